@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from pairsmith.api.listing import catalogue as catalogue
     from pairsmith.api.reporting import Report as Report
     from pairsmith.api.reporting import report as report
+    from pairsmith.api.scheduling import Schedule as Schedule
     from pairsmith.api.scheduling import schedule as schedule
     from pairsmith.api.simulation import pair as pair
     from pairsmith.api.simulation import verify as verify
@@ -51,7 +52,7 @@ else:
         "api.generation": ("build", "multiplier"),
         "api.listing": ("Catalogue", "catalogue"),
         "api.reporting": ("Report", "report"),
-        "api.scheduling": ("schedule",),
+        "api.scheduling": ("Schedule", "schedule"),
         "api.simulation": ("pair", "verify"),
         "curves": ("Curve", "Field", "load_curve", "load_field"),
         "errors": ("Fault", "InputError", "Notice"),

@@ -23,6 +23,28 @@ def test_the_table_agrees_with_the_manifest_and_the_picture_is_written(folder, t
 
 
 @pytest.mark.parametrize(
+    ("name", "options", "stages"),
+    [
+        ("eta2-7a", {}, []),
+        ("eta3-5p", {"arch": "serial"}, []),
+        ("bn-toy", {"arch": "small", "pairing": "ate"}, ["power of the optimal ate pairing", "point checks"]),
+        ("bls12-toy", {"arch": "large"}, ["final exponentiation, easy part", "point checks"]),
+    ],
+)
+def test_every_cycle_belongs_to_a_named_routine(command, curve_file, tmp_path, name, options, stages):
+    manifest = pairsmith.build(curve_file(name), tmp_path, **options)
+    routines = pairsmith.schedule(tmp_path).routines
+    assert sum(routine.cycles for routine in routines) == manifest.latency
+    assert min(routine.cycles for routine in routines) > 0
+    assert {"Miller loop", *stages} <= {routine.stage for routine in routines}
+    listed = json.loads(command("schedule", tmp_path, "--routines", "--json").out)
+    assert listed == {"routines": [routine.model_dump() for routine in routines]}
+    text = command("schedule", tmp_path).out
+    assert all(routine.name in text and "_" not in routine.name for routine in routines)
+    assert not any(word in text for word in ("glue", "arithmetic", "computation"))
+
+
+@pytest.mark.parametrize(
     ("picture", "cycles", "cause"),
     [
         ("x.gif", None, "picture format"),

@@ -18,10 +18,10 @@ def test_every_cycle_is_accounted_for(shape):
 
 
 def test_a_chain_of_products_waits_for_the_multiplier():
-    cube = routine(lambda x: x * x * x)
+    cube = routine("cube")(lambda x: x * x * x)
     program = compile_task(Task(1, lambda group: Reply((cube(*group),))), toy_machine())
-    routines, (multiplier, _) = activity(program)
-    call = next(span for span in routines.spans if span.state == "<lambda>")
+    routines, (multiplier, _), _ = activity(program)
+    call = next(span for span in routines.spans if span.state == "cube")
     inside = [
         (stop - start, state) for start, stop, state in multiplier.spans if call.start <= start < call.stop
     ]

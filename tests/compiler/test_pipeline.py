@@ -41,7 +41,7 @@ def test_random_programs_compute_what_their_formulas_do(shape):
             assert interpret(program, groups) == evaluate(task, groups), seed
 
 
-@routine
+@routine("formula")
 def twist(a, b):
     return a * b + a, a * a - b
 
@@ -63,7 +63,7 @@ def test_a_routine_is_held_once_however_often_it_is_called():
 
 
 def test_a_call_starts_while_an_independent_one_is_in_flight():
-    product = routine(lambda a, b: a * b)
+    product = routine("formula")(lambda a, b: a * b)
 
     def ticks(finish):
         return compile_task(Task(2, finish), toy_machine()).calls[1].ticks
@@ -73,7 +73,7 @@ def test_a_call_starts_while_an_independent_one_is_in_flight():
 
 
 def test_the_multiplier_never_idles_when_there_is_enough_to_do():
-    squares = routine(lambda *xs: tuple((x + y) * (x - y) for x, y in pairwise(xs)))
+    squares = routine("formula")(lambda *xs: tuple((x + y) * (x - y) for x, y in pairwise(xs)))
     program = compile_task(Task(21, lambda group: Reply(squares(*group))), toy_machine(interval=4))
     (call,) = [call for call in program.calls if call.name == "<lambda>"]
     assert call.ticks - call.gap <= 20 * 4 + 5
@@ -89,7 +89,7 @@ def test_two_products_are_fused_only_if_nothing_else_uses_them():
 
 def test_a_sum_is_reduced_only_where_it_might_overflow():
     def reductions(multiple):
-        scale = routine(lambda a, b: (a * multiple + b) * b)
+        scale = routine("formula")(lambda a, b: (a * multiple + b) * b)
         program = compile_task(Task(2, lambda group: Reply((scale(*group),))), toy_machine())
         return operations(program).count((Kind.REDUCE, ()))
 
@@ -117,6 +117,6 @@ def test_the_interpreter_notices_a_program_that_hurries():
 
 
 def test_a_routine_may_not_capture_an_element():
-    task = Task(2, lambda group: Reply((routine(lambda a: a * group[1])(group[0]),)))
+    task = Task(2, lambda group: Reply((routine("formula")(lambda a: a * group[1])(group[0]),)))
     with pytest.raises(ValueError, match="not among its arguments"):
         compile_task(task, toy_machine())

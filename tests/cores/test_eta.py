@@ -6,6 +6,8 @@ from pairsmith.compiler.activity import BUSY
 from pairsmith.cores import catalog
 from pairsmith.curves import curve_from_keys, load_curve
 from pairsmith.errors import InputError
+from pairsmith.flow.peers import peers
+from pairsmith.flow.requests import open_core
 
 slow = pytest.mark.slow
 TOYS = [f"eta3-{m}{b}" for m in (5, 7, 11, 13) for b in "pm"] + [
@@ -13,11 +15,9 @@ TOYS = [f"eta3-{m}{b}" for m in (5, 7, 11, 13) for b in "pm"] + [
 ]
 
 
-def design(curve, arch="karatsuba", pairing="eta", **settings):
-    options = catalog.core_options(
-        curve, arch, pairing, settings={key: str(value) for key, value in settings.items()}
-    )
-    return catalog.architectures()[arch].design(curve, options)
+def design(curve, arch="karatsuba", pairing="eta", checks=None, as_published=False, **settings):
+    options = catalog.core_options(curve, arch, pairing, checks, False, settings, as_published)
+    return catalog.design_core(curve, options)
 
 
 def assert_verifies(curve, folder, simulator="icarus", **options):
@@ -46,6 +46,39 @@ def test_the_written_core_matches_the_reference(name, arch, pairing, settings, c
 
 
 @pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("eta3-5m", {"as_published": True}),
+        ("eta2-9a", {"as_published": True, "pairing": "tate"}),
+        ("eta3-7m", {"checks": "none", "settings": {"stages": 7}}),
+        ("eta3-5p", {"checks": "none", "arch": "serial"}),
+        *(pytest.param(name, {"as_published": True}, marks=slow) for name in TOYS),
+        *(
+            pytest.param(name, {"as_published": True, "pairing": "tate", "checks": "curve"}, marks=slow)
+            for name in TOYS
+        ),
+    ],
+    ids=str,
+)
+def test_so_do_the_published_and_the_unchecked_cores(name, options, curve_file, tmp_path):
+    assert_verifies(curve_file(name), tmp_path / "core", **options)
+
+
+@pytest.mark.parametrize("arch", ["karatsuba", "serial"])
+@pytest.mark.parametrize("name", ["eta2-7a", "eta3-5p"])
+def test_by_default_a_point_off_the_curve_gets_status_3(name, arch, curve_file, known_answers, tmp_path):
+    assert pairsmith.build(curve_file(name), tmp_path, arch=arch).checks == "curve"
+    core = open_core(tmp_path, "icarus")
+    xp, yp, xq, yq = (int(beat, 16) for beat in known_answers(name)["cases"][0]["input"])
+    for request in [(xp, nudged(core.curve, yp), xq, yq), (xp, yp, xq, nudged(core.curve, yq))]:
+        assert core.run(request) == (3, (0,) * core.curve.reply_beats)
+
+
+def nudged(curve, y):
+    return curve.field.encode(curve.field.decode(y) + curve.field.context.gen())
+
+
+@pytest.mark.parametrize(
     ("characteristic", "polynomial"),
     [
         (2, "x^5 + x^2 + 1"),
@@ -61,7 +94,7 @@ def test_the_shortest_loop_and_a_dense_polynomial(characteristic, polynomial, tm
 
 @pytest.mark.parametrize("name", TOYS[::3])
 def test_the_serial_program_gives_the_known_answer(name, curve_file, known_answers):
-    program = design(load_curve(curve_file(name)), "serial", "tate").top.inner.program
+    program = design(load_curve(curve_file(name)), "serial", "tate", "none").top.inner.program
     case = known_answers(name)["cases"][0]
     request, answer = ([int(beat, 16) for beat in case[key]] for key in ("input", "tate"))
     assert interpret(program, [request]) == (0, answer)
@@ -89,10 +122,19 @@ def test_the_serial_program_gives_the_known_answer(name, curve_file, known_answe
     ],
 )
 def test_the_miller_multiplier_never_idles_on_the_papers_curves(name, interval):
-    core = design(load_curve(name), effort=0)
-    assert (core.interval, core.busy["miller_multiplier"]) == (interval, 1)
-    (track,) = (track for track in core.activity().units if track.name == "miller_multiplier")
-    assert track.totals()[BUSY] == interval
+    curve = load_curve(name)
+    stages, products, start_up = {2: ("5", 7, 15), 3: ("7", 17, 0)}[curve.characteristic]
+    published = design(curve, as_published=True, effort=0)
+    assert published.settings["stages"] == stages
+    assert published.activity().calls[0].cycles == products * published.activity().calls[0].times
+    for core, cycles in [
+        (design(curve, effort=0), interval),
+        (design(curve, checks="none", stages=stages, effort=0), interval),
+        (published, peers(curve)[0].cycles - start_up),
+    ]:
+        assert (core.interval, core.busy["miller_multiplier"]) == (cycles, 1)
+        (track,) = (track for track in core.activity().units if track.name == "miller_multiplier")
+        assert track.totals()[BUSY] == cycles
 
 
 def test_reported_settings_give_the_same_core(curve_file):

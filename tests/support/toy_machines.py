@@ -100,7 +100,7 @@ def random_code(rng, length, outputs):
 def random_task(seed, size=12):
     """Routines called in a random order on a shuffled pool, with loose code between the calls."""
     rng = random.Random(seed)
-    routines = [routine(random_code(rng, rng.randint(1, 3 * size), 3)) for _ in range(3)]
+    routines = [routine("random code")(random_code(rng, rng.randint(1, 3 * size), 3)) for _ in range(3)]
     loose = random_code(rng, 3, 2)
 
     def calls(elements, count):

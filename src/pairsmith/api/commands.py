@@ -35,7 +35,8 @@ def build_command(source: str, options: Options, **others: str | None) -> str:
         "--checks",
         options.checks,
     ]
-    return _command([*words, "--exact"] if options.exact else words, options.settings, others)
+    flags = {"--exact": options.exact, "--as-published": options.as_published}
+    return _command([*words, *(flag for flag, is_set in flags.items() if is_set)], options.settings, others)
 
 
 def multiplier_command(source: str, arch: str, settings: Mapping[str, str], **others: str | None) -> str:

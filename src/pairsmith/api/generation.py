@@ -29,6 +29,7 @@ def build(
     pairing: str | None = None,
     checks: str | None = None,
     exact: bool = False,
+    as_published: bool = False,
     hdl: str = "verilog",
     bus: str = "stream",
     name: str | None = None,
@@ -41,7 +42,7 @@ def build(
     with a `Notice`.
     """
     curve = curves.load_curve(curve)
-    options = catalog.core_options(curve, arch, pairing, checks, exact, settings)
+    options = catalog.core_options(curve, arch, pairing, checks, exact, settings, as_published)
     language = _language(hdl)
     port = cast(Bus, one_of("--bus", bus, get_args(Bus)))
     top = module_name(name, "pairing", curve.name)
@@ -69,6 +70,7 @@ def build(
         pairing=cast(Any, options.pairing),
         checks=cast(Any, options.checks),
         exact=exact,
+        as_published=as_published,
         bus=port,
         gt_power=None if core.gt_power is None else str(core.gt_power),
         busy={unit: round(share, 4) for unit, share in core.busy.items()},

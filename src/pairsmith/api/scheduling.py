@@ -1,7 +1,9 @@
-"""What the units of a written core do, cycle by cycle."""
+"""Where the cycles of a written core go: by routine, and by what each unit does."""
 
 from importlib.util import find_spec
 from pathlib import Path
+
+from pydantic import BaseModel
 
 from pairsmith.compiler.activity import Activity
 from pairsmith.cores import catalog
@@ -12,6 +14,23 @@ from pairsmith.export.manifest import CoreManifest, read_manifest
 from pairsmith.export.schedule_file import read_schedule, schedule_name
 from pairsmith.extras import install_hint
 from pairsmith.flow.progress import Progress, silent
+from pairsmith.formulas.stage import PACKETS
+
+
+class Routine(BaseModel):
+    """All the calls that one stage of a pairing makes of one routine."""
+
+    stage: str
+    name: str
+    calls: int
+    cycles: int
+
+
+class Schedule(dict[str, dict[str, int]]):
+    """For each unit, the cycles of one request on which it is `busy`, and those that wait, by what for."""
+
+    routines: list[Routine]
+    """Stage by stage. Their cycles add up to the latency."""
 
 
 def schedule(
@@ -20,8 +39,8 @@ def schedule(
     *,
     cycles: range | None = None,
     progress: Progress = silent,
-) -> dict[str, dict[str, int]]:
-    """For each unit, the cycles of one request on which it is `busy`, and those that wait, by what for.
+) -> Schedule:
+    """The cycles of one request of one pair, for each unit and for each routine.
 
     With `picture`, a .png, .svg or .pdf file, it draws them too, with `cycles` close up.
     """
@@ -31,7 +50,7 @@ def schedule(
     if cycles is not None and picture is None:
         raise InputError("--cycles chooses what the picture shows, so it needs -o FILE")
     if picture is not None:
-        image_format = one_of("picture format", Path(picture).suffix[1:], ("png", "svg", "pdf"))
+        image_format = one_of("picture format", Path(picture).suffix[1:], pictures.FORMATS)
         if find_spec("matplotlib") is None:
             raise InputError(f"the picture needs Matplotlib; {install_hint('plots')}")
     saved = Path(folder, schedule_name(manifest.top))
@@ -47,15 +66,27 @@ def schedule(
             Path(picture).write_bytes(image)
         except OSError as error:
             raise InputError(f"cannot write {picture}: {error.strerror}") from None
-    return {unit.name: unit.totals() for unit in activity.units}
+    result = Schedule({unit.name: unit.totals() for unit in activity.units})
+    result.routines = _routines(activity, latency)
+    return result
+
+
+def _routines(activity: Activity, latency: int) -> list[Routine]:
+    routines = [
+        Routine(stage=label.stage, name=label.routine, calls=times, cycles=cycles)
+        for label, times, cycles in activity.calls
+    ]
+    rest = latency - sum(routine.cycles for routine in routines)
+    routines.append(Routine(stage=PACKETS, name="beats and pipeline registers", calls=1, cycles=rest))
+    stages = [*dict.fromkeys(routine.stage for routine in routines if routine.stage != PACKETS), PACKETS]
+    return sorted(routines, key=lambda routine: stages.index(routine.stage))
 
 
 def _schedule_again(manifest: CoreManifest, progress: Progress) -> tuple[Activity, int]:
     progress("Scheduling the core again", None)
     curve = manifest.load_curve()
-    options = catalog.core_options(
-        curve, manifest.arch, manifest.pairing, manifest.checks, manifest.exact, manifest.settings
-    )
+    choices = manifest.model_dump(include={"arch", "pairing", "checks", "exact", "settings", "as_published"})
+    options = catalog.core_options(curve, **choices)
     core = catalog.design_core(curve, options)
     notify(
         f"the folder has no schedule, so this is today's for its options: {core.latency:,} cycles,"

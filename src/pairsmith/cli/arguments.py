@@ -19,7 +19,10 @@ Pairing = Annotated[
 ]
 Checks = Annotated[
     str | None,
-    typer.Option(metavar="LEVEL", help="none, curve or full (the default on BN and BLS12 curves)."),
+    typer.Option(metavar="LEVEL", help="none, curve or, on BN and BLS12 curves, full. Default: the most."),
+]
+AsPublished = Annotated[
+    bool, typer.Option("--as-published", help="The paper's own formulas and pipeline, not our faster ones.")
 ]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]

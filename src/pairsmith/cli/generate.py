@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import pairsmith
-from pairsmith.cli.arguments import Checks, CurveArgument, JsonOption, Output, Pairing
+from pairsmith.cli.arguments import AsPublished, Checks, CurveArgument, JsonOption, Output, Pairing
 from pairsmith.cli.output import cycles, note, print_facts, print_json, progress_bar
 from pairsmith.cores.settings import split_budget
 from pairsmith.errors import InputError, plain
@@ -32,6 +32,7 @@ def build(
     pairing: Pairing = None,
     checks: Checks = None,
     exact: Annotated[bool, typer.Option("--exact", help="The exact final exponent, not a multiple.")] = False,
+    as_published: AsPublished = False,
     hdl: Hdl = "verilog",
     bus: Annotated[str, typer.Option(metavar="NAME", help="stream or axi-lite.")] = "stream",
     name: Name = None,
@@ -48,6 +49,7 @@ def build(
             pairing=pairing,
             checks=checks,
             exact=exact,
+            as_published=as_published,
             hdl=hdl,
             bus=bus,
             name=name,
@@ -56,7 +58,8 @@ def build(
     if loaded.broken:
         note(f"warning: {loaded.name} is broken by quasi-polynomial discrete logarithms; use it for study")
     facts = {
-        "pairing": f"{manifest.pairing} on {loaded.name}, checks {manifest.checks}",
+        "pairing": f"{manifest.pairing} on {loaded.name}, checks {manifest.checks}"
+        + (", as published" if manifest.as_published else ""),
         "busy": ", ".join(f"{unit} {share:.0%}" for unit, share in manifest.busy.items()),
     }
     _print_folder(manifest, str(output), facts, as_json)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pairsmith.compiler.machine import Slot
 from pairsmith.compiler.program import Program
+from pairsmith.formulas.stage import Label
 
 BUSY = "busy"
 ROUTINE = "the next routine"
@@ -47,11 +48,21 @@ class Track:
         return dict(cycles.most_common())
 
 
+class Calls(NamedTuple):
+    """All that one stage makes of one routine, in a request of one group."""
+
+    label: Label
+    times: int
+    cycles: int
+
+
 class Activity(NamedTuple):
     routines: Track
     """Its states are the names of routines."""
     units: list[Track]
     """A state is `BUSY`, or what the unit waits for: a unit whose result it needs, or a reason above."""
+    calls: list[Calls]
+    """In the order of their first."""
 
 
 def activity(program: Program, start: int = 0, before: str = STREAM) -> Activity:
@@ -80,13 +91,19 @@ def activity(program: Program, start: int = 0, before: str = STREAM) -> Activity
         track.extend(cycle(tick), PORT)
         track.extend(cycle(tick + slot.busy), BUSY)
         written[write].append((tick - slot.reads + 1 + slot.ready, track.name))
+    lengths: dict[Label, list[int]] = defaultdict(list)
     for call in program.calls:
-        routines.extend(routines.stop + call.ticks * machine.contexts, call.name)
+        lengths[call.label].append(call.ticks * machine.contexts)
+        routines.extend(routines.stop + call.ticks * machine.contexts, call.label.routine)
     end = routines.stop
     for track in (routines, *tracks.values()):
         track.extend(end, ROUTINE)
         track.extend(start + program.cycles(), STREAM)
-    return Activity(routines, [track for track in tracks.values() if BUSY in track.totals()])
+    return Activity(
+        routines,
+        [track for track in tracks.values() if BUSY in track.totals()],
+        [Calls(label, len(each), sum(each)) for label, each in lengths.items()],
+    )
 
 
 def _operations(program: Program) -> Iterator[tuple[int, int, Slot, list[int], int]]:

@@ -1,5 +1,6 @@
 """Turn a task into straight runs of calls, by making blocks of the code between its routines."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -8,16 +9,14 @@ from pairsmith.compiler.graph import Block, Node, Source, ancestors, extract
 from pairsmith.compiler.machine import Kind, Machine
 from pairsmith.compiler.trace import Call, Traced, Tracer, refill
 from pairsmith.formulas.element import elements_of
+from pairsmith.formulas.stage import PACKETS, Label, stage
 from pairsmith.formulas.task import Task
-
-GLUE = "glue"
-"""The name of every block that no routine names."""
 
 
 class Step(NamedTuple):
     """A call. Its arguments and results are values, named by numbers that are unique in the section."""
 
-    name: str
+    label: Label
     block: Block
     arguments: tuple[int, ...]
     results: tuple[int, ...]
@@ -53,7 +52,8 @@ def outline(task: Task, machine: Machine) -> Outline:
     def convert(kind: Kind, elements: Sequence[Traced]) -> tuple[Traced, ...]:
         if machine.format.factor == 1 and not machine.offers(kind):
             return tuple(elements)
-        return tuple(element.tracer.node(kind, [], element) for element in elements)
+        with stage(PACKETS, f"conversion of the {'request' if kind is Kind.IMPORT else 'reply'}"):
+            return tuple(element.tracer.node(kind, [], element) for element in elements)
 
     start = step = None
     size = 0
@@ -79,7 +79,8 @@ def _into_state(tracer: Tracer, state: Sequence[Traced]) -> Section:
     section = _section(tracer, state, fresh_outputs=True)
     copy = Block(tuple(Node(Source.INPUT, (i,)) for i in range(len(state))), tuple(range(len(state))))
     results = [~position for position in range(len(state))]
-    return Section([*section.steps, Step(GLUE, copy, tuple(section.outputs), tuple(results))], results)
+    label = section.steps[-1].label._replace(routine="copy of the result")
+    return Section([*section.steps, Step(label, copy, tuple(section.outputs), tuple(results))], results)
 
 
 def _section(tracer: Tracer, outputs: Sequence[Traced], *, fresh_outputs: bool) -> Section:
@@ -99,13 +100,16 @@ def _section(tracer: Tracer, outputs: Sequence[Traced], *, fresh_outputs: bool) 
         if computed:
             block, read = extract(nodes, computed, value.__contains__)
             arguments = tuple(value[index] for index in read)
+            # Code from two stages may share a block, which then goes by the name of its larger part.
+            own = [index for index in ancestors(nodes, computed, value.__contains__) if index not in read]
+            ((label, _),) = Counter(tracer.labels[index] for index in own or computed).most_common(1)
             value.update((index, next(names)) for index in computed)
-            steps.append(Step(GLUE, block, arguments, tuple(value[index] for index in computed)))
+            steps.append(Step(label, block, arguments, tuple(value[index] for index in computed)))
 
     for (number, call), computed in zip(calls.items(), glue, strict=False):
         run_glue(computed)
         results = tuple(result_nodes[number, position] for position in range(len(call.block.outputs)))
-        steps.append(Step(call.name, call.block, tuple(value[index] for index in call.arguments), results))
+        steps.append(Step(call.label, call.block, tuple(value[index] for index in call.arguments), results))
         value.update(zip(results, results, strict=True))
     passed = [index for index in wanted if fresh_outputs and nodes[index].kind is Source.INPUT]
     run_glue(list(dict.fromkeys(glue[-1] + passed)))

@@ -41,7 +41,7 @@ def compile_task(task: Task, machine: Machine, effort: int = 0) -> Program:
     assembly = assemble(sites, schedules, registers, machine)
     calls = [
         CallEntry(
-            site.name, *entry, count, count - schedules[site.block].length, exits.get(number, Exit.NEXT)
+            site.label, *entry, count, count - schedules[site.block].length, exits.get(number, Exit.NEXT)
         )
         for number, (site, entry, count) in enumerate(zip(sites, assembly.entries, ticks, strict=True))
     ]

@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from pairsmith.compiler.machine import Machine, Slot
+from pairsmith.formulas.stage import Label
 
 
 class Register(NamedTuple):
@@ -47,7 +48,7 @@ class Exit(IntEnum):
 
 
 class CallEntry(NamedTuple):
-    name: str
+    label: Label
     address: int
     bases: tuple[int, ...]
     ticks: int

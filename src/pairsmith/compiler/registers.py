@@ -14,12 +14,13 @@ from pairsmith.compiler.graph import Block, Source
 from pairsmith.compiler.machine import Machine
 from pairsmith.compiler.outline import Outline, Section
 from pairsmith.compiler.schedule import Schedule
+from pairsmith.formulas.stage import Label
 
 
 class Site(NamedTuple):
     """One call, with the addresses of its arguments and results."""
 
-    name: str
+    label: Label
     block: Block
     arguments: tuple[int, ...]
     results: tuple[int, ...]
@@ -58,7 +59,7 @@ class Registers:
             arguments, results = (
                 tuple(map(address.__getitem__, vs)) for vs in (step.arguments, step.results)
             )
-            sites.append(Site(step.name, step.block, arguments, results))
+            sites.append(Site(step.label, step.block, arguments, results))
             uses.subtract(step.arguments)
             dead = {value for value in (*step.arguments, *step.results) if value in live and not uses[value]}
             live -= dead

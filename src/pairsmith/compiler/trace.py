@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from pairsmith.compiler.graph import Block, Graph, Source, extract, prune
 from pairsmith.compiler.machine import Kind
 from pairsmith.formulas.element import elements_of
+from pairsmith.formulas.stage import Label, current_label
 
 LARGEST_MULTIPLE = 1 << 10
 """Above this, a product by a constant is cheaper than a chain of additions."""
 
 
 class Call(NamedTuple):
-    name: str
+    label: Label
     block: Block
     arguments: tuple[int, ...]
     """For each input of the block, a node of the caller's graph."""
@@ -26,6 +27,8 @@ class Tracer:
         self.modulus = modulus
         self.graph = Graph()
         self.calls: list[Call] = []
+        self.labels: dict[int, Label] = {}
+        """For each node, where the formula last asked for it."""
         self._routines = routines
         self._inputs = 0
 
@@ -35,7 +38,11 @@ class Tracer:
         return tuple(self.node(Source.INPUT, [position]) for position in range(first, self._inputs))
 
     def node(self, kind: Kind | Source, parameters: Iterable[int] = (), *operands: "Traced") -> "Traced":
-        return Traced(self, self.graph.add(kind, parameters, map(self.index, operands)))
+        return self._labelled(self.graph.add(kind, parameters, map(self.index, operands)))
+
+    def _labelled(self, index: int) -> "Traced":
+        self.labels[index] = current_label()
+        return Traced(self, index)
 
     def constant(self, value: int) -> "Traced":
         return self.node(Source.CONSTANT, [value % self.modulus])
@@ -63,7 +70,7 @@ class Tracer:
             kept[self.constant(constant).index] = 1
         if list(kept.values()) == [1]:
             return Traced(self, *kept)
-        return Traced(self, self.graph.add(Kind.SUM, kept.values(), kept))
+        return self._labelled(self.graph.add(Kind.SUM, kept.values(), kept))
 
     def product(self, left: "Traced", right: "Traced") -> "Traced":
         for scalar, other in ((left.value, right), (right.value, left)):
@@ -73,13 +80,13 @@ class Tracer:
                 return self.sum((scalar, other))
         return self.node(Kind.PRODUCT, [1], *sorted((left, right), key=self.index))
 
-    def call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    def call(self, name: str, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         if self._routines is None:
             return function(*arguments)
         key = (function, _shape(arguments))
         if key not in self._routines:
             self._routines[key] = _Routine(function, arguments, self.modulus)
-        return self._routines[key].call(self, elements_of(arguments))
+        return self._routines[key].call(self, name, elements_of(arguments))
 
 
 @dataclass(frozen=True)
@@ -130,15 +137,14 @@ class Traced:
     def inverse(self) -> "Traced":
         return self.tracer.node(Kind.INVERSE, [], self)
 
-    def call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        return self.tracer.call(function, arguments)
+    def call(self, name: str, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        return self.tracer.call(name, function, arguments)
 
 
 class _Routine:
     """A routine traced once, on arguments of one shape."""
 
     def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...], modulus: int) -> None:
-        self._name = function.__name__
         self._tracer = Tracer(modulus)
         self._result = function(*refill(arguments, iter(self._tracer.inputs(len(elements_of(arguments))))))
         nodes = self._tracer.graph.nodes
@@ -146,7 +152,7 @@ class _Routine:
         self._computed = [index for index in dict.fromkeys(self._results) if nodes[index].operands]
         self._block, self._read = extract(nodes, self._computed, lambda i: nodes[i].kind is Source.INPUT)
 
-    def call(self, caller: Tracer, arguments: list[Traced]) -> Any:
+    def call(self, caller: Tracer, name: str, arguments: list[Traced]) -> Any:
         def result(index: int) -> Traced:
             node = self._tracer.graph.nodes[index]
             if node.kind is Source.INPUT:
@@ -156,9 +162,8 @@ class _Routine:
             return caller.node(Source.RESULT, [len(caller.calls) - 1, self._computed.index(index)])
 
         # The inputs are the routine's first nodes, so their indices are their positions.
-        caller.calls.append(
-            Call(self._name, self._block, tuple(caller.index(arguments[i]) for i in self._read))
-        )
+        read = tuple(caller.index(arguments[i]) for i in self._read)
+        caller.calls.append(Call(current_label()._replace(routine=name), self._block, read))
         return refill(self._result, map(result, self._results))
 
 

@@ -4,9 +4,11 @@ import functools
 import importlib
 import pkgutil
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from pairsmith.cores.core import Architecture, Core, MultiplierArchitecture, Options
+from pairsmith.cores.settings import means
 from pairsmith.curves import Curve, Field, PolynomialField
 from pairsmith.errors import InputError, one_of, plain
 from pairsmith.status import HIGHEST_STATUS
@@ -35,6 +37,7 @@ def core_options(
     checks: str | None = None,
     exact: bool = False,
     settings: Settings | None = None,
+    as_published: bool = False,
 ) -> Options:
     """Check the choices of `build` against a curve, and fill in those left out."""
     supersingular = curve.family == "supersingular"
@@ -42,7 +45,12 @@ def core_options(
         arch = "karatsuba" if supersingular else "medium"
     elsewhere = dict.fromkeys(multiplier_architectures(), "a multiplier, for `pairsmith multiplier`")
     chosen = _suited(architectures(), arch, curve.name, lambda each: each.objection(curve), elsewhere)
-    allowed_checks = ("none",) if supersingular else ("full", "curve", "none")
+    given = known_settings(chosen, settings or {})
+    if as_published:
+        _check_published(curve, chosen, given)
+    # The first is the default. The papers' ηT cores check nothing.
+    levels = ("none", "curve") if as_published else ("curve", "none")
+    allowed_checks = levels if supersingular else ("full", "curve", "none")
     if exact and supersingular:
         raise InputError(f"--exact does not apply to {curve.name}, whose final exponent is always exact")
     return Options(
@@ -50,13 +58,17 @@ def core_options(
         pairing=_applicable("--pairing", pairing, PAIRINGS, curve.pairings, curve),
         checks=_applicable("--checks", checks, CHECKS, allowed_checks, curve),
         exact=exact,
-        settings=known_settings(chosen, settings or {}),
+        settings=given,
+        as_published=as_published,
     )
 
 
 def design_core(curve: Curve, options: Options) -> Core:
+    architecture = architectures()[options.arch]
+    if options.as_published and architecture.published:
+        options = replace(options, settings={**options.settings, **architecture.published(curve)})
     try:
-        return architectures()[options.arch].design(curve, options)
+        return architecture.design(curve, options)
     except OverflowError as error:  # from the compiler's range analysis
         raise InputError(f"--arch {options.arch} cannot hold the values of {curve.name}: {error}") from None
 
@@ -79,6 +91,22 @@ def known_settings(architecture: Architecture | MultiplierArchitecture, given: S
     if len(known) < len(given):
         raise InputError(f"a --set key is given twice among {', '.join(map(plain, given))}")
     return {key: " ".join(value.split()) for key, value in sorted(known.items())}
+
+
+def _check_published(curve: Curve, architecture: Architecture, given: Mapping[str, str]) -> None:
+    if architecture.published is None:
+        others = [
+            name for name, each in architectures().items() if each.published and each.objection(curve) is None
+        ]
+        advice = f"choose from {', '.join(others)}" if others else f"none suits {curve.name}"
+        raise InputError(
+            f"--as-published needs an --arch that a paper built, and {architecture.name} is none; {advice}"
+        )
+    for key, value in architecture.published(curve).items():
+        if key in given and not means(given, key, value):
+            raise InputError(
+                f"--set {key}={given[key][:40]} contradicts --as-published, which has {key}={value}"
+            )
 
 
 @functools.cache

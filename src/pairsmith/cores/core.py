@@ -21,6 +21,7 @@ class Options:
     exact: bool
     settings: Mapping[str, str]
     """The `--set` pairs. Their keys are known; the architecture checks their values."""
+    as_published: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ class Architecture:
     design: Callable[["Curve", Options], Core]
     candidates: Callable[["Curve"], Iterable[Mapping[str, str]]] = lambda _: ()
     """The `--set` points that a sweep should try besides the default. It answers at once."""
+    published: Callable[["Curve"], Mapping[str, str]] | None = None
+    """If a paper built such a core, the `--set` values that `--as-published` fixes."""
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,14 @@ from pairsmith.compiler import compile_task
 from pairsmith.cores.multipliers.polynomial import MAX_LEAF
 from pairsmith.cores.settings import integer
 from pairsmith.curves import Curve, SupersingularCurve
+from pairsmith.formulas.eta.checks import RESIDUES
 from pairsmith.formulas.task import Task
 from pairsmith.gateware.framing import Framing, PolynomialForm
 from pairsmith.gateware.polynomial import LinearUnit, SerialMultiplier, number_format
 from pairsmith.gateware.processor import GatewareLane, Processor, machine_of
 from pairsmith.gateware.processor.cost import processor_luts
+from pairsmith.gateware.residues import ResidueTest
+from pairsmith.gateware.series import Series
 
 
 class SerialProcessor(NamedTuple):
@@ -28,8 +31,16 @@ def form_of(curve: SupersingularCurve) -> PolynomialForm:
     return PolynomialForm(curve.characteristic, curve.m)
 
 
-def framed(curve: SupersingularCurve, engine: Any) -> Framing:
-    return Framing(engine, form=form_of(curve), group=curve.request_beats)
+def framed(curve: SupersingularCurve, stages: Mapping[str, Any], checked: bool) -> tuple[Framing, int]:
+    """The stages in series behind the ports, and the LUTs that this adds to theirs.
+
+    If `checked`, the last stage's replies begin with the residues of the request's points.
+    """
+    form = form_of(curve)
+    tests = {"curve_check": ResidueTest(RESIDUES, form.data_bits)} if checked else {}
+    engine, *others = (stages := {**stages, **tests}).values()
+    top = Framing(Series(stages, form.data_bits) if others else engine, form=form, group=curve.request_beats)
+    return top, top.luts + sum(test.luts for test in tests.values())
 
 
 def digit_setting(curve: SupersingularCurve, settings: Mapping[str, str]) -> int | None:

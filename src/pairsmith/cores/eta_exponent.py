@@ -1,9 +1,9 @@
 """The final-exponentiation coprocessor, sized so that it keeps up with the Miller loop."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Self
+from typing import Self
 
 from pairsmith.compiler.machine import Kind
 from pairsmith.compiler.trace import trace
@@ -11,8 +11,7 @@ from pairsmith.cores import eta
 from pairsmith.cores.settings import choice, integer
 from pairsmith.curves import SupersingularCurve
 from pairsmith.errors import InputError
-from pairsmith.formulas.eta import final_exponentiation
-from pairsmith.formulas.task import Reply, Task
+from pairsmith.formulas.task import Task
 from pairsmith.gateware.polynomial import FrobeniusMap, LinearUnit
 from pairsmith.gateware.polynomial.serial import least_digits
 
@@ -48,8 +47,10 @@ class ExponentPlan:
             curve, eta.digit_setting(curve, settings), roots, integer(settings, "stride", None, 1, MAX_STRIDE)
         )
 
-    def build(self, order: Sequence[int], interval: int) -> tuple[eta.SerialProcessor, dict[str, str]]:
-        """The processor and its settings, for a loop whose results come in `order` at this `interval`."""
+    def build(
+        self, task_with: Callable[[bool], Task], interval: int
+    ) -> tuple[eta.SerialProcessor, dict[str, str]]:
+        """The processor and its settings, beside a loop of this `interval`. `task_with` takes `roots`."""
         curve, field = self.curve, self.curve.field
         roots = (
             FrobeniusMap(field, -1).luts < FrobeniusMap(field, 1).luts if self.roots is None else self.roots
@@ -61,20 +62,18 @@ class ExponentPlan:
         )
         # An adder of its own lets sums go on during the long runs of Frobenius maps.
         linear = [LinearUnit(field, ()), LinearUnit(field, (step, step * stride), sums=False)]
-
-        def finish(beats: tuple[Any, ...]) -> Reply[Any]:
-            return final_exponentiation(curve, tuple(beats[order.index(i)] for i in range(len(order))), roots)
+        task = task_with(roots)
 
         @cache
         def with_digit(digit: int) -> eta.SerialProcessor:
-            return eta.serial_processor(curve, Task(len(order), finish), digit, linear)
+            return eta.serial_processor(curve, task, digit, linear)
 
         def cycles(digit: int) -> int:
             return max(interval, with_digit(digit).gateware.interval)
 
         digit = self.digit
         if digit is None:
-            block = trace(lambda *beats: finish(beats), len(order), curve.characteristic)
+            block = trace(lambda *beats: task.finish(beats), task.group, curve.characteristic)
             digits = _digits_to_try(curve.m, sum(node.kind is Kind.PRODUCT for node in block.nodes), interval)
             digit = next((d for d in digits if cycles(d) == interval), None) or min(digits, key=cycles)
         settings = {"digit": str(digit), "frobenius": "roots" if roots else "powers", "stride": str(stride)}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
-from pairsmith.errors import InputError, one_of
+from pairsmith.errors import InputError, one_of, plain
 
 Default = TypeVar("Default")
 
@@ -27,6 +27,13 @@ def integer(settings: Mapping[str, str], key: str, default: Default, least: int,
 def choice(settings: Mapping[str, str], key: str, default: Default, choices: Iterable[str]) -> str | Default:
     """One of the lower-case `choices`, or `default` if the key was not given."""
     return one_of(f"--set {key}", settings[key], choices) if key in settings else default
+
+
+def means(settings: Mapping[str, str], key: str, value: str) -> bool:
+    """Whether a key that was given has this value, a number or a word, in any spelling."""
+    if value.isdigit():
+        return integer(settings, key, None, 0, MOST_LUTS) == int(value)
+    return plain(settings[key]) == value
 
 
 def split_budget(settings: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:

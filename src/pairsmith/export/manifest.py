@@ -42,6 +42,7 @@ class CoreManifest(_Manifest):
     pairing: Literal["eta", "tate", "optimal-ate", "ate", "r-ate"]
     checks: Literal["none", "curve", "full"]
     exact: bool
+    as_published: bool = False
     bus: Bus
     gt_power: Decimal | None = None
     busy: dict[str, float]

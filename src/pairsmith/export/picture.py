@@ -5,6 +5,7 @@ from typing import Any
 
 from pairsmith.compiler.activity import BUSY, Activity, Track
 
+FORMATS = ("png", "svg", "pdf")
 CLOSE_UP_CYCLES = 600
 _WAIT_COLOURS = ("#f4a582", "#fddbc7", "#d6604d", "#c2a5cf", "#e7d4e8", "#fee08b", "#bababa", "#e0e0e0")
 

@@ -7,11 +7,12 @@ from typing import Annotated, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from pairsmith.compiler.activity import Activity, Track
+from pairsmith.compiler.activity import Activity, Calls, Track
 from pairsmith.documents import Document, validate
 from pairsmith.export.headers import GENERATOR
 from pairsmith.export.manifest import Cycles
 from pairsmith.export.record import damaged, read_json
+from pairsmith.formulas.stage import Label
 
 LARGEST_FILE = 1 << 26
 
@@ -41,10 +42,18 @@ class _Track(Document):
         return track
 
 
+class _Calls(Document):
+    stage: str
+    routine: str
+    times: Cycles
+    cycles: Cycles
+
+
 class _Schedule(Document):
     latency: Cycles
     routines: _Track
     units: list[_Track] = Field(min_length=1, fail_fast=True)
+    calls: list[_Calls] = Field(fail_fast=True)
 
 
 def schedule_name(top: str) -> str:
@@ -53,14 +62,17 @@ def schedule_name(top: str) -> str:
 
 def schedule_text(activity: Activity, latency: int) -> str:
     tracks = {"routines": _packed(activity.routines), "units": list(map(_packed, activity.units))}
-    return json.dumps({"generator": GENERATOR, "latency": latency, **tracks}, separators=(",", ": ")) + "\n"
+    calls = [{**label._asdict(), "times": times, "cycles": cycles} for label, times, cycles in activity.calls]
+    document = {"generator": GENERATOR, "latency": latency, "calls": calls, **tracks}
+    return json.dumps(document, separators=(",", ": ")) + "\n"
 
 
 def read_schedule(path: Path) -> tuple[Activity, int]:
     """The activity, and the core's latency."""
     schedule = validate(_Schedule, read_json(path, LARGEST_FILE), damaged(path))
     units = [unit.unpacked() for unit in schedule.units]
-    return Activity(schedule.routines.unpacked(), units), schedule.latency
+    calls = [Calls(Label(each.stage, each.routine), each.times, each.cycles) for each in schedule.calls]
+    return Activity(schedule.routines.unpacked(), units, calls), schedule.latency
 
 
 def _packed(track: Track) -> dict[str, Sequence[object]]:

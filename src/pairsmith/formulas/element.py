@@ -32,7 +32,7 @@ class Element(Protocol):
     def inverse(self) -> Self:
         """1/x, and zero for zero. Only a machine with an inverter compiles it."""
 
-    def call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    def call(self, name: str, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         """Apply a `routine` to its arguments."""
 
 
@@ -40,19 +40,24 @@ E = TypeVar("E", bound=Element)
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def routine(function: F) -> F:
+def routine(name: str | Callable[..., str]) -> Callable[[F], F]:
     """Mark a formula whose code a program holds once, however often it is used.
 
+    `name` is what a schedule calls it, in the field's words, or a function of its arguments that says so.
     Arguments are positional. They and the result are elements, or tuples and named tuples of them to any
     depth. Any other argument must be hashable, and each value of it makes a copy of the code. A routine
     that another routine uses is inlined there.
     """
 
-    @wraps(function)
-    def called(*arguments: Any) -> Any:
-        return elements_of(arguments)[0].call(function, arguments)
+    def mark(function: F) -> F:
+        @wraps(function)
+        def called(*arguments: Any) -> Any:
+            words = name if isinstance(name, str) else name(*arguments)
+            return elements_of(arguments)[0].call(words, function, arguments)
 
-    return cast(F, called)
+        return cast(F, called)
+
+    return mark
 
 
 def select(flag: E, if_set: E, if_clear: E) -> E:

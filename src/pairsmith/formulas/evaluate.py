@@ -40,5 +40,5 @@ class Evaluated:
     def inverse(self) -> Self:
         return self if self.value.is_zero() else type(self)(self.value.inverse())
 
-    def call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    def call(self, name: str, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         return function(*arguments)

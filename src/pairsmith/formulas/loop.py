@@ -24,6 +24,8 @@ class Loop:
     """The next state, from the state and the points."""
     results: int
     """How many elements at the front of the last state are the result."""
+    coefficients: Callable[[Elements], Elements] = tuple
+    """The value's coefficients, from those results."""
 
     def run(self, request: tuple[E, ...]) -> tuple[E, ...]:
         points = self.begin(request, 0)

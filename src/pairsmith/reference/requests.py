@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from pairsmith.curves import Curve, PrimeCurve
+from pairsmith.curves import Curve, PrimeCurve, SupersingularCurve
 from pairsmith.curves.factors import partial_factors
 from pairsmith.curves.points import Point, Weierstrass
 from pairsmith.status import HIGHEST_STATUS, Status
@@ -88,6 +88,8 @@ def edge_requests(curve: Curve, checks: str, rng: Random) -> dict[str, Request]:
             requests["a trit of 3"] = (*good[:3], good[3] | 3)
         if curve.element_bits % 8:
             requests["a stray high bit"] = (good[0] | 1 << curve.element_bits, *good[1:])
+        if checks != "none":
+            requests |= _off_supersingular(curve, good, rng)
         return requests
 
     p, q = good[:2], good[2:]
@@ -114,6 +116,24 @@ def edge_requests(curve: Curve, checks: str, rng: Random) -> dict[str, Request]:
             *q,
         )
     return requests
+
+
+def _off_supersingular(curve: SupersingularCurve, good: Request, rng: Random) -> dict[str, Request]:
+    field = curve.field
+    while True:
+        point = tuple(
+            field.context([rng.randrange(curve.characteristic) for _ in range(curve.m)]) for _ in "xy"
+        )
+        if not curve.equation.contains(point):
+            break
+    stray = tuple(map(field.encode, point))
+    return {
+        "P off the curve": (*stray, *good[2:]),
+        "Q off the curve": (*good[:2], *stray),
+        # Both miss the equation by as much, so a test of the sum or the difference would pass them.
+        "P = Q off the curve": stray * 2,
+        "P off the curve, and a beat long": (*stray, *good[2:], good[0]),
+    }
 
 
 def _off_curve(group: Group, rng: Random, component: int = 0) -> Request:

@@ -4,8 +4,7 @@ from collections import defaultdict
 import pytest
 
 from pairsmith.compiler.modulo import lay_out
-from pairsmith.compiler.modulo.body import Role, When, trace_body
-from pairsmith.compiler.modulo.timing import schedule_body
+from pairsmith.compiler.modulo.body import Role, When
 from pairsmith.curves import load_curve
 from pairsmith.formulas.eta import miller_loop
 from pairsmith.formulas.evaluate import Evaluated
@@ -54,11 +53,12 @@ def run_layout(layout, latency, request, junk):
     return [outputs[Role.OUTPUT, last + time] for time in layout.output_times]
 
 
+@pytest.mark.parametrize("published", [False, True])
 @pytest.mark.parametrize("pairing", ["eta", "tate"])
 @pytest.mark.parametrize("name", TOYS)
-def test_a_layout_computes_its_loop(name, pairing, curve_file):
-    curve, dice = load_curve(curve_file(name)), random.Random(name + pairing)
-    loop = miller_loop(curve, pairing)
+def test_a_layout_computes_its_loop(name, pairing, published, curve_file):
+    curve, dice = load_curve(curve_file(name)), random.Random(f"{name} {pairing} {published}")
+    loop = miller_loop(curve, pairing, published)
 
     def junk():
         return curve.field.context([dice.randrange(curve.characteristic) for _ in range(curve.m)])
@@ -75,12 +75,28 @@ def test_a_layout_computes_its_loop(name, pairing, curve_file):
 
 
 @pytest.mark.parametrize(
-    ("name", "periods"), [("eta3-97", [13, 13, 13, 13, 13, 14, 15]), ("eta2-239", [7, 7, 7, 7, 8, 9, 10])]
+    ("name", "published", "periods"),
+    [
+        ("eta3-97", False, [13] * 7 + [14]),
+        ("eta3-97", True, [17] * 7 + [18]),
+        ("eta2-239", False, [7] * 5 + [8, 9, 10]),
+    ],
 )
-def test_the_period_is_the_number_of_products_until_a_recurrence_binds(name, periods):
+def test_the_period_is_the_number_of_products_until_a_recurrence_binds(name, published, periods):
     curve = load_curve(name)
-    body = trace_body(miller_loop(curve, "eta"), 4, curve.characteristic)
-    assert [schedule_body(body, {Role.PRODUCT: stages + 1}).period for stages in range(1, 8)] == periods
+    loop = miller_loop(curve, "eta", published)
+    layouts = [
+        lay_out(loop, 4, curve.characteristic, {Role.PRODUCT: 1 + stages}, 0) for stages in range(1, 9)
+    ]
+    assert [layout.period for layout in layouts] == periods
+    assert {layout.products for layout in layouts} == {periods[0]}
+
+
+def test_the_published_iteration_has_the_papers_sums():
+    """Algorithm 2 has 29, and one more forms t."""
+    loop = miller_loop(load_curve("eta3-97"), "eta", published=True)
+    layout = lay_out(loop, 4, 3, {Role.PRODUCT: 8}, effort=0)
+    assert sum(unit.role is Role.SUM and len(unit.ports) == 2 for unit in layout.units) == 29 + 1
 
 
 def test_the_search_shares_adders():

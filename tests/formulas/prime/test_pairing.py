@@ -1,4 +1,5 @@
 import json
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -78,10 +79,16 @@ def test_edge_requests_with_fewer_checks(keys, level):
     check_edges(keys, level)
 
 
-def check_edges(keys, level):
+@pytest.mark.parametrize("pairing", ["optimal-ate", "ate", "r-ate"])
+@pytest.mark.parametrize("keys", TOYS[:6], ids=label)
+def test_edge_requests_on_the_published_loops(keys, pairing):
+    check_edges(keys, "full", pairing, published=True)
+
+
+def check_edges(keys, level, pairing=None, published=False):
     curve = curve_from_keys(keys)
-    pairing = curve.pairings[curve.z % len(curve.pairings)]
-    task = pairing_task(curve, pairing, level, True, Style(inverter=True))
+    pairing = pairing or curve.pairings[curve.z % len(curve.pairings)]
+    task = pairing_task(curve, pairing, level, True, Style(inverter=True, published=published))
     for name, request in edge_requests(curve, level, Random(2)).items():
         expected = expected_reply(curve, request, pairing, level)
         # Lengths and encodings are for the processor to check.
@@ -89,10 +96,9 @@ def check_edges(keys, level):
             assert evaluate(curve, task, request) == expected, name
 
 
-def status_of(curve, request):
-    return evaluate(curve, pairing_task(curve, "optimal-ate", "full", False, Style(inverter=True)), request)[
-        0
-    ]
+def status_of(curve, request, pairing="optimal-ate", published=False):
+    task = pairing_task(curve, pairing, "full", False, Style(inverter=True, published=published))
+    return evaluate(curve, task, request)[0]
 
 
 def test_the_identities_behind_the_bn_g2_test_and_the_ate_pairing():
@@ -101,6 +107,8 @@ def test_the_identities_behind_the_bn_g2_test_and_the_ate_pairing():
     optimal, cyclotomic = 6 * z + 2 + x - x**2 + x**3, x**4 - x**2 + 1
     assert optimal.resultant(cyclotomic, "x") == 36 * r
     assert (6 * (6 * z**2 - x) - optimal * (12 * z - optimal)) % cyclotomic == 0
+    r_ate = 6 * z + 2 + x * (6 * z + 3) + x**4
+    assert (r_ate, cyclotomic.resultant(1 + x, "x")) == ((1 + x) * optimal, 1)
 
 
 @pytest.mark.parametrize(("z", "order"), [(82, 13), (173, 13), (7949, 97)])
@@ -109,7 +117,9 @@ def test_the_bn_g2_test_on_its_published_exceptions(z, order):
     g1, g2 = groups(curve)
     # Adding a member keeps the loop from infinity, so that only the comparison can refuse the point.
     impostor = g2.equation.add(g2.member(rng), g2.point_of_order(order, rng))
-    assert status_of(curve, g1.beats(g1.member(rng)) + g2.beats(impostor)) == 4
+    request = g1.beats(g1.member(rng)) + g2.beats(impostor)
+    assert status_of(curve, request) == 4
+    assert [status_of(curve, request, pairing, published=True) for pairing in curve.pairings] == [4, 4, 4]
 
 
 @pytest.mark.parametrize(
@@ -144,8 +154,8 @@ def test_known_answers(name):
     keys = json.loads((VECTORS / f"{name}.json").read_text())
     cases = keys.pop("cases")
     curve = curve_from_keys(keys)
-    for pairing in curve.pairings:
-        task = pairing_task(curve, pairing, "full", True, Style())
+    for pairing, published in product(curve.pairings, {False, curve.family == "bn"}):
+        task = pairing_task(curve, pairing, "full", True, Style(published=published))
         for case in cases:
             if (status := {None: 0, "off_curve": 3, "subgroup": 4}.get(case.get("status"))) is not None:
                 answer = case.get(pairing.replace("-", "_"), ["0"] * 12)

@@ -1,9 +1,10 @@
 """Which of a laid-out loop's units works on which cycle of a request."""
 
-from pairsmith.compiler.activity import BUSY, STREAM, Activity, Track, activity
+from pairsmith.compiler.activity import BUSY, STREAM, Activity, Calls, Track, activity
 from pairsmith.compiler.modulo.body import Role
 from pairsmith.compiler.modulo.layout import Layout
 from pairsmith.compiler.program import Program
+from pairsmith.formulas.stage import Label
 
 LOOP = "the Miller loop"
 SLOT = "its next slot"
@@ -12,7 +13,7 @@ NEXT_REQUEST = "the next request"
 
 def loop_activity(layout: Layout, start: int, program: Program, handover: int) -> Activity:
     """For a loop that starts on cycle `start`, and gives its results to a program from cycle `handover`."""
-    routines, program_tracks = activity(program, handover, before=LOOP)
+    routines, program_tracks, calls = activity(program, handover, before=LOOP)
     tracks = []
     for unit in layout.units:
         if unit.role is not Role.OUTPUT:
@@ -23,6 +24,6 @@ def loop_activity(layout: Layout, start: int, program: Program, handover: int) -
                 track.extend(start + cycle, SLOT)
                 track.extend(start + cycle + 1, BUSY)
             track.extend(routines.stop, NEXT_REQUEST)
-    return Activity(
-        routines, tracks + [Track(f"exponent_{track.name}", track.spans) for track in program_tracks]
-    )
+    tracks += [Track(f"exponent_{track.name}", track.spans) for track in program_tracks]
+    loop = Calls(Label("Miller loop", "iteration"), layout.iterations, layout.iterations * layout.period)
+    return Activity(routines, tracks, [loop, *calls])

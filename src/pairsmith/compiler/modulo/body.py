@@ -46,7 +46,8 @@ class Read(NamedTuple):
 
 @dataclass(frozen=True)
 class Step:
-    """An operation. Each operand is one read, or one for the first iteration and one for the later ones."""
+    """An operation. Each operand is the sum of its reads: one, or one for the first iteration and one for the
+    later ones, or in characteristic 2 any number."""
 
     role: Role
     operands: tuple[tuple[Read, ...], ...] = ()
@@ -57,7 +58,7 @@ class Step:
 
 
 Body = tuple[Step, ...]
-"""The inputs come first and the outputs last, each in order. Products are in the order of the formulas."""
+"""The inputs come first. They, the outputs and the products are each in the order of the formulas."""
 
 
 def trace_body(loop: Loop, inputs: int, characteristic: int) -> Body:
@@ -69,7 +70,7 @@ def trace_body(loop: Loop, inputs: int, characteristic: int) -> Body:
     states = len(trace(lambda *points: loop.seed(points), inputs, characteristic).outputs)
     block = trace(iteration, 2 * inputs + states, characteristic)
     steps = _close_loop(block, inputs, loop.results, characteristic)
-    return _compact(_fuse_sums(steps) if characteristic == 2 else steps)
+    return compact(_fuse_sums(steps) if characteristic == 2 else steps)
 
 
 def _close_loop(block: Block, inputs: int, results: int, p: int) -> list[Step]:
@@ -136,11 +137,17 @@ def _fuse_sums(steps: list[Step]) -> list[Step]:
     return steps
 
 
-def _compact(steps: list[Step]) -> Body:
+def needed_by(steps: list[Step], wanted: list[int]) -> list[int]:
+    """These steps and all that they read, in this iteration or any before it."""
+    found = list(wanted)
+    for index in found:
+        found += {read.value for read in steps[index].reads if read.value is not None} - set(found)
+    return found
+
+
+def compact(steps: list[Step]) -> Body:
     """Drop the steps that no output needs."""
-    live = [index for index, step in enumerate(steps) if step.role in (Role.INPUT, Role.OUTPUT)]
-    for index in live:
-        live += {read.value for read in steps[index].reads if read.value is not None} - set(live)
+    live = needed_by(steps, [i for i, step in enumerate(steps) if step.role in (Role.INPUT, Role.OUTPUT)])
     number: dict[int | None, int] = {old: new for new, old in enumerate(sorted(live))}
     return tuple(
         replace(

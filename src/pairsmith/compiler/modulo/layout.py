@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pairsmith.compiler.modulo.binding import STREAM, Binding, Tap, Use, tree_luts
 from pairsmith.compiler.modulo.body import Body, Role, When, trace_body
+from pairsmith.compiler.modulo.bypass import bypass_sums
 from pairsmith.compiler.modulo.search import anneal
 from pairsmith.compiler.modulo.timing import schedule_body
 from pairsmith.formulas.loop import Loop
@@ -76,6 +77,8 @@ class Layout:
 def lay_out(loop: Loop, inputs: int, characteristic: int, latency: Mapping[Role, int], effort: int) -> Layout:
     """`latency` holds the roles that take more than a cycle, and `effort` counts the search's moves."""
     body = trace_body(loop, inputs, characteristic)
+    if characteristic == 2:  # the bypass widens a port, so it must shorten the period
+        body = min(body, bypass_sums(body), key=lambda each: schedule_body(each, latency).period)
     binding = _bind(body, characteristic, frozenset(latency.items()), effort)
     return _Builder(binding).layout(loop.iterations)
 

@@ -20,7 +20,7 @@ def _objection(kind: str, curve: Curve) -> str | None:
 def _design(kind: str, curve: Curve, options: Options) -> Core:
     assert isinstance(curve, PrimeCurve)
     tuning = Tuning.read(options.settings)
-    style = Style(squarings=tuning.squarings)
+    style = Style(squarings=tuning.squarings, published=options.as_published)
     units = arithmetic.hybrid_arithmetic(curve.z, kind)
     lanes = [GatewareLane((units.multiplier, units.adder, units.converter))]
     task = pairing_task(curve, options.pairing, options.checks, options.exact, style)
@@ -31,7 +31,14 @@ def _design(kind: str, curve: Curve, options: Options) -> Core:
 
 
 ARCHITECTURES = tuple(
-    Architecture(kind, summary, TUNING_SETTINGS, partial(_objection, kind), partial(_design, kind))
+    Architecture(
+        kind,
+        summary,
+        TUNING_SETTINGS,
+        partial(_objection, kind),
+        partial(_design, kind),
+        published=lambda _: {},
+    )
     for kind, summary in {
         "hmm": "Fan's processor, with a hybrid modular multiplier: a product every 5 cycles",
         "mipmm": "the same processor, with a five-term Karatsuba on one multiplier core",

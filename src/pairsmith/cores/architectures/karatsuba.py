@@ -10,16 +10,16 @@ from pairsmith.cores.core import Architecture, Area, Core, Options
 from pairsmith.cores.multipliers.polynomial import KARATSUBA_SETTINGS, karatsuba_candidates, plan_karatsuba
 from pairsmith.cores.settings import integer
 from pairsmith.curves import Curve, PolynomialField, SupersingularCurve
-from pairsmith.formulas.eta import miller_loop
-from pairsmith.gateware.miller import MillerCoprocessor
+from pairsmith.formulas.eta import exponent_task, miller_loop
+from pairsmith.gateware.miller import Echo, MillerCoprocessor
 from pairsmith.gateware.miller.datapath import unit_latencies
 from pairsmith.gateware.polynomial import KaratsubaMultiplier
 from pairsmith.gateware.processor.cost import processor_kbits
-from pairsmith.gateware.series import Series
 
 DEFAULT_STAGES = 4
-"""The longest multiplier that the loop can keep busy in characteristic 2. In characteristic 3 it could keep
-five stages busy, but the tighter schedule shares fewer adders."""
+"""With more, the multiplier is shallower than the rest of the core, and only has more flip-flops."""
+PUBLISHED_STAGES = {2: 5, 3: 7}
+"""By characteristic. They are also the most that the loop keeps busy."""
 DEFAULT_EFFORT = 60
 """For words of `FULL_EFFORT_BITS` or more. Narrower ones have fewer LUTs to save, and get less."""
 FULL_EFFORT_BITS = 128
@@ -35,15 +35,19 @@ def _design(curve: Curve, options: Options) -> Core:
     effort = integer(settings, "effort", usual_effort, 0, MAX_EFFORT)
     plan = plan_karatsuba(field, settings, DEFAULT_STAGES)
 
-    multiplier, loop = KaratsubaMultiplier(field, plan), miller_loop(curve, options.pairing)
+    multiplier = KaratsubaMultiplier(field, plan)
+    loop = miller_loop(curve, options.pairing, options.as_published)
     latencies = unit_latencies(field, multiplier)
     layout = lay_out(loop, curve.request_beats, curve.characteristic, latencies, effort * MOVES_PER_EFFORT)
     miller = MillerCoprocessor(field, layout, multiplier, data_bits)
-    (exponent, _, exponent_luts), exponent_settings = exponent_plan.build(miller.order, miller.interval)
-    top = eta.framed(curve, Series({"miller": miller, "exponent": exponent}, data_bits))
+    checked = options.checks == "curve"
+    task_with = partial(exponent_task, curve, loop, miller.order, checked=checked)
+    (exponent, _, exponent_luts), exponent_settings = exponent_plan.build(task_with, miller.interval)
+    first = Echo(miller, curve.request_beats, field.element_bits) if checked else miller
+    top, framing_luts = eta.framed(curve, {"miller": first, "exponent": exponent}, checked)
 
     # The processor's latency counts from its first beat, as though the others came right behind it.
-    handover = miller.latency - curve.reply_beats
+    handover = miller.latency - len(exponent.program.inputs)
     interval = max(miller.interval, exponent.interval)
     busy = {"miller_multiplier": layout.products * layout.iterations / interval}
     busy |= {
@@ -57,9 +61,20 @@ def _design(curve: Curve, options: Options) -> Core:
         interval=interval,
         settings={**plan.settings, **exponent_settings, "effort": str(effort)},
         busy={unit: round(share, 3) for unit, share in busy.items()},
-        area=Area(miller.luts + exponent_luts + top.luts, bram_kbits=processor_kbits(exponent.program)),
+        area=Area(first.luts + exponent_luts + framing_luts, bram_kbits=processor_kbits(exponent.program)),
         activity=partial(loop_activity, layout, miller.first_cycle, exponent.program, handover),
     )
+
+
+def _published(curve: Curve) -> Mapping[str, str]:
+    """Karatsuba on polynomials with schoolbook leaves, and the double cubing or the triple squaring."""
+    assert isinstance(curve, SupersingularCurve)
+    return {
+        "stages": str(PUBLISHED_STAGES[curve.characteristic]),
+        "form": "polynomial",
+        "leaves": "products",
+        "stride": str(eta_exponent.DEFAULT_STRIDES[curve.characteristic]),
+    }
 
 
 def _candidates(curve: Curve) -> Iterator[Mapping[str, str]]:
@@ -85,5 +100,6 @@ ARCHITECTURES = (
         eta.objection,
         _design,
         _candidates,
+        _published,
     ),
 )

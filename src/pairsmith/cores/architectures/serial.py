@@ -19,9 +19,10 @@ DEFAULT_DIGITS = {2: 8, 3: 4}
 def _design(curve: Curve, options: Options) -> Core:
     assert isinstance(curve, SupersingularCurve)
     digit = eta.digit_setting(curve, options.settings) or min(DEFAULT_DIGITS[curve.characteristic], curve.m)
-    task = pairing_task(curve, options.pairing)
+    checked = options.checks == "curve"
+    task = pairing_task(curve, options.pairing, checked)
     processor, _, luts = eta.serial_processor(curve, task, digit, [LinearUnit(curve.field)])
-    top = eta.framed(curve, processor)
+    top, framing_luts = eta.framed(curve, {"processor": processor}, checked)
     return Core(
         top=top,
         data_bits=top.data_bits,
@@ -29,7 +30,7 @@ def _design(curve: Curve, options: Options) -> Core:
         interval=processor.interval,
         settings={"digit": str(digit)},
         busy=processor.program.busy,
-        area=Area(luts + top.luts, bram_kbits=processor_kbits(processor.program)),
+        area=Area(luts + framing_luts, bram_kbits=processor_kbits(processor.program)),
         activity=partial(activity, processor.program),
     )
 

@@ -51,7 +51,9 @@ def plan_karatsuba(
     registers = _registers(settings["registers"]) if "registers" in settings else None
     stages = integer(settings, "stages", len(registers) if registers else stages, 1, MAX_STAGES)
     if registers and len(registers) != stages:
-        raise InputError(f"--set registers lists {len(registers)} levels, but stages is {stages}")
+        raise InputError(
+            f"--set registers lists {len(registers)} levels, for a multiplier of {stages} stages"
+        )
     plan = best_plan(field, stages, splits, leaves, _member(settings, "form", Form))
     last = plan.registers[-1]
     return replace(plan, registers=tuple(min(level, last) for level in registers)) if registers else plan

@@ -5,6 +5,6 @@ for the ηT pairing over small-characteristic supersingular elliptic curves" (20
 exactly (q^k − 1)/#E(Fq).
 """
 
-from pairsmith.formulas.eta.pairing import final_exponentiation, miller_loop, pairing_task
+from pairsmith.formulas.eta.pairing import exponent_task, miller_loop, pairing_task
 
-__all__ = ["final_exponentiation", "miller_loop", "pairing_task"]
+__all__ = ["exponent_task", "miller_loop", "pairing_task"]

@@ -14,7 +14,7 @@ Quadratic: TypeAlias = tuple[E, ...]
 
 
 def binary_exponentiation(curve: SupersingularCurve, values: tuple[E, ...]) -> tuple[E, ...]:
-    """The reply, from the Miller loop's results."""
+    """The reply, from the Miller value's coefficients."""
     numerator, denominator = _unitary_fraction(values[:2], values[2:])
     inverse = other_conjugates(denominator, curve.m)
     v = v0, v1, v2, v3 = tuple(part * inverse for part in numerator)

@@ -1,48 +1,76 @@
-"""The two halves of a pairing, for either characteristic, and both as one processor's task."""
+"""The two halves of a pairing, for either characteristic, and the tasks that processors make of them."""
+
+from collections.abc import Sequence
 
 from pairsmith.curves import SupersingularCurve
 from pairsmith.formulas.element import E, routine
 from pairsmith.formulas.eta.binary_exponent import binary_exponentiation
 from pairsmith.formulas.eta.binary_loop import binary_loop
+from pairsmith.formulas.eta.checks import residues
 from pairsmith.formulas.eta.ternary_exponent import ternary_exponentiation
 from pairsmith.formulas.eta.ternary_loop import ternary_loop
 from pairsmith.formulas.loop import Elements, Loop
+from pairsmith.formulas.stage import stage
 from pairsmith.formulas.task import Reply, Task
 
 
-def miller_loop(curve: SupersingularCurve, pairing: str) -> Loop:
+def miller_loop(curve: SupersingularCurve, pairing: str, published: bool = False) -> Loop:
     """The loop of `pairing`, which is "eta" or "tate", over the request xP, yP, xQ, yQ."""
-    return (ternary_loop if curve.characteristic == 3 else binary_loop)(curve, pairing == "tate")
+    tate = pairing == "tate"
+    return ternary_loop(curve, tate, published) if curve.characteristic == 3 else binary_loop(curve, tate)
 
 
-def final_exponentiation(curve: SupersingularCurve, results: tuple[E, ...], roots: bool = False) -> Reply[E]:
+@stage("final exponentiation", "power (q^k − 1)/#E(Fq)")
+def final_exponentiation(
+    curve: SupersingularCurve, loop: Loop, results: tuple[E, ...], roots: bool = False
+) -> tuple[E, ...]:
     """The reply, from the loop's results. In characteristic 3, `roots` trades cubings for cube roots."""
     if curve.characteristic == 3:
-        return Reply(ternary_exponentiation(curve, roots, results))
-    return Reply(binary_exponentiation(curve, results))
+        return ternary_exponentiation(curve, roots, loop.coefficients(results))
+    return binary_exponentiation(curve, loop.coefficients(results))
 
 
-def pairing_task(curve: SupersingularCurve, pairing: str) -> Task:
+def pairing_task(curve: SupersingularCurve, pairing: str, checked: bool = False) -> Task:
     """The whole pairing without a single root, so that a machine needs only the Frobenius map.
 
     Every iteration raises all that it holds to the power p. P then stands still, and Q takes two steps.
-    The request is raised beforehand by as much as completes a whole turn of the map.
+    The request is raised beforehand by as much as completes a whole turn of the map. If `checked`, the
+    reply begins with the points' `residues`.
     """
     loop, m = miller_loop(curve, pairing), curve.m
 
-    @routine
+    @routine("iteration")
     def iteration(state: Elements, points: Elements) -> tuple[Elements, Elements]:
         xp, yp, xq, yq = points
         return _raised(loop.step(state, points), 1), (xp, yp, xq.frobenius(2), yq.frobenius(2))
 
+    @stage("Miller loop", "first points and line")
     def finish(request: Elements) -> Reply[E]:
         points = loop.begin(request, -loop.iterations % m or m)
         state = loop.seed(points)
         for _ in range(loop.iterations):
             state, points = iteration(state, points)
-        return final_exponentiation(curve, state[: loop.results])
+        value = final_exponentiation(curve, loop, state[: loop.results])
+        return Reply(residues(curve, request) + value if checked else value)
 
     return Task(group=curve.request_beats, finish=finish)
+
+
+def exponent_task(
+    curve: SupersingularCurve, loop: Loop, order: Sequence[int], roots: bool, checked: bool
+) -> Task:
+    """What follows a datapath whose beat i is result `order[i]`.
+
+    If `checked`, the request comes before those beats, and its `residues` before the reply.
+    """
+    echoed = curve.request_beats if checked else 0
+
+    def finish(beats: Elements) -> Reply[E]:
+        results = tuple(beats[echoed + order.index(i)] for i in range(len(order)))
+        value = final_exponentiation(curve, loop, results, roots)
+        return Reply(residues(curve, beats[:echoed], roots) + value if checked else value)
+
+    return Task(group=echoed + len(order), finish=finish)
 
 
 def _raised(elements: tuple[E, ...], power: int) -> tuple[E, ...]:

@@ -46,9 +46,11 @@ Sextic: TypeAlias = tuple[Gaussian[E], Gaussian[E], Gaussian[E]]
 
 
 def ternary_exponentiation(curve: SupersingularCurve, roots: bool, values: tuple[E, ...]) -> tuple[E, ...]:
-    """The reply, from the Miller loop's results. With `roots`, cube roots take the place of cubings."""
+    """The reply, from the Miller value's coefficients. With `roots`, cube roots take the place of cubings."""
     b, m = curve.b, curve.m
-    z, denominator = _unitary_fraction(b, _interpolate(*values[:3]), _interpolate(*values[3:]))
+    z, denominator = _unitary_fraction(
+        b, (values[0], values[2], values[4]), (values[1], values[3], values[5])
+    )
     # Dividing only after the power q + 1 gives the multiplier work while the inversion runs.
     cofactor = other_conjugates(denominator, m, -1 if roots else 1)
     v = _power_q_plus_1(curve, z, cofactor * cofactor)  # the norm is ±1, so this is 1/denominator²
@@ -61,10 +63,6 @@ def ternary_exponentiation(curve: SupersingularCurve, roots: bool, values: tuple
         x0, x1, x2 = x0.conjugate(), x1.conjugate(), x2.conjugate()
     result = _sextic_product(b, _power_q_plus_1(curve, v), (x0, x1, x2))
     return tuple(part for coefficient in result for part in (coefficient.x, coefficient.y))
-
-
-def _interpolate(at_zero: E, at_one: E, at_minus_one: E) -> Cubic[E]:
-    return at_zero, at_minus_one - at_one, -(at_zero + at_one + at_minus_one)
 
 
 def _cubic_product(b: int, u: Cubic[E], v: Cubic[E]) -> Cubic[E]:

@@ -5,28 +5,26 @@ A line S = −(t − ρ)² + w·σ then multiplies them one by one. Reduction by
 
     (R·S)(e) = R(e)·S(e) − b·(A1 + (t + e)·A2)
 
-That is three products for each place, two for t·A2, and t² and w.
+That is three products for each place, two for t·A2, and t² and w. The halves that it reduces are those of x
+and of x + y, which each need two of a place's three products.
 """
 
 from functools import partial
 
 from pairsmith.curves import SupersingularCurve
 from pairsmith.formulas.element import E
+from pairsmith.formulas.eta import ternary_published
 from pairsmith.formulas.loop import Loop
 
 PLACES = (0, 1, -1)
 
 
-def ternary_loop(curve: SupersingularCurve, tate: bool) -> Loop:
-    """Its results are the three x and then the three y. The first iteration yields the initial line."""
-    return Loop(
-        iterations=(curve.m + 3) // 2,
-        begin=partial(_begin, curve, tate),
-        advance=_advance,
-        seed=_seed,
-        step=partial(_step, curve.b),
-        results=6,
-    )
+def ternary_loop(curve: SupersingularCurve, tate: bool, published: bool) -> Loop:
+    """The first iteration yields the initial line. If `published`, each has the paper's 17 products."""
+    loop = partial(Loop, (curve.m + 3) // 2, partial(_begin, curve, tate), _advance, results=6)
+    if published:
+        return loop(ternary_published.seed, partial(ternary_published.step, curve.b))
+    return loop(_seed, partial(_step, curve.b), coefficients=_interpolate)
 
 
 def _begin(curve: SupersingularCurve, tate: bool, request: tuple[E, ...], power: int) -> tuple[E, ...]:
@@ -47,37 +45,46 @@ def _seed(points: tuple[E, ...]) -> tuple[E, ...]:
     """With R(e) = 0 only the correction is left, and this makes it ±(yP·(t − ρ) − yQ·σ), the initial line."""
     xp, yp, xq, yq = points
     zero = xp.constant(0)
-    return (*[zero] * 9, zero, yq, yp, zero, -(xp + xq), zero, zero)
+    return (*[zero] * 9, zero, yq, yp, yp, -(xp + xq), zero, zero)
 
 
 def _step(b: int, state: tuple[E, ...], points: tuple[E, ...]) -> tuple[E, ...]:
     """Multiply by the line in the state, and put the line of these points there.
 
-    A datapath starts the products in the order written here, which leaves each recurrence the most time.
+    A datapath starts the products in the order written here. No product then waits for one that starts more
+    than four slots after it, and for that one only through a single sum. So seven stages fit.
     """
-    xs, ys, sums = state[0:3], state[3:6], state[6:9]
-    a1_x, a1_y, a2_x, a2_y, t_of_correction, t, w = state[9:]
+    xs, sums, ys = state[0:3], state[3:6], state[6:9]
+    a1_x, a1_sum, a2_x, a2_sum, t_of_correction, t, w = state[9:]
     xp, yp, xq, yq = points
 
     square = t * t
-    # S(e) = c + w·σ with c = −t² − e·t − e², so R(e)·S(e) = x(c + w) − w(x + y) + (w(x + y) − y(w − c))·σ.
+    # S(e) = c + w·σ with c = −t² − e·t − e², so R(e)·S(e) has x(c + w) − w(x + y) and x(c + w) − y(w − c).
     below, above = w - square, w + square
     by_x = [x * (below - t * e - t.constant(e * e)) for x, e in zip(xs, PLACES, strict=True)]
-    correction_x = a1_x + a2_x * t_of_correction
+    by_a2_x = a2_x * t_of_correction
     by_sum = [both * w for both in sums]
-    correction_y = a1_y + a2_y * t_of_correction
+    by_a2_sum = a2_sum * t_of_correction
     by_y = [y * (above + t * e + t.constant(e * e)) for y, e in zip(ys, PLACES, strict=True)]
 
-    new_xs, new_a1_x, new_a2_x = _reduce(b, by_x, by_sum, correction_x, a2_x)
-    new_ys, new_a1_y, new_a2_y = _reduce(b, by_sum, by_y, correction_y, a2_y)
-    new_sums = [x + y for x, y in zip(new_xs, new_ys, strict=True)]
+    new_xs, new_a1_x, new_a2_x = _reduce(b, by_x, by_sum, by_a2_x, a1_x, a2_x)
+    new_sums, new_a1_sum, new_a2_sum = _reduce(b, by_x, by_y, by_a2_sum, a1_sum, a2_sum)
+    new_ys = [both - x for both, x in zip(new_sums, new_xs, strict=True)]
     new_t = xp + xq
-    return (*new_xs, *new_ys, *new_sums, new_a1_x, new_a1_y, new_a2_x, new_a2_y, new_t, new_t, yp * yq)
+    return (*new_xs, *new_sums, *new_ys, new_a1_x, new_a1_sum, new_a2_x, new_a2_sum, new_t, new_t, yp * yq)
 
 
-def _reduce(b: int, plus: list[E], minus: list[E], correction: E, a2: E) -> tuple[list[E], E, E]:
-    """One half of R·S, the real or the σ one: its three values, its A1 and its A2."""
-    products = [first - second for first, second in zip(plus, minus, strict=True)]
-    values = [product - (correction + a2 * e) * b for product, e in zip(products, PLACES, strict=True)]
-    # The corrections cancel in A2 = −(R(0) + R(1) + R(−1)), so it need not wait for them.
-    return values, values[2] - values[1], -(products[0] + products[1] + products[2])
+def _reduce(b: int, plus: list[E], minus: list[E], t_a2: E, a1: E, a2: E) -> tuple[list[E], E, E]:
+    """One half of R·S: its three values, its A1 and its A2. Each sum takes its terms as they arrive."""
+    correction = (a1 + t_a2) * b
+    corrected = [plus[0] - a1 * b - t_a2 * b, plus[1] - a2 * b - correction, plus[2] + a2 * b - correction]
+    values = [first - second for first, second in zip(corrected, minus, strict=True)]
+    return values, values[2] - values[1], -(values[0] + values[1] + values[2])
+
+
+def _interpolate(results: tuple[E, ...]) -> tuple[E, ...]:
+    """The coefficients of 1, σ, ρ, σρ, ρ² and σρ², from the three x and the three x + y."""
+    xs, sums = results[:3], results[3:]
+    ys = [both - x for both, x in zip(sums, xs, strict=True)]
+    real, imaginary = ((zero, minus - plus, -(zero + plus + minus)) for zero, plus, minus in (xs, ys))
+    return tuple(part for pair in zip(real, imaginary, strict=True) for part in pair)

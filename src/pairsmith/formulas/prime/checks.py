@@ -29,19 +29,21 @@ def in_g1(tower: Tower, p: Affine, ladder: Ladder) -> Any:
     return (t.x - p.x * omega * t.z).is_zero() * (t.y + p.y * t.z).is_zero() * negation(t.z.is_zero())
 
 
-def in_g2(tower: Tower, q: Affine, t: Projective) -> Any:
-    """For a point on the twist, from the Miller loop's last point T.
+def in_g2(tower: Tower, q: Affine, t: Projective, pairing: str) -> Any:
+    """For a point on the twist, from the last point T of this pairing's Miller loop and closing lines.
 
-    On BLS12 the test is T = ψQ (El Housni, Guillevic and Piellard, ePrint 2022/352). On BN, after the two
-    Frobenius lines, it is T = −ψ³Q (Dai, Lin, Zhao and Zhou, ePrint 2022/348).
+    On BLS12, and for the ate pairing on BN, the test is T = ψQ (El Housni, Guillevic and Piellard, ePrint
+    2022/352). For the optimal ate on BN it is T = −ψ³Q (Dai, Lin, Zhao and Zhou, ePrint 2022/348).
 
     The second is published with exceptions, z ≡ 4 mod 13 and z ≡ 92 mod 97, but holds there too. On the twist
     over Fp2, ψ² is an automorphism of order 6, so ψ⁴ − ψ² + 1 = 0. A point that 6z + 2 + ψ − ψ² + ψ³ kills is
     then killed by the resultant of the two, which is 36r, and the cofactor 2p − r is prime to both 6 and r.
+
+    The R-ate's T = −ψ⁴Q is that test times 1 + ψ, which sends no point but infinity there.
     """
-    if tower.curve.family == "bn":
-        return _equals(tower, t, twist.psi(tower, q, 3).signed(-1))
-    return _equals(tower, t, twist.psi(tower, q, 1))
+    if tower.curve.family == "bls12" or pairing == "ate":
+        return _equals(tower, t, twist.psi(tower, q, 1))
+    return _equals(tower, t, twist.psi(tower, q, 4 if pairing == "r-ate" else 3).signed(-1))
 
 
 def _equals(tower: Tower, t: Projective, q: Affine) -> Any:

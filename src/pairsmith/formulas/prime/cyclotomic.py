@@ -16,7 +16,7 @@ from pairsmith.formulas.prime.tower import Tower
 SQUARING_FACTOR = 3
 
 
-@routine
+@routine(lambda _tower, _f, times: "cyclotomic squaring" if times == 1 else f"{times} cyclotomic squarings")
 def cyclotomic_squarings(tower: Tower, f: Fp12, times: int) -> Fp12:
     """3·x^(2^times), from f = 3x."""
     for _ in range(times):

@@ -9,6 +9,7 @@ from pairsmith.formulas.prime.chains import Powers
 from pairsmith.formulas.prime.cyclotomic import SQUARING_FACTOR, Cyclotomic
 from pairsmith.formulas.prime.fp12 import Fp12
 from pairsmith.formulas.prime.tower import Tower
+from pairsmith.formulas.stage import stage
 
 
 def gt_power(curve: PrimeCurve, exact: bool) -> int:
@@ -21,11 +22,13 @@ def gt_power(curve: PrimeCurve, exact: bool) -> int:
 
 def final_exponentiation(tower: Tower, f: Fp12, exact: bool) -> Cyclotomic:
     easy, z = _easy_part(tower, f), tower.curve.z
-    if tower.curve.family == "bls12":
-        return _bls12(easy, z, exact)
-    return _bn_exact(easy, z) if exact else _bn_multiple(easy, z)
+    with stage("final exponentiation, hard part", "constants"):
+        if tower.curve.family == "bls12":
+            return _bls12(easy, z, exact)
+        return _bn_exact(easy, z) if exact else _bn_multiple(easy, z)
 
 
+@stage("final exponentiation, easy part", "inversion and division")
 def _easy_part(tower: Tower, f: Fp12) -> Cyclotomic:
     """f^((p⁶ − 1)(p² + 1)). The division comes last, when the divisor has shrunk into Fp2."""
     cofactor, norm4 = fp12.adjugate(tower, f)

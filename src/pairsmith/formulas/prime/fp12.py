@@ -43,19 +43,19 @@ def from_line(tower: Tower, line: Line) -> Fp12:
     return Fp12(line.dense, sparse, zero) if tower.curve.twist == "D" else Fp12(line.dense, zero, sparse)
 
 
-@routine
+@routine("conjugate in Fp12")
 def conjugate(f: Fp12) -> Fp12:
     """f^(p⁶), which is 1/f in the cyclotomic subgroup."""
     return Fp12(f.a.conjugate(), Pair(-f.b.c0, f.b.c1), f.c.conjugate())
 
 
-@routine
+@routine("Fp12 times Fp")
 def scale(f: Fp12, scalar: Any) -> Fp12:
     """A product by an element of Fp."""
     return Fp12(*(part * scalar for part in f))
 
 
-@routine
+@routine("product in Fp12")
 def multiply(tower: Tower, f: Fp12, g: Fp12) -> Fp12:
     """Karatsuba: 18 products in Fp2."""
     aa, bb, cc = (tower.multiply4(x, y) for x, y in zip(f, g, strict=True))
@@ -99,7 +99,7 @@ def twice_times_line(tower: Tower, f: Fp12, line: Line) -> Fp12:
     )
 
 
-@routine
+@routine(lambda _tower, _f, power: f"Frobenius map, p^{power}")
 def frobenius(tower: Tower, f: Fp12, power: int) -> Fp12:
     """f^(p^power)."""
     gamma = tower.w_frobenius(power)
@@ -113,7 +113,7 @@ def frobenius(tower: Tower, f: Fp12, power: int) -> Fp12:
     )
 
 
-@routine
+@routine("adjugate in Fp12")
 def adjugate(tower: Tower, f: Fp12) -> tuple[Fp12, Pair]:
     """g and n in Fp4 such that f·g = n."""
     a, b, c = f

@@ -9,19 +9,20 @@ from collections import deque
 from pairsmith.formulas.element import routine
 from pairsmith.formulas.prime.chains import sparse_digits
 from pairsmith.formulas.prime.twist import Affine, Projective
+from pairsmith.formulas.stage import stage
 
 DOUBLINGS_AN_ITERATION = 2
 _DOUBLE, _NEXT_PASS = 0, 2
 
 
-@routine
+@routine("doubling in G1")
 def g1_double(b: int, t: Projective) -> Projective:
     yy, e = t.y * t.y, t.z * t.z * (3 * b)
     gap, eight_yy = yy - e * 3, yy * 8
     return Projective(gap * (t.x * t.y * 2), gap * (yy + e) + eight_yy * e, eight_yy * (t.y * t.z))
 
 
-@routine
+@routine("addition in G1")
 def g1_add(b: int, s: Projective, t: Projective) -> Projective:
     xy, yz, xz = s.x * t.y + s.y * t.x, s.y * t.z + s.z * t.y, (s.x * t.z + s.z * t.x) * (3 * b)
     xx, yy, zz = s.x * t.x * 3, s.y * t.y, s.z * t.z * (3 * b)
@@ -59,6 +60,7 @@ class Ladder:
             self._step()
         return self._total
 
+    @stage("point checks")
     def _step(self) -> None:
         step, base = self._steps.popleft(), self._base
         if step == _NEXT_PASS:

@@ -10,6 +10,7 @@ from pairsmith.formulas.prime.fp12 import Fp12, Line
 from pairsmith.formulas.prime.ladder import DOUBLINGS_AN_ITERATION, Ladder, g1_double
 from pairsmith.formulas.prime.tower import Tower
 from pairsmith.formulas.prime.twist import Affine, Projective, Target
+from pairsmith.formulas.stage import stage
 
 
 class Loop(NamedTuple):
@@ -20,6 +21,7 @@ class Loop(NamedTuple):
     t: Projective
 
 
+@stage("Miller loop", "multiples and images of P and Q")
 def miller_loop(tower: Tower, p: Affine, q: Affine, ladder: Ladder | None) -> tuple[Fp12, Projective]:
     """The optimal ate pairing's Miller value, up to factors that the final exponent removes, and the last T.
 
@@ -48,23 +50,31 @@ def miller_loop(tower: Tower, p: Affine, q: Affine, ladder: Ladder | None) -> tu
     return absorb(tower, loop.f, loop.line, steps[-1] is None), loop.t
 
 
-@routine
+def _step_name(addend: Affine | None) -> str:
+    return "2T and its tangent" if addend is None else "T + Q and its chord"
+
+
+def _product_name(is_tangent: bool) -> str:
+    return "f²·l" if is_tangent else "f·l"
+
+
+@routine(lambda _tower, _t, addend, _at: _step_name(addend))
 def point_step(tower: Tower, t: Projective, addend: Affine | None, at: Target) -> tuple[Projective, Line]:
     return twist.double(tower, t, at) if addend is None else twist.add(tower, t, addend, at)
 
 
-@routine
+@routine(lambda _tower, _f, _line, is_tangent: _product_name(is_tangent))
 def absorb(tower: Tower, f: Fp12, line: Line, is_tangent: bool) -> Fp12:
     return fp12.twice_times_line(tower, fp12.twice_square(tower, f) if is_tangent else f, line)
 
 
-@routine
+@routine(lambda _tower, _loop, is_tangent, addend, _at: f"{_product_name(is_tangent)}; {_step_name(addend)}")
 def iteration(tower: Tower, loop: Loop, is_tangent: bool, addend: Affine | None, at: Target) -> Loop:
     t, line = point_step(tower, loop.t, addend, at)
     return Loop(absorb(tower, loop.f, loop.line, is_tangent), line, t)
 
 
-@routine
+@routine(lambda _tower, _loop, addend, *_: f"{_product_name(True)}; {_step_name(addend)}; doublings in G1")
 def iteration_with_ladder(
     tower: Tower, loop: Loop, addend: Affine | None, at: Target, point: Projective
 ) -> tuple[Loop, Projective]:

@@ -13,3 +13,5 @@ class Style:
     """Whether an element is one of Fp2, not of Fp."""
     squarings: int = 4
     """The most cyclotomic squarings in one routine. More take fewer cycles and more ROM."""
+    published: bool = False
+    """On a BN curve, whether each pairing runs its own loop, step by step as Fan et al. print it."""

@@ -56,13 +56,27 @@ def add(tower: Tower, t: Projective, q: Affine, at: Target) -> tuple[Projective,
     """T + Q, and the chord through them."""
     multiply = tower.multiply2
     rise, run = t.y - multiply(q.y, t.z), t.x - multiply(q.x, t.z)
+    total = _third_point(tower, t, rise, run)
+    return total, _line(tower, multiply(rise, q.x) - multiply(run, q.y), -rise * at.x, run * at.y)
+
+
+def add_projective(tower: Tower, s: Projective, t: Projective, at: Target) -> tuple[Projective, Line]:
+    """S + T, and the chord through them, where neither is affine."""
+    multiply = tower.multiply2
+    scaled = Projective(*(multiply(coordinate, t.z) for coordinate in s))
+    rise, run = scaled.y - multiply(t.y, s.z), scaled.x - multiply(t.x, s.z)
+    constant = multiply(rise, t.x) - multiply(run, t.y)
+    chord = _line(tower, constant, -multiply(rise, t.z) * at.x, multiply(run, t.z) * at.y)
+    return _third_point(tower, scaled, rise, run), chord
+
+
+def _third_point(tower: Tower, t: Projective, rise: Any, run: Any) -> Projective:
+    """The sum of T and the point that lies (run, rise)/z below it."""
+    multiply = tower.multiply2
     run2 = tower.square2(run)
     run3, x_run2 = multiply(run, run2), multiply(t.x, run2)
     h = run3 + multiply(t.z, tower.square2(rise)) - x_run2 * 2
-    total = Projective(
-        multiply(run, h), multiply(rise, x_run2 - h) - multiply(t.y, run3), multiply(t.z, run3)
-    )
-    return total, _line(tower, multiply(rise, q.x) - multiply(run, q.y), -rise * at.x, run * at.y)
+    return Projective(multiply(run, h), multiply(rise, x_run2 - h) - multiply(t.y, run3), multiply(t.z, run3))
 
 
 def _line(tower: Tower, constant: Pair, x_term: Pair, y_term: Pair) -> Line:

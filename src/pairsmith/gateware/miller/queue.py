@@ -8,12 +8,13 @@ from amaranth.lib.wiring import In, Out
 class ShiftQueue(wiring.Component):
     """A row of `depth` registers, along which each word moves as far as it can, a register a cycle.
 
-    The latency is `depth`, at a word a cycle.
+    The latency is `depth`, at a word a cycle. `has_room` is `input.ready` without its path from `output`.
     """
 
     def __init__(self, bits: int, depth: int) -> None:
         self._depth = depth
-        super().__init__({"input": In(stream.Signature(bits)), "output": Out(stream.Signature(bits))})
+        words = stream.Signature(bits)
+        super().__init__({"input": In(words), "output": Out(words), "has_room": Out(1)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -26,6 +27,7 @@ class ShiftQueue(wiring.Component):
             valid, word = full[place], register
         m.d.comb += [
             self.input.ready.eq(self.output.ready | ~full.all()),
+            self.has_room.eq(~full.all()),
             self.output.valid.eq(valid),
             self.output.payload.eq(word),
         ]
