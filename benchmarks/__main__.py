@@ -11,13 +11,15 @@ from pathlib import Path
 from typing import Any
 
 import pairsmith
-from benchmarks import measure, tables
+from benchmarks import markdown, measure, tables
 from benchmarks.rows import ROWS
 
 ROOT = Path(__file__).parent.parent
 RESULTS = ROOT / "benchmarks" / "results.json"
 OTHERS = {
     "arkworks": measure.measure_arkworks,
+    "find": measure.measure_find,
+    "frobenius": measure.measure_frobenius,
     "groth16": measure.measure_groth16,
     "cost-model": measure.measure_cost_model,
     "explore": functools.partial(measure.measure_explore, ROOT / "docs" / "pareto.png"),
@@ -33,7 +35,7 @@ def record(figures: dict[str, Any]) -> None:
         file.write(json.dumps(results, indent=1, sort_keys=True) + "\n")
         file.truncate()
         for (page, name), text in tables.blocks(ROWS, results).items():
-            tables.replace_block(ROOT / page, name, text)
+            markdown.replace_block(ROOT / page, name, text)
 
 
 def main() -> int:

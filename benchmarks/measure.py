@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import pairsmith
+from benchmarks.paper_tables import FROBENIUS
 from benchmarks.rows import Row
 from pairsmith.flow.requests import open_core
 from pairsmith.flow.script import packet
@@ -58,6 +59,10 @@ def measure_row(row: Row, steps: Collection[str], earlier: dict[str, Any]) -> di
         figures |= {"build": build, "latency": plain.latency, "interval": plain.interval}
         if manifest.checks != "none":
             figures["checked_latency"] = manifest.latency
+        if row.checked:
+            figures["checked_interval"] = manifest.interval
+        if row.as_published and manifest.curve["family"] != "supersingular":
+            figures["routines"] = [routine.model_dump() for routine in pairsmith.schedule(unchecked).routines]
 
         if "simulate" in steps:
             for folder in {default, unchecked}:
@@ -101,9 +106,17 @@ def measure_arkworks() -> dict[str, Any]:
 def measure_explore(plot: Path) -> dict[str, float]:
     """Time a sweep from scratch, and keep its plot."""
     with tempfile.TemporaryDirectory() as work:
-        figures = run_command("explore", "eta2-239", "--estimate", "-o", work)
+        figures = run_command("explore", "eta2-239", "--checks", "none", "--estimate", "-o", work)
         plot.write_bytes(Path(work, "pareto.png").read_bytes())
     return figures
+
+
+def measure_find() -> dict[str, Any]:
+    return {words: run_command("find", *words.split()) for words in ("bn --bits 256", "bls12 --bits 384")}
+
+
+def measure_frobenius() -> dict[str, Any]:
+    return {name: [cost.model_dump() for cost in pairsmith.frobenius(name)] for name in FROBENIUS}
 
 
 def measure_cost_model() -> dict[str, Any]:

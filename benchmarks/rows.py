@@ -1,7 +1,6 @@
 """The cores of the table, each with the design that it is compared with."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import pairsmith
 from pairsmith.flow import peers
@@ -17,56 +16,80 @@ class Row:
     route: str | None = None
     """The part that it is routed on, if any."""
     headline: bool = False
-    settings: Mapping[str, str] = field(default_factory=dict)
-    paper: str | None = None
-    """Its table in docs/papers.md. A row of no paper goes into docs/performance.md."""
-
-    @property
-    def pairs(self) -> list[str]:
-        return [f"{key}={value}" for key, value in self.settings.items()]
+    settings: tuple[str, ...] = ()
+    """As `--set` takes them."""
+    table: str | None = None
+    """Its place in docs/papers.md. A row of no paper goes into docs/performance.md."""
+    as_published: bool = False
+    checked: bool = False
+    """Whether a supersingular core has its curve check. Its peers have none."""
 
     @property
     def name(self) -> str:
-        return ":".join(filter(None, (self.curve, self.arch, self.pairing, *self.pairs)))
+        flags = ["published"] * self.as_published + ["checked"] * self.checked
+        return ":".join(filter(None, (self.curve, self.arch, self.pairing, *self.settings, *flags)))
 
     @property
     def arguments(self) -> list[str]:
         """Those of `pairsmith build`."""
-        pairing = ["--pairing", self.pairing] if self.pairing else []
-        settings = [word for pair in self.pairs for word in ("--set", pair)]
-        return [self.curve, "--arch", self.arch, *pairing, *settings]
+        words = [self.curve, "--arch", self.arch, *(["--pairing", self.pairing] if self.pairing else [])]
+        words += [word for pair in self.settings for word in ("--set", pair)]
+        if self.as_published:
+            return [*words, "--as-published"]
+        is_unchecked = not self.checked and pairsmith.load_curve(self.curve).family == "supersingular"
+        return [*words, "--checks", "none"] if is_unchecked else words
+
+    @property
+    def command(self) -> str:
+        return f"`pairsmith build {' '.join(self.arguments)}`"
 
 
-def _karatsuba(curve: str, headline: bool = False) -> Row:
-    peer = peers.peers(pairsmith.load_curve(curve))[0]
-    return Row(curve, "karatsuba", peer=peer, headline=headline, paper="beuchat-2011")
+def _published(curve: str, arch: str, pairing: str | None, peer: Peer, table: str) -> Row:
+    return Row(curve, arch, pairing, peer, table=table, as_published=True)
 
 
+def _faster(row: Row, headline: bool = False) -> Row:
+    return replace(row, table=f"{row.table}-faster", as_published=False, headline=headline)
+
+
+_BEUCHAT = {
+    curve: _published(curve, "karatsuba", None, peers.peers(pairsmith.load_curve(curve))[0], "beuchat-2011")
+    for curve in (
+        *(f"eta3-{m}" for m in (97, 167, 193, 239, 313)),
+        *(f"eta2-{m}" for m in (239, 313, 457, 557, 613, 691)),
+    )
+}
+_SMALLEST = {"eta3-97": "stages=7", "eta2-239": "stages=5"}
+_FASTER = {curve: _faster(row, headline=curve in _SMALLEST) for curve, row in _BEUCHAT.items()}
+CURVE_CHECKS = {Row(curve, "karatsuba", checked=True): _FASTER[curve] for curve in _SMALLEST}
+"""Each with the same core without its check."""
 BIT_SERIAL = tuple(
-    Row(curve, "serial", "tate", settings={"digit": "1"}, paper="page-smart")
+    Row(curve, "serial", "tate", settings=("digit=1",), table="page-smart")
     for curve in ("eta3-97", "eta2-241")
 )
+FAN_R_ATE = _published("bn258", "hmm", "r-ate", peers.FAN, "fan")
+FAN_ATE = _published("bn258", "hmm", "ate", peers.FAN_ATE, "fan")
+MIPMM = _published("bn258n", "mipmm", "r-ate", peers.MIPMM, "mipmm")
+_MIPMM_SERIAL = _published("bn258n", "mipmm-serial", "r-ate", peers.MIPMM_SERIAL, "mipmm")
 ROWS = (
-    _karatsuba("eta3-97", headline=True),
-    *(_karatsuba(f"eta3-{m}") for m in (167, 193, 239, 313)),
-    _karatsuba("eta2-239", headline=True),
-    *(_karatsuba(f"eta2-{m}") for m in (313, 457, 557, 613, 691)),
+    *_BEUCHAT.values(),
+    *_FASTER.values(),
+    *(replace(_FASTER[curve], settings=(deep,), headline=False) for curve, deep in _SMALLEST.items()),
+    *CURVE_CHECKS,
     *(
-        Row(curve, "karatsuba", "tate", peer, paper="beuchat-2009")
+        _published(curve, "karatsuba", "tate", peer, "beuchat-2009")
         for curve, peer in peers.BEUCHAT_2009.items()
     ),
     Row("eta3-97", "serial", "tate", peers.OPENCORES_TINY, route="LFE5U-85F"),
     Row("eta2-241", "serial", "tate"),
     *BIT_SERIAL,
-    Row("bn258", "hmm", "r-ate", peers.FAN, headline=True, paper="fan"),
-    Row("bn258", "hmm", "ate", peers.FAN_ATE, paper="fan"),
-    Row("bn258n", "mipmm", "r-ate", peers.MIPMM, paper="mipmm"),
-    Row("bn258n", "mipmm-serial", "r-ate", peers.MIPMM_SERIAL, paper="mipmm"),
+    *(FAN_R_ATE, FAN_ATE, _faster(FAN_R_ATE, headline=True), _faster(FAN_ATE)),
+    *(MIPMM, _MIPMM_SERIAL, _faster(MIPMM), _faster(_MIPMM_SERIAL)),
     Row("bn254", "small", peer=peers.BAHADORI, route="LFE5U-85F"),
     Row("bn254", "medium", peer=peers.YAO, headline=True),
     Row("bn254", "large", peer=peers.SAKAMOTO_BN),
     Row("bls12-381", "small"),
     Row("bls12-381", "medium", peer=peers.ZCASH, headline=True),
     Row("bls12-381", "large", peer=peers.SAKAMOTO, headline=True),
-    *(Row("bls12-381", "large", settings={"contexts": contexts}) for contexts in "21"),
+    *(Row("bls12-381", "large", settings=(f"contexts={contexts}",)) for contexts in "21"),
 )

@@ -1,23 +1,22 @@
 """The recorded figures as Markdown."""
 
-import re
 import statistics
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
-from benchmarks.rows import BIT_SERIAL, Row
+from benchmarks import paper_tables
+from benchmarks.markdown import table
+from benchmarks.rows import BIT_SERIAL, CURVE_CHECKS, Row
 
 Results = Mapping[str, Any]
 
-_TEXT_COLUMNS = ("Core", "Command", "Peer")
 _OURS = (
     *("Latency", "Interval", "Full checks add", "A further pair adds"),
     *("LUTs", "Flip-flops", "DSPs", "Block RAM, kbit", "Depth", "Routed clock", "Build"),
 )
 _PEER = ("Peer", "Its cycles", "Its LUTs", "Its DSPs")
 _HEADLINE_COLUMNS = ("Core", "Latency", "Interval", "LUTs", "DSPs", "Depth", *_PEER)
-_PAPER_COLUMNS = ("Command", *_OURS, "Paper's cycles", "Paper's slices", "Paper's DSPs", "Paper's MHz")
+_PAPER = ("Paper's cycles", "Paper's slices", "Paper's DSPs", "Paper's MHz")
 
 
 def blocks(rows: Sequence[Row], results: Results) -> dict[tuple[str, str], str]:
@@ -26,9 +25,11 @@ def blocks(rows: Sequence[Row], results: Results) -> dict[tuple[str, str], str]:
         ("README.md", "figures"): headline_table(rows, results),
         ("docs/performance.md", "figures"): cores_table(rows, results),
     }
-    for paper in dict.fromkeys(row.paper for row in rows if row.paper):
-        cells = [_cells(row, results.get(row.name, {})) for row in rows if row.paper == paper]
-        texts["docs/papers.md", paper] = _table(cells, _PAPER_COLUMNS)
+    for name in dict.fromkeys(row.table for row in rows if row.table):
+        members = [row for row in rows if row.table == name]
+        cells = [_cells(row, results.get(row.name, {})) for row in members]
+        texts["docs/papers.md", name] = table(cells, ("Command", *_OURS, *_PAPER * members[0].as_published))
+    texts |= {("docs/papers.md", name): text for name, text in paper_tables.blocks(results).items()}
     texts["docs/papers.md", "characteristics"] = characteristics(results)
     return texts
 
@@ -60,7 +61,9 @@ def cores_table(rows: Iterable[Row], results: Results) -> str:
             f" {software['microseconds']:,} µs for a BLS12-381 pairing."
         )
     if sweep := results.get("explore"):
-        notes.append(f"`pairsmith explore eta2-239 --estimate` takes {sweep['seconds']:g} s.")
+        notes.append(f"`pairsmith explore eta2-239 --checks none --estimate` takes {sweep['seconds']:g} s.")
+    for arguments, search in results.get("find", {}).items():
+        notes.append(f"`pairsmith find {arguments}` takes {search['seconds']:g} s.")
     if model := results.get("cost-model"):
         errors = [abs(estimate / measured - 1) for estimate, measured in model.values()]
         notes.append(
@@ -72,30 +75,21 @@ def cores_table(rows: Iterable[Row], results: Results) -> str:
         notes.append(
             f"`pairsmith check groth16` on bls12-381 `medium` takes {proof['seconds']:g} s once compiled."
         )
-    cells = [_cells(row, results[row.name]) for row in measured if not row.paper]
-    return "\n\n".join([_table(cells, ("Core", *_OURS, *_PEER)), *notes])
+    cells = [_cells(row, results[row.name]) for row in measured if not row.table and row not in CURVE_CHECKS]
+    return "\n\n".join([table(cells, ("Core", *_OURS, *_PEER)), *notes])
 
 
 def headline_table(rows: Iterable[Row], results: Results) -> str:
     cells = [_cells(row, results[row.name]) for row in rows if row.headline and row.name in results]
-    return _table(cells, _HEADLINE_COLUMNS)
-
-
-def replace_block(page: Path, name: str, text: str) -> None:
-    """Put the text between a page's two markers of that name."""
-    block = re.compile(rf"(?<=<!-- {name} -->\n).*(?=<!-- end of {name} -->)", re.DOTALL)
-    new, count = block.subn(lambda _: text + "\n", page.read_text("utf-8"))
-    if not count:
-        raise ValueError(f"{page} has no place marked for {name}")
-    page.write_text(new, "utf-8")
+    return table(cells, _HEADLINE_COLUMNS)
 
 
 def _cells(row: Row, figures: Results) -> dict[str, str]:
     area, routed, build, peer = figures.get("area", {}), figures.get("routed"), figures.get("build"), row.peer
     latency, checked = figures.get("latency"), figures.get("checked_latency")
     return {
-        "Core": ", ".join(filter(None, (f"{row.curve} `{row.arch}`", row.pairing, *row.pairs))),
-        "Command": f"`pairsmith build {' '.join(row.arguments)}`",
+        "Core": ", ".join(filter(None, (f"{row.curve} `{row.arch}`", row.pairing, *row.settings))),
+        "Command": row.command,
         "Latency": _number(latency) + ("†" if latency and not figures.get("simulated") else ""),
         "Interval": _number(figures.get("interval")),
         "Full checks add": f"{checked / latency - 1:.1%}" if checked else "",
@@ -122,11 +116,3 @@ def _cells(row: Row, figures: Results) -> dict[str, str]:
 
 def _number(value: int | None) -> str:
     return "" if value is None else f"{value:,}"
-
-
-def _table(rows: Sequence[Mapping[str, str]], wanted: Iterable[str]) -> str:
-    """Those of the columns that have any figure."""
-    columns = [column for column in wanted if any(row[column] for row in rows)]
-    lines = [columns, ["---" if column in _TEXT_COLUMNS else "--:" for column in columns]]
-    lines += [[row[column] for column in columns] for row in rows]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines) if rows else ""

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from pairsmith.api.checking import check_groth16 as check_groth16
     from pairsmith.api.exploration import Exploration as Exploration
     from pairsmith.api.exploration import explore as explore
+    from pairsmith.api.finding import find as find
+    from pairsmith.api.frobenius_maps import MapCost as MapCost
+    from pairsmith.api.frobenius_maps import frobenius as frobenius
     from pairsmith.api.generation import build as build
     from pairsmith.api.generation import multiplier as multiplier
     from pairsmith.api.listing import Catalogue as Catalogue
@@ -49,6 +52,8 @@ else:
     _MODULES = {
         "api.checking": ("check_drand", "check_ethereum", "check_groth16"),
         "api.exploration": ("Exploration", "explore"),
+        "api.finding": ("find",),
+        "api.frobenius_maps": ("MapCost", "frobenius"),
         "api.generation": ("build", "multiplier"),
         "api.listing": ("Catalogue", "catalogue"),
         "api.reporting": ("Report", "report"),

@@ -75,7 +75,7 @@ def test_a_call_starts_while_an_independent_one_is_in_flight():
 def test_the_multiplier_never_idles_when_there_is_enough_to_do():
     squares = routine("formula")(lambda *xs: tuple((x + y) * (x - y) for x, y in pairwise(xs)))
     program = compile_task(Task(21, lambda group: Reply(squares(*group))), toy_machine(interval=4))
-    (call,) = [call for call in program.calls if call.name == "<lambda>"]
+    (call,) = [call for call in program.calls if call.label.routine == "formula"]
     assert call.ticks - call.gap <= 20 * 4 + 5
 
 

@@ -1,7 +1,7 @@
 """The designs that a sweep tries. Each is plain data, so that another process or machine can evaluate it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from pairsmith import curves
@@ -9,10 +9,12 @@ from pairsmith.api.commands import build_command, multiplier_command
 from pairsmith.api.generation import build, multiplier
 from pairsmith.api.reporting import report
 from pairsmith.cores import catalog
-from pairsmith.cores.core import Core, Multiplier, Options
+from pairsmith.cores.core import Architecture, Core, Multiplier, MultiplierArchitecture, Options
 from pairsmith.flow.cells import RESOURCES
 from pairsmith.flow.journal import Figures
 from pairsmith.flow.scratch import scratch_folder
+
+Grid = Sequence[Mapping[str, str]]
 
 
 @dataclass(frozen=True)
@@ -58,28 +60,49 @@ class Candidate:
 
 
 def core_candidates(
-    curve: curves.Curve, source: str, archs: Sequence[str], pairing: str | None, checks: str | None
+    curve: curves.Curve,
+    source: str,
+    archs: Sequence[str],
+    pairing: str | None,
+    checks: str | None,
+    grid: Grid = (),
+    as_published: bool = False,
 ) -> list[Candidate]:
-    """Each architecture's default core and those that it offers. Without `archs`, all that suit the curve."""
+    """For each architecture the cores of the grid, or else its default and, unless as published, its offers.
+
+    Without `archs`, all that suit the curve and the options.
+    """
     known = catalog.architectures()
+    suited = [each for each in known.values() if each.objection(curve) is None]
+    suited = [each for each in suited if each.published or not as_published] or suited
     found = []
-    for arch in archs or [name for name, each in known.items() if each.objection(curve) is None]:
-        default = catalog.core_options(curve, arch, pairing, checks)
-        for settings in ({}, *known[default.arch].candidates(curve)):
-            options = replace(default, settings=catalog.known_settings(known[default.arch], settings))
+    for arch in archs or _with_keys(suited, grid):
+        default = catalog.core_options(curve, arch, pairing, checks, as_published=as_published)
+        for settings in grid or ({}, *(() if as_published else known[default.arch].candidates(curve))):
+            options = catalog.core_options(curve, arch, pairing, checks, False, settings, as_published)
             command = build_command(source, options)
             found.append(Candidate(curve.keys(), options.arch, options.settings, command, options))
     return found
 
 
-def multiplier_candidates(field: curves.Field, source: str, archs: Sequence[str]) -> list[Candidate]:
+def multiplier_candidates(
+    field: curves.Field, source: str, archs: Sequence[str], grid: Grid = ()
+) -> list[Candidate]:
     """The same for the multipliers of a field."""
-    known = catalog.multiplier_architectures()
+    suited = [each for each in catalog.multiplier_architectures().values() if each.objection(field) is None]
     found = []
-    for arch in archs or [name for name, each in known.items() if each.objection(field) is None]:
+    for arch in archs or _with_keys(suited, grid):
         architecture = catalog.multiplier_architecture(field, arch)
-        for offered in ({}, *architecture.candidates(field)):
+        for offered in grid or ({}, *architecture.candidates(field)):
             settings = catalog.known_settings(architecture, offered)
             command = multiplier_command(source, architecture.name, settings)
             found.append(Candidate(field.keys(), architecture.name, settings, command))
     return found
+
+
+def _with_keys(suited: Sequence[Architecture | MultiplierArchitecture], grid: Grid) -> list[str]:
+    """Those that have every key of the grid. If none has, the nearest, which will name the key it lacks."""
+    keys = {key for settings in grid for key in settings}
+    if having := [each.name for each in suited if keys <= each.settings.keys()]:
+        return having
+    return [min(suited, key=lambda each: (len(keys - each.settings.keys()), -len(each.settings))).name]

@@ -1,11 +1,11 @@
 """The command line that builds a given design, for headers, manifests and tables."""
 
-import json
 import shlex
 from collections.abc import Mapping
 
 from pairsmith import curves
 from pairsmith.cores.core import Options
+from pairsmith.curves.loading import file_text
 
 
 def source_of(subject: curves.Curve | curves.Field, file_name: str) -> tuple[str, dict[str, str]]:
@@ -19,9 +19,7 @@ def source_of(subject: curves.Curve | curves.Field, file_name: str) -> tuple[str
         )
     if is_preset:
         return subject.name, {}
-    # JSON's strings, numbers and lists are TOML's too.
-    keys = {key: json.dumps(value, ensure_ascii=False) for key, value in subject.keys().items()}
-    return file_name, {file_name: "".join(f"{key} = {value}\n" for key, value in keys.items())}
+    return file_name, {file_name: file_text(subject)}
 
 
 def build_command(source: str, options: Options, **others: str | None) -> str:

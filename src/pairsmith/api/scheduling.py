@@ -9,6 +9,7 @@ from pairsmith.compiler.activity import Activity
 from pairsmith.cores import catalog
 from pairsmith.errors import InputError, notify, one_of
 from pairsmith.export import picture as pictures
+from pairsmith.export.figures import FORMATS
 from pairsmith.export.folder import notice_edits
 from pairsmith.export.manifest import CoreManifest, read_manifest
 from pairsmith.export.schedule_file import read_schedule, schedule_name
@@ -50,7 +51,7 @@ def schedule(
     if cycles is not None and picture is None:
         raise InputError("--cycles chooses what the picture shows, so it needs -o FILE")
     if picture is not None:
-        image_format = one_of("picture format", Path(picture).suffix[1:], pictures.FORMATS)
+        image_format = one_of("picture format", Path(picture).suffix[1:], FORMATS)
         if find_spec("matplotlib") is None:
             raise InputError(f"the picture needs Matplotlib; {install_hint('plots')}")
     saved = Path(folder, schedule_name(manifest.top))

@@ -1,14 +1,15 @@
-"""The folder of a sweep. It serves one curve, since the commands in its table name a file there."""
+"""The folder of a sweep. It keeps to its curves, since the commands in its table name files there."""
 
 import contextlib
 import csv
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from pairsmith import curves
 from pairsmith.api.commands import source_of
+from pairsmith.api.sweep_subjects import Subject
 from pairsmith.documents import validate
 from pairsmith.errors import InputError
 from pairsmith.export.destination import Destination, writing_to
@@ -16,38 +17,45 @@ from pairsmith.export.headers import GENERATOR
 from pairsmith.export.names import module_name
 from pairsmith.export.record import Record, damaged, read_json
 
-JOURNAL, RECORD, TABLE, PLOT = "pairsmith-journal.jsonl", "pairsmith-sweep.json", "points.csv", "pareto.png"
-
-Subject = curves.Curve | curves.Field
+JOURNAL, RECORD, TABLE = "pairsmith-journal.jsonl", "pairsmith-sweep.json", "points.csv"
+PLOTS = ("pareto", "fields")
+"""The second is only for several subjects."""
 
 
 class _SweepRecord(Record):
-    subject: dict[str, Any]
-    """The keys of the curve or field."""
+    subjects: list[dict[str, Any]]
+    """The keys of each curve or field."""
 
 
 class SweepFolder:
-    """`source` is how a command, from any folder, names the subject."""
+    """`sources` are how a command, from any folder, names each subject. `plots` are file names."""
 
-    def __init__(self, path: Path, subject: Subject) -> None:
-        self.path, self._subject = path, subject
+    def __init__(self, path: Path, subjects: Sequence[Subject], image_format: str) -> None:
+        self.path, self._subjects = path, subjects
+        self.plots = [f"{name}.{image_format}" for name in PLOTS[: len(subjects)]]
         self._destination = Destination(path, RECORD, _read_record, prefix=".pairsmith_sweep")
-        # A curve's field has the curve's name, and must not take its file.
-        kind = "field" if isinstance(subject, curves.Field) else "explored"
-        source, self._saved = source_of(subject, f"{module_name(None, kind, subject.name)}.toml")
-        self.source = str((path / source).absolute()) if self._saved else source
+        self.sources: list[str] = []
+        self._saved: dict[str, str] = {}
+        for subject in subjects:
+            # A curve's field has the curve's name, and must not take its file.
+            kind = "field" if isinstance(subject, curves.Field) else "explored"
+            source, saved = source_of(subject, f"{module_name(None, kind, subject.name)}.toml")
+            self.sources.append(str((path / source).absolute()) if saved else source)
+            self._saved |= saved
 
     def check(self) -> None:
-        """Refuse a stranger's files, and the sweep of another curve."""
+        """Refuse a stranger's files, and a sweep that would drop a curve from the table."""
         with writing_to(self.path):
             if (self.path / JOURNAL).is_symlink():
                 raise InputError(f"{self.path / JOURNAL} is a link; move it or choose another folder")
-            self._destination.check([RECORD, TABLE, PLOT, *self._saved], self._unrecorded())
+            self._destination.check([RECORD, TABLE, *self.plots, *self._saved], self._unrecorded())
             for earlier in self._earlier_subjects():
-                if not _agree(earlier, self._subject):
-                    other = " with other parameters" if earlier.name == self._subject.name else ""
+                if not any(_agree(earlier, subject) for subject in self._subjects):
+                    is_namesake = any(earlier.name == subject.name for subject in self._subjects)
+                    other = " with other parameters" if is_namesake else ""
                     raise InputError(
                         f"{self.path} holds a sweep of {earlier.name}{other}; choose another folder"
+                        + ("" if is_namesake else ", or name that curve too")
                     )
 
     @contextlib.contextmanager
@@ -59,32 +67,39 @@ class SweepFolder:
     def write(self, results: Mapping[str, bytes]) -> None:
         contents = {name: text.encode() for name, text in self._saved.items()} | dict(results)
         # A sweep of a curve's field must not open the folder to other curves over that field.
-        known = (self._subject, *self._earlier_subjects())
-        subject = next((each for each in known if not isinstance(each, curves.Field)), self._subject)
-        record = _SweepRecord(generator=GENERATOR, subject=subject.keys()).listing(contents)
-        self._destination.replace(contents, record, self._unrecorded())
+        known = [each for each in self._earlier_subjects() if not isinstance(each, curves.Field)]
+        subjects = [
+            next((curve for curve in known if isinstance(each, curves.Field) and _agree(curve, each)), each)
+            for each in self._subjects
+        ]
+        record = _SweepRecord(generator=GENERATOR, subjects=[each.keys() for each in subjects])
+        self._destination.replace(contents, record.listing(contents), self._unrecorded())
 
     def _unrecorded(self) -> list[str]:
         """The journal marks a folder as a sweep's, even where the record is gone."""
-        return [TABLE, PLOT, *self._saved] if (self.path / JOURNAL).is_file() else []
+        return [TABLE, *self.plots, *self._saved] if (self.path / JOURNAL).is_file() else []
 
     def _earlier_subjects(self) -> Iterator[Subject]:
-        """From the record or else the table, and from the file that would be replaced."""
+        """From the record or else the table, and from the files that would be replaced."""
         try:
-            keys = _read_record(self.path / RECORD).subject
-            yield curves.curve_from_keys(keys) if "family" in keys else curves.field_from_keys(keys)
+            for keys in _read_record(self.path / RECORD).subjects:
+                yield curves.curve_from_keys(keys) if "family" in keys else curves.field_from_keys(keys)
         except InputError:
-            yield from self._subject_of_table()
+            yield from self._subjects_of_table()
         for name in self._saved:
             yield from _loaded(self.path / name)
 
-    def _subject_of_table(self) -> list[Subject]:
-        with contextlib.suppress(OSError, ValueError, LookupError, StopIteration, csv.Error):
-            with (self.path / TABLE).open(encoding="utf-8-sig", errors="replace", newline="") as table:
-                source = shlex.split(next(csv.DictReader(table))["command"] or "")[2]
+    def _subjects_of_table(self) -> Iterator[Subject]:
+        sources: dict[str, None] = {}
+        with (
+            contextlib.suppress(OSError, ValueError, LookupError, csv.Error),
+            (self.path / TABLE).open(encoding="utf-8-sig", errors="replace", newline="") as table,
+        ):
+            for row in csv.DictReader(table):
+                sources[shlex.split(row["command"] or "")[2]] = None
+        for source in sources:
             is_preset = source in (*curves.presets(), *curves.field_presets())
-            return _loaded(source if is_preset else self.path / Path(source).name)  # it may have moved
-        return []
+            yield from _loaded(source if is_preset else self.path / Path(source).name)  # it may have moved
 
 
 def _read_record(path: Path) -> _SweepRecord:

@@ -30,48 +30,67 @@ class Sweep:
         self._synthesis = f"Synthesising for {family}"
         self._candidates = {candidate.command: candidate for candidate in candidates}
         self._figures: dict[str, Figures] = {
-            command: {"arch": each.arch, "settings": " ".join(map("=".join, each.settings.items()))}
+            command: {
+                "arch": each.arch,
+                "settings": " ".join(map("=".join, each.settings.items())),
+                "curve": each.keys["name"],
+            }
             for command, each in self._candidates.items()
         }
+        self.curves = list(dict.fromkeys(figures["curve"] for figures in self._figures.values()))
 
     def estimate(self) -> None:
         self._run("Estimating", {command: each.estimate for command, each in self._candidates.items()})
 
+    def tried(self) -> list[tuple[Mapping[str, str], Point]]:
+        """Every candidate's `--set` pairs, with what came of them."""
+        return [
+            (each.settings, Point(**self._figures[command], command=command))
+            for command, each in self._candidates.items()
+        ]
+
     def measure_within(
         self, count: int, max_luts: int | None, max_dsps: int | None, trusts_estimates: bool
     ) -> None:
-        """Synthesise the `count` most promising points, and take in every measurement that the journal has.
+        """Synthesise each curve's `count` most promising points, and take in all that the journal has.
 
         The choice ignores the journal, so that the same command again has nothing left to do.
         """
-        chosen = pareto.most_promising(self.ranked(), max_luts, max_dsps)[:count]
-        self._measure(chosen)
-        if count and not any(point.fits(max_luts, max_dsps) for point in self.ranked(trusts_estimates)):
-            self._measure_from_the_smallest(count - len(chosen), max_luts, max_dsps)
+        chosen = {
+            curve: pareto.most_promising(self.ranked(curve), max_luts, max_dsps)[:count]
+            for curve in self.curves
+        }
+        self._measure(point for points in chosen.values() for point in points)
+        for curve in self.curves if count else ():
+            if not any(point.fits(max_luts, max_dsps) for point in self.ranked(curve, trusts_estimates)):
+                self._measure_from_the_smallest(curve, count - len(chosen[curve]), max_luts, max_dsps)
         for command, figures in self._figures.items():
             figures |= self._journal.recall(self._key(self._synthesis, command)) or {}
 
-    def ranked(self, with_estimates: bool = True) -> list[Point]:
-        """Each distinct design once: different `--set` pairs may come to the same one."""
+    def ranked(self, curve: str, with_estimates: bool = True) -> list[Point]:
+        """Each distinct design of a curve once: different `--set` pairs may come to the same one."""
         distinct: dict[tuple[str, str], Point] = {}
         for command, figures in self._figures.items():
-            point = Point(**figures, command=command)
-            if point.area == "estimated" and not with_estimates:
-                point.area = point.luts = point.dsps = None
-            distinct.setdefault((point.arch, point.settings), point)
+            if figures["curve"] == curve:
+                point = Point(**figures, command=command)
+                if point.area == "estimated" and not with_estimates:
+                    point.area = point.luts = point.dsps = None
+                distinct.setdefault((point.arch, point.settings), point)
         points = sorted(distinct.values(), key=pareto.by_speed)
         for point in pareto.front(points):
             point.pareto = True
         return points
 
-    def _measure_from_the_smallest(self, count: int, max_luts: int | None, max_dsps: int | None) -> None:
+    def _measure_from_the_smallest(
+        self, curve: str, count: int, max_luts: int | None, max_dsps: int | None
+    ) -> None:
         """An estimate alone does not say no. If the smallest point fits, its error corrects the others'."""
-        sound = [point for point in self.ranked() if not point.error]
+        sound = [point for point in self.ranked(curve) if not point.error]
         if not sound:
             return
         smallest = min(sound, key=lambda p: (0 if p.fits(None, max_dsps) else p.dsps, p.estimated_luts))
         self._measure([smallest])
-        points = {point.command: point for point in self.ranked()}
+        points = {point.command: point for point in self.ranked(curve)}
         found = points[smallest.command]
         if max_luts and found.luts and found.estimated_luts and found.fits(max_luts, max_dsps):
             left = [point for point in points.values() if point.area == "estimated"]

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from pairsmith.cli.output import note
+from pairsmith.errors import InputError, plain
 from pairsmith.text import STANDARD_INPUT, read_text
 
 MAX_INPUT_BYTES = 16 << 20
@@ -30,6 +31,17 @@ SimOption = Annotated[
     str | None,
     typer.Option("--sim", metavar="NAME", help="verilator (the default) or icarus; for VHDL, ghdl."),
 ]
+
+
+def split_settings(pairs: list[str] | None) -> dict[str, list[str]]:
+    """The different values that `--set` gives each key."""
+    settings: dict[str, list[str]] = {}
+    for pair in pairs or ():
+        key, _, value = (part.strip() for part in pair.partition("="))
+        if not key or not value:
+            raise InputError(f"--set takes KEY=VALUE, not {pair[:60]!r}")
+        settings[plain(key)] = list(dict.fromkeys([*settings.get(plain(key), ()), value]))
+    return settings
 
 
 def read_input(path: Path) -> str:

@@ -6,10 +6,18 @@ from typing import Annotated
 import typer
 
 import pairsmith
-from pairsmith.cli.arguments import AsPublished, Checks, CurveArgument, JsonOption, Output, Pairing
+from pairsmith.cli.arguments import (
+    AsPublished,
+    Checks,
+    CurveArgument,
+    JsonOption,
+    Output,
+    Pairing,
+    split_settings,
+)
 from pairsmith.cli.output import cycles, note, print_facts, print_json, progress_bar
 from pairsmith.cores.settings import split_budget
-from pairsmith.errors import InputError, plain
+from pairsmith.errors import InputError
 from pairsmith.export.manifest import Manifest
 
 Settings = Annotated[
@@ -92,14 +100,11 @@ def multiplier(
 
 
 def _parse_settings(pairs: list[str] | None) -> dict[str, str]:
-    settings: dict[str, str] = {}
-    for pair in pairs or ():
-        key, _, value = (part.strip() for part in pair.partition("="))
-        if not key or not value:
-            raise InputError(f"--set takes KEY=VALUE, not {pair[:60]!r}")
-        if settings.setdefault(plain(key), value) != value:
+    settings = split_settings(pairs)
+    for key, values in settings.items():
+        if len(values) > 1:
             raise InputError(f"--set {key[:60]} is given two different values")
-    return settings
+    return {key: value for key, (value,) in settings.items()}
 
 
 def _print_folder(manifest: Manifest, folder: str, facts: Mapping[str, str], as_json: bool) -> None:

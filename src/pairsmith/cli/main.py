@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 import pairsmith
-from pairsmith.cli import check, generate, listing, measure, schedule, simulate
+from pairsmith.cli import check, generate, listing, measure, schedule, simulate, study
 from pairsmith.cli.notices import printing_notices
 from pairsmith.cli.output import note
 from pairsmith.export.headers import GENERATOR
@@ -31,6 +31,8 @@ app.command()(generate.multiplier)
 app.command()(measure.report)
 app.command()(schedule.schedule)
 app.command()(measure.explore)
+app.command()(study.find)
+app.command()(study.frobenius)
 app.add_typer(check.app, name="check")
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import pairsmith
-from pairsmith.cli.arguments import Checks, CurveArgument, Folder, JsonOption, Output, Pairing
+from pairsmith.cli.arguments import AsPublished, Checks, Folder, JsonOption, Output, Pairing, split_settings
 from pairsmith.cli.output import cycles, note, print_facts, print_json, print_table, progress_bar
 from pairsmith.extras import install_hint
 
@@ -41,38 +41,47 @@ def report(
 
 
 def explore(
-    curve: CurveArgument,
+    curves: Annotated[list[str], typer.Argument(metavar="CURVE...", help="Presets or TOML files.")],
     output: Output,
     arch: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Only this architecture; repeatable.")
     ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUES", help="Sweep these values, as in stages=4,5; repeatable."),
+    ] = None,
     pairing: Pairing = None,
     checks: Checks = None,
+    as_published: AsPublished = False,
     multipliers: Annotated[
         bool, typer.Option("--multipliers", help="Sweep a field's multipliers, not whole cores.")
     ] = False,
     max_luts: Annotated[int | None, typer.Option(metavar="N", help="Name the fastest within N LUTs.")] = None,
     max_dsps: Annotated[int | None, typer.Option(metavar="N", help="Name the fastest within N DSPs.")] = None,
     estimate: Annotated[bool, typer.Option("--estimate", help="Use the cost model alone.")] = False,
-    synthesise: Annotated[int, typer.Option(metavar="N", help="How many points to synthesise.")] = 4,
+    synthesise: Annotated[int, typer.Option(metavar="N", help="Points of each curve to synthesise.")] = 4,
     family: Family = None,
+    plot: Annotated[str, typer.Option(metavar="FORMAT", help="png, svg or pdf.")] = "png",
     jobs: Annotated[int | None, typer.Option("--jobs", "-j", metavar="N", help="Local processes.")] = None,
     cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to use.")] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Sweep design points; write their table and the Pareto plot."""
+    """Sweep design points; write their table and plots."""
     with progress_bar() as progress:
         found = pairsmith.explore(
-            curve,
+            curves,
             output,
             archs=arch or (),
+            settings=split_settings(settings),
             pairing=pairing,
             checks=checks,
+            as_published=as_published,
             multipliers=multipliers,
             max_luts=max_luts,
             max_dsps=max_dsps,
             synthesise=0 if estimate else synthesise,
             family=family,
+            plot=plot,
             jobs=jobs,
             cluster=cluster,
             progress=progress,
@@ -84,21 +93,39 @@ def explore(
     if as_json:
         print_json(found.model_dump(mode="json"))
     else:
-        written = " and ".join(str(path) for path in (found.table, found.plot) if path)
-        typer.echo(f"Wrote {len(found.points)} points to {written}")
-        shown = [point for point in found.points if point.pareto or point.area == "measured" or point.error]
-        print_table(
-            ("Design", "Interval", "Latency", "LUTs", "DSPs", "Depth", "Area"),
-            [
-                (f"{p.arch} {p.settings}", p.interval, p.latency, p.luts, p.dsps, p.depth, p.area)
-                for p in shown
-            ],
-        )
-        if best := found.best:
-            area = (
-                f"{best.luts:,} LUTs and {best.dsps} DSPs ({best.area})" if best.area else "not synthesised"
-            )
-            typer.echo(f"The fastest that fits: {cycles(best.interval)}, {area}\n  {best.command}")
+        _print_sweep(found)
     if found.best is None:
         note("no design point fits")
         raise typer.Exit(1)
+
+
+def _print_sweep(found: "pairsmith.Exploration") -> None:
+    written = " and ".join(str(path) for path in (found.table, found.plot, found.fields_plot) if path)
+    typer.echo(f"Wrote {len(found.points)} points to {written}")
+    shown = [point for point in found.points if point.pareto or point.area == "measured" or point.error]
+    prefix = {name: f"{name}: " if len(found.best_by_curve) > 1 else "" for name in found.best_by_curve}
+    print_table(
+        ("Design", "Interval", "Latency", "LUTs", "DSPs", "Depth", "Area"),
+        [
+            (
+                f"{prefix[p.curve]}{p.arch} {p.settings}",
+                p.interval,
+                p.latency,
+                p.luts,
+                p.dsps,
+                p.depth,
+                p.area,
+            )
+            for p in shown
+        ],
+    )
+    for name, best in found.best_by_curve.items():
+        if best:
+            area = (
+                f"{best.luts:,} LUTs and {best.dsps} DSPs ({best.area})" if best.area else "not synthesised"
+            )
+            typer.echo(
+                f"{prefix[name]}The fastest that fits: {cycles(best.interval)}, {area}\n  {best.command}"
+            )
+        elif found.best:
+            typer.echo(f"{prefix[name]}No point fits.")

@@ -93,3 +93,5 @@ class MultiplierArchitecture:
     """Why it cannot serve a field, or None if it can."""
     design: Callable[["Field", Mapping[str, str]], Multiplier]
     candidates: Callable[["Field"], Iterable[Mapping[str, str]]] = lambda _: ()
+    folds: bool = False
+    """Whether it needs a z near a power of two."""

@@ -8,6 +8,8 @@ from pairsmith.errors import InputError, one_of, plain
 
 Default = TypeVar("Default")
 
+LIST_KEYS = ("splits", "registers")
+"""Those of which one value has commas in it."""
 MOST_DSPS = 20_000
 MOST_LUTS = 10_000_000
 

@@ -95,7 +95,7 @@ class PrimeField:
     p: int
     z: int | None = None
     modulus: tuple[int, ...] | None = None
-    """Integer coefficients, lowest first, starting with 1. The value at z is a small multiple of p."""
+    """Integer coefficients, lowest first, starting with ±1. The value at z is a small multiple of p."""
     name: str = "field"
 
     @property
@@ -184,8 +184,8 @@ def prime_field(keys: PrimeFieldKeys) -> PrimeField:
         check_prime("p", keys.p)
         return PrimeField(keys.p, name=keys.name)
     modulus = parse_polynomial(keys.modulus, "modulus")
-    if len(modulus) < 3 or modulus[0] != 1 or modulus[-1] == 0:
-        raise InputError("modulus must have degree 2 or more and the constant term 1")
+    if len(modulus) < 3 or abs(modulus[0]) != 1 or modulus[-1] == 0:
+        raise InputError("modulus must have degree 2 or more and the constant term 1 or -1")
     if (keys.z.bit_length() - 1) * (len(modulus) - 1) > MAX_PRIME_BITS:
         raise InputError(f"z and modulus give a p above the limit of {MAX_PRIME_BITS} bits")
     try:

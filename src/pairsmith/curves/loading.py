@@ -1,5 +1,6 @@
 """Curves and fields from presets, TOML files and mappings of keys."""
 
+import json
 import tomllib
 from collections.abc import Callable, Mapping
 from importlib.resources import files
@@ -119,3 +120,10 @@ def _load(source: str | Path, kind: str, folders: tuple[str, ...], build: Callab
         return build(parse_keys(text))
     except InputError as error:
         raise InputError(f"{file_label(path)}: {error}") from None
+
+
+def file_text(subject: Curve | Field) -> str:
+    """A file that loads as this curve or field. JSON's strings, numbers and lists are TOML's too."""
+    return "".join(
+        f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in subject.keys().items()
+    )

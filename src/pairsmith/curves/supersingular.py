@@ -128,11 +128,11 @@ def supersingular_curve(keys: SupersingularKeys) -> SupersingularCurve:
     curve = SupersingularCurve(keys.name, field, b)
     if keys.order is None:
         return replace(curve, order=largest_prime_factor(curve.group_order))
-    _check_order(keys.order, curve.group_order)
+    check_order(keys.order, curve.group_order)
     return replace(curve, order=keys.order)
 
 
-def _check_order(order: int, points: int) -> None:
+def check_order(order: int, points: int) -> None:
     """Refuse all but the largest prime factor. A cofactor below `order` needs no factoring to tell."""
     claim = f"order = {brief(order)}"
     if order < 2 or points % order:

@@ -1,13 +1,13 @@
 """A picture of a core's schedule. It needs the extra `plots`."""
 
-import io
+import re
+from itertools import cycle
 from typing import Any
 
 from pairsmith.compiler.activity import BUSY, Activity, Track
+from pairsmith.export.figures import PALETTE, render
 
-FORMATS = ("png", "svg", "pdf")
 CLOSE_UP_CYCLES = 600
-_WAIT_COLOURS = ("#f4a582", "#fddbc7", "#d6604d", "#c2a5cf", "#e7d4e8", "#fee08b", "#bababa", "#e0e0e0")
 
 
 def close_up(activity: Activity) -> range:
@@ -23,11 +23,10 @@ def draw(activity: Activity, title: str, cycles: range, image_format: str) -> by
     from matplotlib.figure import Figure
     from matplotlib.patches import Patch
 
-    waits = dict.fromkeys(state for unit in activity.units for state in unit.totals() if state != BUSY)
-    colours = {BUSY: "#2166ac"} | {
-        state: _WAIT_COLOURS[i % len(_WAIT_COLOURS)] for i, state in enumerate(waits)
-    }
-    figure = Figure(figsize=(12, 2.6 + 0.9 * len(activity.units)), dpi=130, layout="constrained")
+    activity = activity._replace(units=list(map(_by_kind_of_unit, activity.units)))
+    states = dict.fromkeys([BUSY, *(state for unit in activity.units for state in unit.totals())])
+    colours = dict(zip(states, cycle(PALETTE)))
+    figure = Figure(figsize=(12, 2.6 + 0.9 * len(activity.units)), layout="constrained")
     figure.suptitle(title, parse_math=False)
     shares, whole, detail = figure.subplots(3)
     everything = range(activity.routines.stop)
@@ -46,9 +45,15 @@ def draw(activity: Activity, title: str, cycles: range, image_format: str) -> by
     labels = {state: state if state == BUSY else f"waits for {state}" for state in colours}
     handles = [Patch(color=colour, label=labels[state]) for state, colour in colours.items()]
     figure.legend(handles=handles, loc="outside lower center", ncols=4, frameon=False)
-    picture = io.BytesIO()
-    figure.savefig(picture, format=image_format)
-    return picture.getvalue()
+    return render(figure, image_format)
+
+
+def _by_kind_of_unit(track: Track) -> Track:
+    """Without the lane of the unit that it waits for, every state has a colour of its own."""
+    merged = Track(track.name)
+    for span in track.spans:
+        merged.extend(span.stop, re.sub(r"_[0-9]+$", "", span.state))
+    return merged
 
 
 def _draw_tracks(axes: Any, tracks: list[Track], colours: dict[str, str], shown: range, title: str) -> None:

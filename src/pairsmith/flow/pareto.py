@@ -1,4 +1,4 @@
-"""The points of a sweep: how they rank, and their table and plot."""
+"""The points of a sweep: how they rank, and their table."""
 
 import csv
 import io
@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel
-
-from pairsmith.flow.peers import Peer
 
 MODEL_ERROR = 1.2
 """A point whose estimate is this far over the budget may still fit once it is measured."""
@@ -31,6 +29,12 @@ class Point(BaseModel):
     """No other point is as good in interval, LUTs and DSPs, and better in one of them."""
     error: str | None = None
     command: str
+    curve: str = ""
+    """The name of its curve or field. It is compared only with the other points of that."""
+
+    @property
+    def area_time(self) -> int:
+        return (self.luts or 0) * (self.interval or 0)
 
     def fits(self, max_luts: float | None, max_dsps: int | None) -> bool:
         limits = ((self.luts, max_luts), (self.dsps, max_dsps))
@@ -68,7 +72,7 @@ def most_promising(points: Sequence[Point], max_luts: int | None, max_dsps: int 
     budgeted = max_luts is not None or max_dsps is not None
     order: list[Point] = []
     while best := front(left):
-        order += sorted(best, key=lambda p: by_speed(p) if budgeted else ((p.luts or 0) * (p.interval or 0),))
+        order += sorted(best, key=lambda p: by_speed(p) if budgeted else (p.area_time,))
         left = [point for point in left if point not in best]
     return order
 
@@ -80,40 +84,3 @@ def table(points: Sequence[Point]) -> str:
     writer.writeheader()
     writer.writerows(point.model_dump() for point in points)
     return text.getvalue()
-
-
-def plot(points: Sequence[Point], peers: Sequence[Peer], title: str, family: str) -> bytes:
-    """A PNG of cycles against LUTs. Hollow marks are estimates. It needs the extra `plots`."""
-    from matplotlib.figure import Figure
-    from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
-
-    figure = Figure(figsize=(8, 5), dpi=120, layout="constrained")
-    axes = figure.subplots()
-    shown = [point for point in points if point.luts and point.interval and not point.error]
-    for index, arch in enumerate(dict.fromkeys(point.arch for point in shown)):
-        for area, fill in (("measured", "full"), ("estimated", "none")):
-            if marks := [(p.luts, p.interval) for p in shown if (p.arch, p.area) == (arch, area)]:
-                axes.plot(
-                    *zip(*marks, strict=True), "o", c=f"C{index}", fillstyle=fill, label=f"{arch}, {area}"
-                )
-    if best := sorted((p.luts, p.interval) for p in front([p.model_copy(update={"dsps": 0}) for p in shown])):
-        axes.step(*zip(*best, strict=True), where="post", c="0.6", lw=1, zorder=1, label="Pareto front")
-    for index, peer in enumerate(peers):
-        label = peer.name + (f", {peer.dsps} DSPs" if peer.dsps else "")
-        if peer.luts:
-            axes.plot(peer.luts, peer.cycles, "*Xs"[index % 3], c="black", markersize=9, label=label)
-        else:
-            axes.axhline(peer.cycles, c="black", lw=1, ls=(":", "--", "-.")[index % 3], label=label)
-    axes.set(xlabel=f"LUTs ({family})", ylabel="Cycles between results")
-    axes.set_title(title, parse_math=False)
-    if shown:
-        axes.set(xscale="log", yscale="log")
-        for axis, (low, high) in ((axes.xaxis, axes.get_xlim()), (axes.yaxis, axes.get_ylim())):
-            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high > 5 * low else tuple(range(1, 10))))
-            axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
-            axis.set_minor_formatter(NullFormatter())
-        axes.grid(color="0.92")
-        axes.legend(fontsize="small")
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", metadata={"Software": None})
-    return picture.getvalue()

@@ -3,6 +3,7 @@
 import pytest
 
 import pairsmith
+from pairsmith.curves import field_from_keys
 from pairsmith.errors import InputError
 
 KINDS = ["hmm", "hmm-serial", "mipmm", "mipmm-serial"]
@@ -13,6 +14,22 @@ def test_small_field(kind, curve_file, tmp_path):
     manifest = pairsmith.multiplier(curve_file("bn-small"), tmp_path, arch=kind)
     assert (manifest.radix, manifest.signed) == (str(2**30 + 63), True)
     assert sum(manifest.digits) == manifest.operand_bits
+    pairsmith.verify(tmp_path, simulator="icarus", seed=1, count=1, quick=True)
+
+
+@pytest.mark.parametrize(
+    ("modulus", "z", "kind"),
+    [
+        *(("36z^4 + 36z^3 + 24z^2 + 6z - 1", 2**30 + 16, kind) for kind in KINDS),
+        ("2z^2 - 1", 2**30 + 17, "hmm"),
+        ("2z^2 - 1", -(2**30 + 17), "hmm-serial"),
+        ("-z^3 + 5z - 1", -(2**30 + 9), "hmm"),
+    ],
+)
+def test_a_constant_term_of_minus_one(modulus, z, kind, tmp_path):
+    field = field_from_keys({"name": "lemma", "z": z, "modulus": modulus})
+    manifest = pairsmith.multiplier(field, tmp_path, arch=kind)
+    assert int(manifest.factor, 16) * abs(z) ** len(manifest.digits) % field.p == 1
     pairsmith.verify(tmp_path, simulator="icarus", seed=1, count=1, quick=True)
 
 

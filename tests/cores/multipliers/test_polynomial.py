@@ -33,7 +33,7 @@ def test_registers_stand_where_they_are_put():
 @pytest.mark.parametrize(
     ("architecture", "field", "settings", "cause"),
     [
-        (KARATSUBA, TOY, {"splits": "2,4"}, "unknown level in --set splits '4'"),
+        (KARATSUBA, TOY, {"splits": "2,17"}, "unknown level in --set splits '17'; give 2 to 16 parts"),
         (KARATSUBA, TOY, {"splits": ""}, "unknown level in --set splits"),
         (KARATSUBA, TOY, {"splits": "2,2,2,2,2"}, "more levels than 13 coefficients"),
         (KARATSUBA, "eta2-239", {"splits": "none"}, "239 coefficients in a leaf"),
@@ -42,7 +42,7 @@ def test_registers_stand_where_they_are_put():
         (KARATSUBA, TOY, {"stages": "0"}, "from 1 to 64"),
         (KARATSUBA, TOY, {"registers": "4,2"}, "rising LUT levels"),
         (KARATSUBA, TOY, {"registers": "2,x"}, "rising LUT levels"),
-        (KARATSUBA, TOY, {"registers": "2,9", "stages": "3"}, "lists 2 levels, but stages is 3"),
+        (KARATSUBA, TOY, {"registers": "2,9", "stages": "3"}, "2 levels, for a multiplier of 3 stages"),
         (KARATSUBA, TOY, {"extension": "schoolbook"}, "needs a field that has an extension"),
         *(
             (SERIAL, TOY, {"digit": digit}, "from 1 to 13")

@@ -40,6 +40,6 @@ _SUMMARIES = {
 }
 
 ARCHITECTURES = tuple(
-    MultiplierArchitecture(kind, summary, {}, partial(_objection, kind), partial(_design, kind))
+    MultiplierArchitecture(kind, summary, {}, partial(_objection, kind), partial(_design, kind), folds=True)
     for kind, summary in _SUMMARIES.items()
 )

@@ -10,14 +10,14 @@ from typing import TypeVar
 from pairsmith.cores.core import Area, Multiplier, MultiplierArchitecture
 from pairsmith.cores.settings import choice, integer
 from pairsmith.curves import Field, PolynomialField
-from pairsmith.errors import InputError, one_of, plain
+from pairsmith.errors import InputError, plain
 from pairsmith.gateware.multiplier_ports import MultiplierPorts
 from pairsmith.gateware.polynomial import KaratsubaPlan, SerialMultiplier, best_plan
 from pairsmith.gateware.polynomial.extension import ExtensionMultiplier, Method
 from pairsmith.gateware.polynomial.karatsuba import Form, KaratsubaUnit, promising_plans
 from pairsmith.gateware.polynomial.leaves import Leaves
 from pairsmith.gateware.polynomial.serial import least_digits
-from pairsmith.gateware.polynomial.splits import Split
+from pairsmith.gateware.polynomial.splits import MAX_WAYS, SPLITS, Split, format_splits
 
 Member = TypeVar("Member", bound=StrEnum)
 
@@ -28,7 +28,7 @@ DEFAULT_DIGIT = 4
 SWEPT_DIGITS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 
 KARATSUBA_SETTINGS = {
-    "splits": "the multiplier's levels from the top, such as 2,2,3i (i is interleaved), or none",
+    "splits": "the multiplier's parts at each level from the top, such as 4,2,3i (i is interleaved), or none",
     "leaves": "how leaves multiply coefficients: products, or in characteristic 3 comparisons",
     "form": "what the multiplier splits: polynomial, or toeplitz for a matrix times a vector",
     "stages": "the multiplier's pipeline stages, with the registers placed for the least depth",
@@ -70,7 +70,11 @@ def _items(text: str) -> list[str]:
 
 def _splits(text: str, degree: int) -> tuple[Split, ...]:
     items = [] if plain(text) == "none" else _items(text)
-    splits = tuple(Split(one_of("level in --set splits", item, map(str, Split))) for item in items)
+    for item in items:
+        if plain(item) not in SPLITS:
+            advice = f"give 2 to {MAX_WAYS} parts, with i to interleave them"
+            raise InputError(f"unknown level in --set splits {item[:40]!r}; {advice}")
+    splits = tuple(SPLITS[plain(item)] for item in items)
     if prod(split.ways for split in splits[:-1]) >= degree:
         raise InputError(f"--set splits has more levels than {degree} coefficients can be split into")
     leaf = -(-degree // prod(split.ways for split in splits))
@@ -131,7 +135,7 @@ def karatsuba_candidates(field: Field) -> Iterator[dict[str, str]]:
         for plan in promising_plans(field, form=form):
             yield {key: plan.settings[key] for key in ("splits", "leaves", "form")}
             if len(plan.splits) > 1:
-                yield {"splits": ",".join(plan.splits[1:]), "form": form.value}
+                yield {"splits": format_splits(plan.splits[1:]), "form": form.value}
     for stages in (2, 3, 5, 7):
         yield {"stages": str(stages)}
 

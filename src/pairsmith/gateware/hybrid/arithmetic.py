@@ -68,7 +68,8 @@ def hybrid_arithmetic(z: int, kind: str) -> HybridArithmetic:
 
 @cache
 def _closed_layout(radix: Radix, kind: str) -> Layout | None:
-    in_processor = not DESIGNS[kind].interleaved and tuple(map(abs, radix.polynomial)) == BN_MODULUS
+    is_bn = radix.polynomial in (Radix.of(z, BN_MODULUS).polynomial for z in (radix.base, -radix.base))
+    in_processor = is_bn and not DESIGNS[kind].interleaved
     contraction = Contraction.of(radix) if in_processor else None
 
     def results(spans: Sequence[Span]) -> Iterator[Sequence[Span]]:

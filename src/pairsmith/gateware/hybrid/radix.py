@@ -18,7 +18,7 @@ FOLDS = 2
 
 @dataclass(frozen=True)
 class Radix:
-    """The base 2^bits + offset, and a modulus that is a polynomial in it with constant term 1."""
+    """The base 2^bits + offset, and a polynomial in it with constant term 1, whose value is ±`modulus`."""
 
     bits: int
     offset: int
@@ -26,10 +26,14 @@ class Radix:
 
     @staticmethod
     def of(z: int, polynomial: Sequence[int]) -> "Radix":
-        """The base |z|. The sign of z moves into the odd coefficients, so no gateware depends on it."""
+        """The base |z|. The sign of z moves into the odd coefficients, so no gateware depends on it.
+
+        A constant term of −1 (Lemma 1) changes every sign, as f and −f have the same multiples.
+        """
         base, sign = abs(z), -1 if z < 0 else 1
         bits = (base * 4 // 3).bit_length() - 1
-        return Radix(bits, base - (1 << bits), tuple(f * sign**i for i, f in enumerate(polynomial)))
+        signed = tuple(f * polynomial[0] * sign**i for i, f in enumerate(polynomial))
+        return Radix(bits, base - (1 << bits), signed)
 
     @property
     def base(self) -> int:
@@ -41,7 +45,7 @@ class Radix:
 
     @cached_property
     def modulus(self) -> int:
-        return self.value(self.polynomial)
+        return abs(self.value(self.polynomial))
 
     def value(self, digits: Sequence[int]) -> int:
         total = 0

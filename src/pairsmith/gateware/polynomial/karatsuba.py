@@ -16,7 +16,7 @@ from pairsmith.gateware.polynomial.mapping import Netlist, map_to_luts
 from pairsmith.gateware.polynomial.network import port
 from pairsmith.gateware.polynomial.operations import product_operation
 from pairsmith.gateware.polynomial.pipeline import Pipeline
-from pairsmith.gateware.polynomial.splits import Split, karatsuba
+from pairsmith.gateware.polynomial.splits import Split, format_splits, karatsuba
 from pairsmith.gateware.polynomial.toeplitz import toeplitz_product
 from pairsmith.gateware.unit import ArithmeticUnit
 
@@ -54,7 +54,7 @@ class KaratsubaPlan:
     def settings(self) -> dict[str, str]:
         """The `--set` values that give this plan."""
         return {
-            "splits": ",".join(self.splits) or "none",
+            "splits": format_splits(self.splits),
             "leaves": self.leaves.value,
             "form": self.form.value,
             "stages": str(self.stages),
@@ -146,10 +146,10 @@ def promising_plans(
 
 
 def _promising_splits(degree: int, least: float, most: float) -> Iterator[tuple[Split, ...]]:
-    """Those with leaves of a good size. Interleaving, or a second three-way level, costs more."""
+    """Those with leaves of a good size. Interleaving, more parts or a second three-way level cost more."""
     for threes in (0, 1):
         for twos in range(degree.bit_length()):
-            splits = (Split.TWO,) * twos + (Split.THREE,) * threes
+            splits = (Split(2),) * twos + (Split(3),) * threes
             size = degree / prod(split.ways for split in splits)
             if size <= most and (size > least or not splits):
                 yield splits

@@ -35,8 +35,11 @@ class FrobeniusMap(Circuit):
 
 
 def frobenius(field: PolynomialField, power: int, a: Polynomial) -> Polynomial:
-    image_of_x = field.context.gen().frobenius(power % field.degree)
-    return transform(field.characteristic, powers(field, image_of_x, field.degree), a)
+    return transform(field.characteristic, frobenius_matrix(field, power), a)
+
+
+def frobenius_matrix(field: PolynomialField, power: int) -> Matrix:
+    return powers(field, field.context.gen().frobenius(power % field.degree), field.degree)
 
 
 def reduced(field: PolynomialField, a: Polynomial) -> Polynomial:

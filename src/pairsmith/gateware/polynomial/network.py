@@ -100,6 +100,16 @@ def summed(terms: Sequence[Term]) -> Node:
     return terms[0][1] if len(terms) == 1 and terms[0][0] == 1 else Sum(terms)
 
 
+def sum_sizes(results: Polynomial) -> list[int]:
+    """The number of terms in each sum on the way to these nodes. A shared one counts once."""
+    found, pending = set(results), list(results)
+    while pending:
+        fresh = set(pending.pop().operands) - found
+        found |= fresh
+        pending += fresh
+    return sorted(len(node.operands) for node in found if isinstance(node, Sum))
+
+
 def difference(a: Polynomial, b: Polynomial) -> Polynomial:
     common = [Sum([(1, x), (-1, y)]) for x, y in zip(a, b, strict=False)]
     return [*common, *a[len(b) :], *(Sum([(-1, y)]) for y in b[len(a) :])]

@@ -87,7 +87,7 @@ def least_digits(degree: int, digits: Iterable[int]) -> list[int]:
 
 def _shapes(p: int, digit: int) -> list[tuple[tuple[Split, ...], Leaves]]:
     """The few steps that are worth costing."""
-    two, three = Split.TWO_INTERLEAVED, Split.THREE_INTERLEAVED
+    two, three = Split(2, interleaved=True), Split(3, interleaved=True)
     options: list[tuple[Split, ...]] = [(), (two,), (three,), (two, two), (two, three), (two, two, two)]
     fitting = [s for s in options if not s or digit >= SHORTEST_PIECE[p] * prod(split.ways for split in s)]
     if p == 3 and len(fitting) == 1:

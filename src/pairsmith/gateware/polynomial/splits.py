@@ -8,28 +8,23 @@ Forming the second factor once is Bernstein's refinement.
 """
 
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
 from itertools import combinations, islice
+from typing import NamedTuple
 
 from pairsmith.gateware.polynomial.leaves import Leaves
 from pairsmith.gateware.polynomial.network import Job, Polynomial, Term, difference, in_lanes, summed
 
+MAX_WAYS = 16
 
-class Split(StrEnum):
-    """One level: two or three parts, each of contiguous coefficients or of every second or third."""
 
-    TWO = "2"
-    THREE = "3"
-    TWO_INTERLEAVED = "2i"
-    THREE_INTERLEAVED = "3i"
+class Split(NamedTuple):
+    """One level: `ways` parts, each of contiguous coefficients or, if `interleaved`, of every `ways`-th."""
 
-    @property
-    def ways(self) -> int:
-        return int(self[0])
+    ways: int
+    interleaved: bool = False
 
-    @property
-    def interleaved(self) -> bool:
-        return self.endswith("i")
+    def __str__(self) -> str:
+        return f"{self.ways}{'i' if self.interleaved else ''}"
 
     @property
     def products(self) -> int:
@@ -44,6 +39,14 @@ class Split(StrEnum):
             return [a[index :: self.ways] for index in range(self.ways)]
         size, _ = self.spacing(len(a))
         return [a[index * size : (index + 1) * size] for index in range(self.ways)]
+
+
+SPLITS = {str(split): split for ways in range(2, MAX_WAYS + 1) for split in (Split(ways), Split(ways, True))}
+
+
+def format_splits(splits: Sequence[Split]) -> str:
+    """As `--set splits` takes them."""
+    return ",".join(map(str, splits)) or "none"
 
 
 def karatsuba(p: int, jobs: Sequence[Job], splits: Sequence[Split], leaves: Leaves) -> list[Polynomial]:
