@@ -22,6 +22,7 @@ OTHERS = {
     "frobenius": measure.measure_frobenius,
     "groth16": measure.measure_groth16,
     "cost-model": measure.measure_cost_model,
+    "fields": functools.partial(measure.measure_fields, ROOT / "docs" / "fields.png"),
     "explore": functools.partial(measure.measure_explore, ROOT / "docs" / "pareto.png"),
 }
 

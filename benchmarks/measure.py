@@ -111,6 +111,14 @@ def measure_explore(plot: Path) -> dict[str, float]:
     return figures
 
 
+def measure_fields(plot: Path) -> dict[str, float]:
+    """The same for Beuchat et al.'s comparison across fields."""
+    with tempfile.TemporaryDirectory() as work:
+        figures = run_command("explore", *FROBENIUS, "--as-published", "--estimate", "-o", work)
+        plot.write_bytes(Path(work, "fields.png").read_bytes())
+    return figures
+
+
 def measure_find() -> dict[str, Any]:
     return {words: run_command("find", *words.split()) for words in ("bn --bits 256", "bls12 --bits 384")}
 

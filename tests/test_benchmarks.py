@@ -6,7 +6,7 @@ import pytest
 
 import pairsmith
 from benchmarks import measure, tables
-from benchmarks.rows import BIT_SERIAL, ROWS, Row
+from benchmarks.rows import BIT_SERIAL, CURVE_CHECKS, ROWS, Row
 from pairsmith.cores import catalog
 
 ROOT = Path(__file__).parent.parent
@@ -33,7 +33,7 @@ def test_each_row_stands_once_with_what_follows_from_it():
     }
     texts = tables.blocks(ROWS, results | {"machine": "a toy"})
     docs = "".join(text for (page, _), text in texts.items() if page != "README.md")
-    assert docs.count("| 999 |") == len(ROWS)
+    assert docs.count("| 999 |") == len(ROWS) - len(CURVE_CHECKS)
     assert "| 1.2% | 45.6% |" in texts["docs/papers.md", "fan"]
     assert "3.0 times the cycles of characteristic 3, on 0.50 times the LUTs: 1.5 times" in docs
 

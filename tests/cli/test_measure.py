@@ -39,6 +39,27 @@ def test_explore_names_a_core_that_its_command_builds(command, curve_file, tmp_p
     assert (manifest.latency, manifest.interval) == (best["latency"], best["interval"])
 
 
+def test_another_format_replaces_the_plots(command, curve_file, tmp_path):
+    curves = curve_file("eta2-7a"), curve_file("eta3-5p")
+    arguments = [
+        "explore",
+        *curves,
+        "--estimate",
+        "--arch",
+        "serial",
+        "--set",
+        "digit=1,2",
+        "-j",
+        1,
+        "-o",
+        tmp_path,
+    ]
+    assert "eta3-5p: The fastest that fits" in command(*arguments).out
+    assert command(*arguments, "--plot", "SVG").status == 0
+    assert sorted(path.name for path in tmp_path.glob("*.??g")) == ["fields.svg", "pareto.svg"]
+    assert [row["curve"] for row in read_table(tmp_path)] == ["eta2-7a"] * 2 + ["eta3-5p"] * 2
+
+
 def test_explore_tries_other_splits_for_a_core():
     candidates = core_candidates(pairsmith.load_curve("eta2-239"), "eta2-239", ["karatsuba"], None, None)
     assert len({each.settings["splits"] for each in candidates if "splits" in each.settings}) > 2

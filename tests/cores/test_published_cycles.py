@@ -19,7 +19,8 @@ def rows(chosen, is_quick=lambda row: False):
 
 def design(row, checks):
     curve = pairsmith.load_curve(row.curve)
-    options = catalog.core_options(curve, row.arch, row.pairing, checks, settings=row.settings)
+    settings = dict(pair.split("=") for pair in row.settings)
+    options = catalog.core_options(curve, row.arch, row.pairing, checks, False, settings, row.as_published)
     return catalog.design_core(curve, options)
 
 
@@ -29,11 +30,21 @@ def design(row, checks):
 def test_cycles_without_checks(row):
     core, published = design(row, "none"), RESULTS[row.name]
     assert (core.latency, core.interval) == (published["latency"], published["interval"])
+    if "routines" in published:
+        listed = {(r["stage"], r["name"], r["calls"], r["cycles"]) for r in published["routines"]}
+        assert {(*label, times, cycles) for label, times, cycles in core.activity().calls} < listed
+
+
+def test_the_frobenius_counts():
+    for name, costs in RESULTS["frobenius"].items():
+        assert [cost.model_dump() for cost in pairsmith.frobenius(name)] == costs
 
 
 @pytest.mark.parametrize("row", rows(row for row in ROWS if "checked_latency" in RESULTS[row.name]))
 def test_cycles_with_checks(row):
-    assert design(row, "full").latency == RESULTS[row.name]["checked_latency"]
+    core, published = design(row, None), RESULTS[row.name]
+    assert core.latency == published["checked_latency"]
+    assert core.interval == published.get("checked_interval", core.interval)
 
 
 def test_the_readmes_full_size_core_verifies_with_the_cycles_that_it_shows(command, tmp_path):
@@ -46,6 +57,8 @@ def test_the_readmes_full_size_core_verifies_with_the_cycles_that_it_shows(comma
 
 @pytest.mark.parametrize("row", rows(row for row in ROWS if row.curve.startswith("b") and not row.settings))
 def test_the_prime_presets_verify_in_their_cycles(row, tmp_path):
-    pairsmith.build(row.curve, tmp_path, arch=row.arch, pairing=row.pairing, checks="none")
+    pairsmith.build(
+        row.curve, tmp_path, arch=row.arch, pairing=row.pairing, checks="none", as_published=row.as_published
+    )
     measured, published = pairsmith.verify(tmp_path, seed=1, count=1), RESULTS[row.name]
     assert (measured.latency, measured.interval) == (published["latency"], published["interval"])

@@ -61,13 +61,14 @@ def _exponents(p: int, m: int) -> Iterator[tuple[int, ...]]:
     If all are congruent to m modulo p, then x times a p-th power is a constant, so x has a short p-th root.
     """
     friendly = range(m % p, m, p)
-    yield from ((k,) for k in friendly)
+    # By Swan's theorem, a binary trinomial of degree ±3 (mod 8) is reducible unless k is 2 or m − 2.
+    yield from ((k,) for k in friendly if p == 3 or m % 8 in (1, 7) or k == m - 2)
     if p == 2:
         # Beuchat et al. (2011), Section IV-A.6. In their range, a coefficient of a root has three terms.
         odd = sorted(range(1, (m + 1) // 2, 2), key=lambda d: not 2 * m - 1 <= 7 * d <= 7 * (2 * m + 1) / 5)
         yield from ((m - d, m - 2 * d, d) for d in odd if m != 3 * d)
     for count, highest in enumerate(friendly):
-        # In characteristic 2, lower ones are barren at m ≡ ±3 (mod 8), where trinomials are rare.
+        # In characteristic 2, lower ones are barren at those same degrees.
         if p == 3 or 3 * highest > m:
             yield from ((highest, *others) for others in combinations(friendly[:count], 2))
 
