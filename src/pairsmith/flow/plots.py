@@ -150,15 +150,15 @@ def _peer_mark(index: int) -> dict[str, Any]:
 
 
 def _make_logarithmic(axes: Any, sides: str) -> None:
-    from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
+    from matplotlib.ticker import AutoLocator, EngFormatter, LogLocator, NullLocator
 
     for side in sides:
         axes.set(**{f"{side}scale": "log"})
         axis = getattr(axes, f"{side}axis")
         low, high = axis.get_view_interval()
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high > 5 * low else tuple(range(1, 10))))
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 5 * low else AutoLocator())
         axis.set_major_formatter(EngFormatter(sep=""))
-        axis.set_minor_formatter(NullFormatter())
+        axis.set_minor_locator(NullLocator())
     axes.grid(color="0.92")
     axes.set_axisbelow(True)
 
