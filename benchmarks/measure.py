@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import pairsmith
+from benchmarks import stopwatch
 from benchmarks.paper_tables import FROBENIUS
 from benchmarks.rows import Row
 from pairsmith.flow.requests import open_core
@@ -28,20 +29,7 @@ STEPS = ("simulate", "synthesise", "route")
 
 def run_command(*words: object) -> dict[str, float]:
     """The time and peak memory of one `pairsmith` command, start-up included."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "pairsmith", *map(str, words)], stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    kibibytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return {
-        "seconds": round(time.perf_counter() - start, 1),
-        "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 1),
-        "mib": round(kibibytes / 1024),
-    }
+    return json.loads(subprocess.check_output([sys.executable, stopwatch.__file__, *map(str, words)]))
 
 
 def measure_row(row: Row, steps: Collection[str], earlier: dict[str, Any]) -> dict[str, Any]:

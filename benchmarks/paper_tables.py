@@ -5,6 +5,7 @@ from typing import Any
 
 from benchmarks.markdown import table
 from benchmarks.rows import CURVE_CHECKS, FAN_ATE, FAN_R_ATE, MIPMM
+from pairsmith.flow import peers
 
 Results = Mapping[str, Any]
 
@@ -85,9 +86,13 @@ def _fan(results: Results) -> str:
             ("T + Q and its chord", "342 + 120", _call(r_ate, "T + Q and its chord")),
             ("f²", "540", _call(r_ate, "f²")),
             ("f·l", "432", _call(r_ate, "f·l")),
-            ("The final exponentiation", "138,302", _stages(r_ate, _EASY, _HARD)),
-            ("The rest of `r-ate`", f"{245_430 - 138_302:,}", _others(r_ate, _EASY, _HARD)),
-            ("The rest of `ate`", f"{336_366 - 138_302:,}", _others(ate, _EASY, _HARD)),
+            (
+                "The final exponentiation; ours is to a cheaper multiple",
+                "138,302",
+                _stages(r_ate, _EASY, _HARD),
+            ),
+            ("All of `r-ate`", f"{peers.FAN.cycles:,}", _all_but(r_ate)),
+            ("All of `ate`", f"{peers.FAN_ATE.cycles:,}", _all_but(ate)),
         ]
     )
 
@@ -104,11 +109,15 @@ def _mipmm(results: Results) -> str:
             ("The Miller loop", "277,000", _stages(ours, "Miller loop")),
             ("The closing lines", f"{204 * _MIPMM_PRODUCT:,}", _stages(ours, "closing lines")),
             ("The powers p⁶ − 1 and p² + 1", f"{(579 + 768) * _MIPMM_PRODUCT:,}", _stages(ours, _EASY)),
-            ("The power (p⁴ − p² + 1)/r", f"{1813 * _MIPMM_PRODUCT:,}", _stages(ours, _HARD)),
+            (
+                "The power (p⁴ − p² + 1)/r; ours is to a cheaper multiple",
+                f"{1813 * _MIPMM_PRODUCT:,}",
+                _stages(ours, _HARD),
+            ),
             (
                 "Others",
                 f"{356 * _MIPMM_PRODUCT:,}",
-                _others(ours, "Miller loop", "closing lines", _EASY, _HARD),
+                _all_but(ours, "Miller loop", "closing lines", _EASY, _HARD),
             ),
         ]
     )
@@ -129,5 +138,5 @@ def _stages(routines: Sequence[Results], *stages: str) -> int:
     return sum(each["cycles"] for each in routines if each["stage"] in stages)
 
 
-def _others(routines: Sequence[Results], *stages: str) -> int:
+def _all_but(routines: Sequence[Results], *stages: str) -> int:
     return sum(each["cycles"] for each in routines) - _stages(routines, *stages)

@@ -197,7 +197,7 @@ def test_a_value_that_suits_only_some_curves_fails_only_there(sweep):
         (("--set", "stages=,"), "--set stages has no value"),
         (("--set", f"effort={','.join(map(str, range(501)))}"), "501 points, above the limit of 500"),
         (("--set", "stages=5,6", "--as-published"), "--set stages=6 contradicts --as-published"),
-        (("--as-published", "--arch", "serial"), "an --arch that a paper built"),
+        (("--as-published", "--arch", "serial"), "no paper built such a core"),
         (("--as-published", "--multipliers"), "do not apply to multipliers"),
         (("--plot", "jpeg"), "unknown --plot 'jpeg'"),
         (("bn254",), "LUTs do not compare between eta2-7a for xc4v and bn254 for xc7"),

@@ -33,7 +33,9 @@ def test_the_table_agrees_with_the_manifest_and_the_picture_is_written(folder, t
 )
 def test_every_cycle_belongs_to_a_named_routine(command, curve_file, tmp_path, name, options, stages):
     manifest = pairsmith.build(curve_file(name), tmp_path, **options)
-    routines = pairsmith.schedule(tmp_path).routines
+    units = pairsmith.schedule(tmp_path)
+    routines = units.routines
+    assert {sum(states.values()) for states in units.values()} == {manifest.latency}
     assert sum(routine.cycles for routine in routines) == manifest.latency
     assert min(routine.cycles for routine in routines) > 0
     assert {"Miller loop", *stages} <= {routine.stage for routine in routines}
@@ -67,7 +69,8 @@ def test_the_folder_carries_the_schedule_so_the_compiler_may_change(folder, monk
     activity = catalog.design_core(curve, catalog.core_options(curve, "serial")).activity()
     assert read_schedule(folder / f"{manifest.top}.schedule.json") == (activity, manifest.latency)
     monkeypatch.delattr(catalog, "design_core")
-    assert pairsmith.schedule(folder) == {unit.name: unit.totals() for unit in activity.units}
+    busy = {name: states["busy"] for name, states in pairsmith.schedule(folder).items()}
+    assert busy == {unit.name: unit.totals()["busy"] for unit in activity.units}
 
 
 def test_without_it_todays_schedule_is_shown_though_it_differs(command, folder, tmp_path):

@@ -6,9 +6,12 @@ import pairsmith
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (("eta3-97", "--arch", "serial"), "serial is none; choose from karatsuba"),
-        (("bn258",), "medium is none; choose from hmm, mipmm, mipmm-serial"),
-        (("bls12-381", "--arch", "large"), "none suits bls12-381"),
+        (
+            ("eta3-97", "--arch", "serial"),
+            "--arch serial, as no paper built such a core; choose --arch from karatsuba",
+        ),
+        (("bn258",), "choose --arch from hmm, mipmm, mipmm-serial"),
+        (("bls12-381", "--arch", "large"), "bls12-381: no paper's architecture suits it"),
         (("eta3-97", "--set", "stages=5"), "--set stages=5 contradicts --as-published, which has stages=7"),
         (("eta2-239", "--set", "stages=7"), "which has stages=5"),
         (("eta3-97", "--set", "form=toeplitz"), "which has form=polynomial"),

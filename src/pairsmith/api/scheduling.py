@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from pairsmith.compiler.activity import Activity
+from pairsmith.compiler.activity import STREAM, Activity
 from pairsmith.cores import catalog
 from pairsmith.errors import InputError, notify, one_of
 from pairsmith.export import picture as pictures
@@ -57,6 +57,8 @@ def schedule(
     saved = Path(folder, schedule_name(manifest.top))
     notice_edits(Path(folder), manifest)
     activity, latency = read_schedule(saved) if saved.is_file() else _schedule_again(manifest, progress)
+    for unit in activity.units:  # the reply has some registers still to pass
+        unit.extend(latency, STREAM)
     if cycles is not None and not 0 <= cycles.start < min(cycles.stop, latency):
         raise InputError(f"the cycles to show must start from 0 to {latency - 1}, and end later")
     if picture is not None:

@@ -98,9 +98,13 @@ def _check_published(curve: Curve, architecture: Architecture, given: Mapping[st
         others = [
             name for name, each in architectures().items() if each.published and each.objection(curve) is None
         ]
-        advice = f"choose from {', '.join(others)}" if others else f"none suits {curve.name}"
+        if not others:
+            raise InputError(
+                f"--as-published does not apply to {curve.name}: no paper's architecture suits it"
+            )
         raise InputError(
-            f"--as-published needs an --arch that a paper built, and {architecture.name} is none; {advice}"
+            f"--as-published does not apply to --arch {architecture.name}, as no paper built such a core;"
+            f" choose --arch from {', '.join(others)}"
         )
     for key, value in architecture.published(curve).items():
         if key in given and not means(given, key, value):

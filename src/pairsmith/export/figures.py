@@ -8,8 +8,8 @@ if TYPE_CHECKING:
 
 FORMATS = ("png", "svg", "pdf")
 PALETTE = (
-    *("#332288", "#cc6677", "#117733", "#ddcc77", "#88ccee"),
-    *("#882255", "#44aa99", "#aa4499", "#999933", "#bbbbbb"),
+    *("#332288", "#cc6677", "#117733", "#999933", "#88ccee"),
+    *("#882255", "#44aa99", "#aa4499", "#ddcc77", "#bbbbbb"),
 )
 """Paul Tol's muted scheme and a grey. Colour-blind readers can tell them apart too."""
 _PNG_DPI = 200

@@ -34,7 +34,8 @@ class Record(Document):
         return listed.model_copy(update={"seal": _seal(json.loads(listed.to_json()))})
 
     def to_json(self) -> str:
-        keys = self.model_dump(mode="json", exclude_none=True)
+        # A record that was read gains no key that came after its release.
+        keys = self.model_dump(mode="json", exclude_none=True, exclude_unset=True)
         order = {"format": -2, "generator": -1, "seal": 1, "written": 2}  # the least read go last
         return (
             json.dumps({key: keys[key] for key in sorted(keys, key=lambda k: order.get(k, 0))}, indent=2)

@@ -22,7 +22,7 @@ def gt_power(curve: PrimeCurve, exact: bool) -> int:
 
 def final_exponentiation(tower: Tower, f: Fp12, exact: bool) -> Cyclotomic:
     easy, z = _easy_part(tower, f), tower.curve.z
-    with stage("final exponentiation, hard part", "constants"):
+    with stage("final exponentiation, hard part", "loading a constant of Fp"):
         if tower.curve.family == "bls12":
             return _bls12(easy, z, exact)
         return _bn_exact(easy, z) if exact else _bn_multiple(easy, z)

@@ -96,7 +96,7 @@ class _Pairing:
                 product, tuple(before * now for before, now in zip(state.passed, passed, strict=True))
             )
 
-    @stage(PACKETS, "constants")
+    @stage(PACKETS, "loading a constant of Fp")
     def finish(self, state: State) -> Reply[Any]:
         value = final_exponentiation(self.tower, state.product, self.exact)
         if self.loop != self.pairing:
@@ -110,7 +110,7 @@ class _Pairing:
         return Reply(elements, status)
 
 
-@stage("power of the optimal ate pairing", "constants")
+@stage("power of the optimal ate pairing", "loading a constant of Fp")
 def _from_optimal_ate(value: Cyclotomic, pairing: str) -> Cyclotomic:
     """The other pairings on a BN curve are short powers of the optimal one, so all three share its loop.
 
