@@ -31,7 +31,7 @@ def load_subjects(sources: Sequence[Source], multipliers: bool) -> list[Subject]
     names = [_spelling(subject.name) for subject in loaded]
     # Files without a `name` all have the same one.
     subjects = [
-        replace(subject, name=Path(source).stem)
+        _renamed(subject, Path(source).stem)
         if names.count(name) > 1 and isinstance(source, str | Path)
         else subject
         for name, (subject, source) in zip(names, loaded.items(), strict=True)
@@ -41,6 +41,12 @@ def load_subjects(sources: Sequence[Source], multipliers: bool) -> list[Subject]
         if names.count(name) > 1:
             raise InputError(f"two curves of the sweep are named {subject.name}; give each its own `name`")
     return subjects
+
+
+def _renamed(subject: Subject, name: str) -> Subject:
+    """Through its keys, which hold a name to their rules."""
+    keys = subject.keys() | {"name": name}
+    return curves.field_from_keys(keys) if isinstance(subject, curves.Field) else curves.curve_from_keys(keys)
 
 
 def _spelling(name: str) -> str:
