@@ -59,7 +59,7 @@ _BEUCHAT = {
         *(f"eta2-{m}" for m in (239, 313, 457, 557, 613, 691)),
     )
 }
-_SMALLEST = {"eta3-97": "stages=7", "eta2-239": "stages=5"}
+_SMALLEST = ("eta3-97", "eta2-239")
 _FASTER = {curve: _faster(row, headline=curve in _SMALLEST) for curve, row in _BEUCHAT.items()}
 CURVE_CHECKS = {Row(curve, "karatsuba", checked=True): _FASTER[curve] for curve in _SMALLEST}
 """Each with the same core without its check."""
@@ -74,7 +74,6 @@ _MIPMM_SERIAL = _published("bn258n", "mipmm-serial", "r-ate", peers.MIPMM_SERIAL
 ROWS = (
     *_BEUCHAT.values(),
     *_FASTER.values(),
-    *(replace(_FASTER[curve], settings=(deep,), headline=False) for curve, deep in _SMALLEST.items()),
     *CURVE_CHECKS,
     *(
         _published(curve, "karatsuba", "tate", peer, "beuchat-2009")

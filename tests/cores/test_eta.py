@@ -50,7 +50,7 @@ def test_the_written_core_matches_the_reference(name, arch, pairing, settings, c
     [
         ("eta3-5m", {"as_published": True}),
         ("eta2-9a", {"as_published": True, "pairing": "tate"}),
-        ("eta3-7m", {"checks": "none", "settings": {"stages": 7}}),
+        ("eta3-7m", {"checks": "none", "settings": {"stages": 4}}),
         ("eta3-5p", {"checks": "none", "arch": "serial"}),
         *(pytest.param(name, {"as_published": True}, marks=slow) for name in TOYS),
         *(

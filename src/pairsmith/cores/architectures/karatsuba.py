@@ -16,10 +16,11 @@ from pairsmith.gateware.miller.datapath import unit_latencies
 from pairsmith.gateware.polynomial import KaratsubaMultiplier
 from pairsmith.gateware.processor.cost import processor_kbits
 
-DEFAULT_STAGES = 4
-"""With more, the multiplier is shallower than the rest of the core, and only has more flip-flops."""
 PUBLISHED_STAGES = {2: 5, 3: 7}
 """By characteristic. They are also the most that the loop keeps busy."""
+DEFAULT_STAGES = {2: 4, 3: 7}
+"""In characteristic 2 the fifth only adds flip-flops. In characteristic 3, products that come late wait in
+fewer registers outside the multiplier."""
 DEFAULT_EFFORT = 60
 """For words of `FULL_EFFORT_BITS` or more. Narrower ones have fewer LUTs to save, and get less."""
 FULL_EFFORT_BITS = 128
@@ -33,7 +34,7 @@ def _design(curve: Curve, options: Options) -> Core:
     exponent_plan = eta_exponent.ExponentPlan.from_settings(curve, settings)
     usual_effort = round(DEFAULT_EFFORT * min(1, field.element_bits / FULL_EFFORT_BITS))
     effort = integer(settings, "effort", usual_effort, 0, MAX_EFFORT)
-    plan = plan_karatsuba(field, settings, DEFAULT_STAGES)
+    plan = plan_karatsuba(field, settings, DEFAULT_STAGES[curve.characteristic])
 
     multiplier = KaratsubaMultiplier(field, plan)
     loop = miller_loop(curve, options.pairing, options.as_published)
@@ -80,7 +81,7 @@ def _published(curve: Curve) -> Mapping[str, str]:
 def _candidates(curve: Curve) -> Iterator[Mapping[str, str]]:
     assert isinstance(curve, SupersingularCurve)
     yield from ({"splits": splits} for splits in _nearby_splits(curve.field))
-    yield from ({"stages": str(stages)} for stages in (3, 5, 7))
+    yield from ({"stages": str(stages)} for stages in (3, 4, 5, 7))
     yield from ({"digit": str(digit)} for digit in (8, 12, 24) if digit <= curve.m)
     yield from ({"stride": str(stride)} for stride in (1, 4))
 
