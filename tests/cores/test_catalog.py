@@ -14,7 +14,7 @@ from pairsmith.errors import InputError
         ("bn254", {"pairing": "etat"}, "'etat'; choose from optimal-ate, r-ate, ate"),
         ("bn254", {"pairing": "optimal"}, "did you mean 'optimal-ate'?"),
         ("eta3-97", {"pairing": "optimal"}, "'optimal'; choose from eta, tate"),
-        ("eta3-97", {"checks": "ful"}, "'ful'; choose from none"),
+        ("eta3-97", {"checks": "ful"}, "'ful'; choose from curve, none"),
         ("bn254", {"checks": "ful"}, "did you mean 'full'?"),
     ],
 )
