@@ -12,7 +12,7 @@ from typing import Any
 
 import pairsmith
 from benchmarks import markdown, measure, tables
-from benchmarks.rows import ROWS
+from benchmarks.rows import BEUCHAT, ROWS
 
 ROOT = Path(__file__).parent.parent
 RESULTS = ROOT / "benchmarks" / "results.json"
@@ -22,8 +22,12 @@ OTHERS = {
     "frobenius": measure.measure_frobenius,
     "groth16": measure.measure_groth16,
     "cost-model": measure.measure_cost_model,
-    "fields": functools.partial(measure.measure_fields, ROOT / "docs" / "fields.png"),
-    "explore": functools.partial(measure.measure_explore, ROOT / "docs" / "pareto.png"),
+    "fields": functools.partial(
+        measure.measure_explore, ROOT / "docs" / "fields.png", *BEUCHAT, "--as-published"
+    ),
+    "explore": functools.partial(
+        measure.measure_explore, ROOT / "docs" / "pareto.png", "eta2-239", "--checks", "none"
+    ),
 }
 
 

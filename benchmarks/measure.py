@@ -91,19 +91,11 @@ def measure_arkworks() -> dict[str, Any]:
     return {"microseconds": round(seconds * 1e6), "version": version("py_arkworks_bls12381")}
 
 
-def measure_explore(plot: Path) -> dict[str, float]:
-    """Time a sweep from scratch, and keep its plot."""
+def measure_explore(plot: Path, *arguments: str) -> dict[str, float]:
+    """Time a sweep from scratch, and keep its plot of that name."""
     with tempfile.TemporaryDirectory() as work:
-        figures = run_command("explore", "eta2-239", "--checks", "none", "--estimate", "-o", work)
-        plot.write_bytes(Path(work, "pareto.png").read_bytes())
-    return figures
-
-
-def measure_fields(plot: Path) -> dict[str, float]:
-    """The same for Beuchat et al.'s comparison across fields."""
-    with tempfile.TemporaryDirectory() as work:
-        figures = run_command("explore", *FROBENIUS, "--as-published", "--estimate", "-o", work)
-        plot.write_bytes(Path(work, "fields.png").read_bytes())
+        figures = run_command("explore", *arguments, "--estimate", "-o", work)
+        plot.write_bytes(Path(work, plot.name).read_bytes())
     return figures
 
 

@@ -52,7 +52,7 @@ def _faster(row: Row, headline: bool = False) -> Row:
     return replace(row, table=f"{row.table}-faster", as_published=False, headline=headline)
 
 
-_BEUCHAT = {
+BEUCHAT = {
     curve: _published(curve, "karatsuba", None, peers.peers(pairsmith.load_curve(curve))[0], "beuchat-2011")
     for curve in (
         *(f"eta3-{m}" for m in (97, 167, 193, 239, 313)),
@@ -60,7 +60,7 @@ _BEUCHAT = {
     )
 }
 _SMALLEST = ("eta3-97", "eta2-239")
-_FASTER = {curve: _faster(row, headline=curve in _SMALLEST) for curve, row in _BEUCHAT.items()}
+_FASTER = {curve: _faster(row, headline=curve in _SMALLEST) for curve, row in BEUCHAT.items()}
 CURVE_CHECKS = {Row(curve, "karatsuba", checked=True): _FASTER[curve] for curve in _SMALLEST}
 """Each with the same core without its check."""
 BIT_SERIAL = tuple(
@@ -72,7 +72,7 @@ FAN_ATE = _published("bn258", "hmm", "ate", peers.FAN_ATE, "fan")
 MIPMM = _published("bn258n", "mipmm", "r-ate", peers.MIPMM, "mipmm")
 _MIPMM_SERIAL = _published("bn258n", "mipmm-serial", "r-ate", peers.MIPMM_SERIAL, "mipmm")
 ROWS = (
-    *_BEUCHAT.values(),
+    *BEUCHAT.values(),
     *_FASTER.values(),
     *CURVE_CHECKS,
     *(

@@ -1,14 +1,12 @@
 """The recorded figures as Markdown."""
 
 import statistics
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from benchmarks import paper_tables
 from benchmarks.markdown import table
+from benchmarks.paper_tables import Results
 from benchmarks.rows import BIT_SERIAL, CURVE_CHECKS, Row
-
-Results = Mapping[str, Any]
 
 _OURS = (
     *("Latency", "Interval", "Full checks add", "A further pair adds"),

@@ -1,7 +1,7 @@
 import pytest
 
 import pairsmith
-from pairsmith.api.sweep_subjects import pictures
+from pairsmith.api.sweep_pictures import pictures
 from pairsmith.flow import plots
 from pairsmith.flow.pareto import Point
 from pairsmith.flow.peers import peers

@@ -11,9 +11,9 @@ from pairsmith import curves
 from pairsmith.api.candidates import Candidate, core_candidates, multiplier_candidates
 from pairsmith.api.sweep_folder import JOURNAL, TABLE, SweepFolder
 from pairsmith.api.sweep_grid import Lists, grid, refuse_useless_values
-from pairsmith.api.sweep_subjects import Source, Subject, load_subjects, modelled_family, pictures
+from pairsmith.api.sweep_pictures import pictures, title_of
+from pairsmith.api.sweep_subjects import Source, load_subjects, modelled_family
 from pairsmith.api.sweeping import Sweep
-from pairsmith.cores.core import Options
 from pairsmith.errors import InputError, one_of
 from pairsmith.export.figures import FORMATS
 from pairsmith.flow import pareto
@@ -108,7 +108,7 @@ def explore(
         points = [point for name in sweep.curves for point in sweep.ranked(name, family == modelled)]
         drawn = {}
         if importlib.util.find_spec("matplotlib"):
-            title = _title(subjects, candidates[0].options)
+            title = title_of(subjects, candidates[0].options)
             drawn = dict(
                 zip(output.plots, pictures(subjects, points, title, family, image_format), strict=True)
             )
@@ -126,12 +126,3 @@ def explore(
         plot=next(paths, None),
         fields_plot=next(paths, None),
     )
-
-
-def _title(subjects: Sequence[Subject], options: Options | None) -> str:
-    """It gives the checks, since the peers have none."""
-    kind = f"the {options.pairing} pairing" if options else "multipliers"
-    parts = [f"{subjects[0].name}: {kind}" if len(subjects) == 1 else kind.capitalize()]
-    if options:
-        parts += [*["as published"] * options.as_published, f"checks {options.checks}"]
-    return ", ".join(parts)

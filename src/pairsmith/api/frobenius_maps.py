@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from pairsmith import curves
 from pairsmith.errors import InputError
-from pairsmith.gateware.polynomial import FrobeniusMap
 from pairsmith.gateware.polynomial.linear import frobenius_matrix, transform
+from pairsmith.gateware.polynomial.mapping import map_to_luts
 from pairsmith.gateware.polynomial.network import port, sum_sizes
 
 _NAMES = {(2, 1): "square", (2, -1): "square root", (3, 1): "cube", (3, -1): "cube root"}
@@ -37,12 +37,13 @@ def frobenius(field: str | Path | curves.Curve | curves.Field) -> list[MapCost]:
 def _cost(field: curves.PolynomialField, power: int) -> MapCost:
     matrix = frobenius_matrix(field, power)
     rows = [len(row) - row.count(0) for row in matrix]
-    shared = sum_sizes(transform(field.characteristic, matrix, port("operand", field.degree)))
+    results = transform(field.characteristic, matrix, port("operand", field.degree))
+    shared = sum_sizes(results)
     return MapCost(
         name=_NAMES[field.characteristic, power],
         additions=sum(rows) - len(rows),
         most_operands=max(rows),
         shared_additions=sum(shared) - len(shared),
         shared_most_operands=max(shared),
-        luts=FrobeniusMap(field, power).luts,
+        luts=map_to_luts(field.characteristic, results).luts,
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 from pairsmith import curves
 from pairsmith.api.commands import source_of
-from pairsmith.api.sweep_subjects import Subject
+from pairsmith.api.sweep_subjects import Subject, subject_from_keys
 from pairsmith.documents import validate
 from pairsmith.errors import InputError
 from pairsmith.export.destination import Destination, writing_to
@@ -82,8 +82,7 @@ class SweepFolder:
     def _earlier_subjects(self) -> Iterator[Subject]:
         """From the record or else the table, and from the files that would be replaced."""
         try:
-            for keys in _read_record(self.path / RECORD).subjects:
-                yield curves.curve_from_keys(keys) if "family" in keys else curves.field_from_keys(keys)
+            yield from map(subject_from_keys, _read_record(self.path / RECORD).subjects)
         except InputError:
             yield from self._subjects_of_table()
         for name in self._saved:

@@ -1,17 +1,12 @@
-"""The curves or fields of a sweep: loaded, told apart, and described for its pictures."""
+"""The curves or fields of a sweep: loaded, and told apart."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from pairsmith import curves
 from pairsmith.errors import InputError
-from pairsmith.export.figures import render
 from pairsmith.export.names import module_name
-from pairsmith.flow import plots
-from pairsmith.flow.pareto import Point
-from pairsmith.flow.peers import peers
 
 Subject = curves.Curve | curves.Field
 Source = str | Path | Subject
@@ -31,7 +26,7 @@ def load_subjects(sources: Sequence[Source], multipliers: bool) -> list[Subject]
     names = [_spelling(subject.name) for subject in loaded]
     # Files without a `name` all have the same one.
     subjects = [
-        _renamed(subject, Path(source).stem)
+        subject_from_keys(subject.keys() | {"name": Path(source).stem})
         if names.count(name) > 1 and isinstance(source, str | Path)
         else subject
         for name, (subject, source) in zip(names, loaded.items(), strict=True)
@@ -43,10 +38,8 @@ def load_subjects(sources: Sequence[Source], multipliers: bool) -> list[Subject]
     return subjects
 
 
-def _renamed(subject: Subject, name: str) -> Subject:
-    """Through its keys, which hold a name to their rules."""
-    keys = subject.keys() | {"name": name}
-    return curves.field_from_keys(keys) if isinstance(subject, curves.Field) else curves.curve_from_keys(keys)
+def subject_from_keys(keys: Mapping[str, Any]) -> Subject:
+    return curves.curve_from_keys(keys) if "family" in keys else curves.field_from_keys(keys)
 
 
 def _spelling(name: str) -> str:
@@ -64,30 +57,3 @@ def modelled_family(subjects: Sequence[Subject]) -> str:
         counted = " and ".join(f"{name} for {family}" for family, name in by_family.items())
         raise InputError(f"LUTs do not compare between {counted}; sweep them apart")
     return next(iter(by_family))
-
-
-def pictures(
-    subjects: Sequence[Subject], points: Sequence[Point], title: str, family: str, image_format: str
-) -> list[bytes]:
-    """The Pareto plot and, for several subjects, their comparison."""
-    is_modelled = family == modelled_family(subjects)
-    drawn = [_drawn(subject, points, is_modelled) for subject in subjects]
-    figures = [plots.pareto_plot(drawn, title, family)]
-    if len(subjects) > 1:
-        x_label = "Bits of the field" if isinstance(subjects[0], curves.Field) else "Bits of the target field"
-        figures.append(plots.fields_plot(drawn, title, family, x_label))
-    return [render(figure, image_format) for figure in figures]
-
-
-def _drawn(subject: Subject, points: Sequence[Point], with_peers_luts: bool) -> plots.Subject:
-    field = curves.load_field(subject)
-    if isinstance(field, curves.PolynomialField):
-        kind, degree = f"characteristic {field.characteristic}", field.degree * field.extension_degree
-    else:
-        kind, degree = "prime" if isinstance(subject, curves.Field) else subject.family, 1
-    others = []
-    if not isinstance(subject, curves.Field):
-        degree *= subject.embedding_degree
-        others = [peer if with_peers_luts else replace(peer, luts=None) for peer in peers(subject)]
-    own = [point for point in points if point.curve == subject.name]
-    return plots.Subject(subject.name, kind, int(field.characteristic**degree - 1).bit_length(), own, others)

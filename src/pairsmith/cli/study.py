@@ -10,7 +10,6 @@ from pairsmith.cli.output import print_json, print_table, progress_bar
 from pairsmith.curves import PrimeCurve
 from pairsmith.curves.loading import file_text
 from pairsmith.curves.polynomials import format_polynomial
-from pairsmith.formulas.prime.chains import sparse_digits
 
 
 def find(
@@ -42,7 +41,10 @@ def _facts(curve: "pairsmith.Curve") -> list[str]:
 
 
 def _powers_of_two(number: int) -> str:
-    return format_polynomial(sparse_digits(number), "2").replace("- ", "-", number < 0)
+    from pairsmith.formulas.prime.chains import sparse_digits  # every command loads this module
+
+    text = format_polynomial(sparse_digits(number), "2")
+    return text.replace("- ", "-", 1) if number < 0 else text
 
 
 def frobenius(

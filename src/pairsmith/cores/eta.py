@@ -38,8 +38,9 @@ def framed(curve: SupersingularCurve, stages: Mapping[str, Any], checked: bool) 
     """
     form = form_of(curve)
     tests = {"curve_check": ResidueTest(RESIDUES, form.data_bits)} if checked else {}
-    engine, *others = (stages := {**stages, **tests}).values()
-    top = Framing(Series(stages, form.data_bits) if others else engine, form=form, group=curve.request_beats)
+    chain = {**stages, **tests}
+    engine = Series(chain, form.data_bits) if len(chain) > 1 else next(iter(chain.values()))
+    top = Framing(engine, form=form, group=curve.request_beats)
     return top, top.luts + sum(test.luts for test in tests.values())
 
 

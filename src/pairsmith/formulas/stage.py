@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 PACKETS = "request and reply"
 """The stage of what surrounds any formula."""
+MILLER_LOOP, POINT_CHECKS = "Miller loop", "point checks"
+"""Stages to which several formulas add."""
 
 
 class Label(NamedTuple):

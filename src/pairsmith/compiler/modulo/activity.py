@@ -4,7 +4,7 @@ from pairsmith.compiler.activity import BUSY, STREAM, Activity, Calls, Track, ac
 from pairsmith.compiler.modulo.body import Role
 from pairsmith.compiler.modulo.layout import Layout
 from pairsmith.compiler.program import Program
-from pairsmith.formulas.stage import Label
+from pairsmith.formulas.stage import MILLER_LOOP, Label
 
 LOOP = "the Miller loop"
 SLOT = "its next slot"
@@ -25,5 +25,5 @@ def loop_activity(layout: Layout, start: int, program: Program, handover: int) -
                 track.extend(start + cycle + 1, BUSY)
             track.extend(routines.stop, NEXT_REQUEST)
     tracks += [Track(f"exponent_{track.name}", track.spans) for track in program_tracks]
-    loop = Calls(Label("Miller loop", "iteration"), layout.iterations, layout.iterations * layout.period)
+    loop = Calls(Label(MILLER_LOOP, "iteration"), layout.iterations, layout.iterations * layout.period)
     return Activity(routines, tracks, [loop, *calls])

@@ -2,12 +2,12 @@
 
 from pairsmith.curves import SupersingularCurve
 from pairsmith.formulas.element import E
-from pairsmith.formulas.stage import stage
+from pairsmith.formulas.stage import POINT_CHECKS, stage
 
 RESIDUES = 2
 
 
-@stage("point checks", "equation of the curve")
+@stage(POINT_CHECKS, "equation of the curve")
 def residues(curve: SupersingularCurve, request: tuple[E, ...], roots: bool = False) -> tuple[E, ...]:
     """For P and for Q, an element that is zero exactly if the point is on the curve. Each takes a product.
 

@@ -10,7 +10,7 @@ from pairsmith.formulas.eta.checks import residues
 from pairsmith.formulas.eta.ternary_exponent import ternary_exponentiation
 from pairsmith.formulas.eta.ternary_loop import ternary_loop
 from pairsmith.formulas.loop import Elements, Loop
-from pairsmith.formulas.stage import stage
+from pairsmith.formulas.stage import MILLER_LOOP, stage
 from pairsmith.formulas.task import Reply, Task
 
 
@@ -44,7 +44,7 @@ def pairing_task(curve: SupersingularCurve, pairing: str, checked: bool = False)
         xp, yp, xq, yq = points
         return _raised(loop.step(state, points), 1), (xp, yp, xq.frobenius(2), yq.frobenius(2))
 
-    @stage("Miller loop", "first points and line")
+    @stage(MILLER_LOOP, "first points and line")
     def finish(request: Elements) -> Reply[E]:
         points = loop.begin(request, -loop.iterations % m or m)
         state = loop.seed(points)

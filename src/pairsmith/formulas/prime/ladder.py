@@ -9,7 +9,7 @@ from collections import deque
 from pairsmith.formulas.element import routine
 from pairsmith.formulas.prime.chains import sparse_digits
 from pairsmith.formulas.prime.twist import Affine, Projective
-from pairsmith.formulas.stage import stage
+from pairsmith.formulas.stage import POINT_CHECKS, stage
 
 DOUBLINGS_AN_ITERATION = 2
 _DOUBLE, _NEXT_PASS = 0, 2
@@ -60,7 +60,7 @@ class Ladder:
             self._step()
         return self._total
 
-    @stage("point checks")
+    @stage(POINT_CHECKS)
     def _step(self) -> None:
         step, base = self._steps.popleft(), self._base
         if step == _NEXT_PASS:

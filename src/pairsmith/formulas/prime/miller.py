@@ -10,7 +10,7 @@ from pairsmith.formulas.prime.fp12 import Fp12, Line
 from pairsmith.formulas.prime.ladder import DOUBLINGS_AN_ITERATION, Ladder, g1_double
 from pairsmith.formulas.prime.tower import Tower
 from pairsmith.formulas.prime.twist import Affine, Projective, Target
-from pairsmith.formulas.stage import stage
+from pairsmith.formulas.stage import MILLER_LOOP, stage
 
 
 class Loop(NamedTuple):
@@ -21,7 +21,7 @@ class Loop(NamedTuple):
     t: Projective
 
 
-@stage("Miller loop", "multiples and images of P and Q")
+@stage(MILLER_LOOP, "multiples and images of P and Q")
 def miller_loop(tower: Tower, p: Affine, q: Affine, ladder: Ladder | None) -> tuple[Fp12, Projective]:
     """The optimal ate pairing's Miller value, up to factors that the final exponent removes, and the last T.
 

@@ -17,7 +17,7 @@ from pairsmith.formulas.prime.quadratic import QuadraticTower
 from pairsmith.formulas.prime.style import Style
 from pairsmith.formulas.prime.tower import Pair, Tower
 from pairsmith.formulas.prime.twist import Affine
-from pairsmith.formulas.stage import PACKETS, stage
+from pairsmith.formulas.stage import PACKETS, POINT_CHECKS, stage
 from pairsmith.formulas.task import Fold, Reply, Task
 from pairsmith.status import HIGHEST_STATUS, Status
 
@@ -79,7 +79,7 @@ class _Pairing:
             return select(p_is_infinite, one, p_passes) * select(q_is_infinite, one, q_passes)
 
         passed = []
-        with stage("point checks", "equations of the curves and subgroups"):
+        with stage(POINT_CHECKS, "equations of the curves and subgroups"):
             if self.level != "none":
                 passed.append(both(checks.on_curve(tower, p), checks.on_twist(tower, q)))
             if self.level == "full":
@@ -91,7 +91,7 @@ class _Pairing:
         a, b, c = (part * is_finite for part in f)
         a = Pair(a.c0 + tower.join2(checks.negation(is_finite), p.x.constant(0)), a.c1)
         product = fp12.multiply(tower, state.product, Fp12(a, b, c))
-        with stage("point checks", "verdict"):
+        with stage(POINT_CHECKS, "verdict"):
             return State(
                 product, tuple(before * now for before, now in zip(state.passed, passed, strict=True))
             )

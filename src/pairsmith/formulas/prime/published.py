@@ -10,12 +10,12 @@ from pairsmith.formulas.prime.fp12 import Fp12, Line
 from pairsmith.formulas.prime.miller import absorb, point_step
 from pairsmith.formulas.prime.tower import Tower
 from pairsmith.formulas.prime.twist import Affine, Projective, Target
-from pairsmith.formulas.stage import stage
+from pairsmith.formulas.stage import MILLER_LOOP, stage
 
 _square = routine("f²")(fp12.twice_square)
 
 
-@stage("Miller loop", "multiples and images of P and Q")
+@stage(MILLER_LOOP, "multiples and images of P and Q")
 def published_miller(tower: Tower, pairing: str, p: Affine, q: Affine) -> tuple[Fp12, Projective]:
     """The Miller value, up to factors that the final exponent removes, and the last T."""
     z = tower.curve.z
