@@ -33,7 +33,9 @@ def unknown(kind: str, given: str, known: Iterable[str], synonyms: Mapping[str, 
     """The refusal of a name that is not among `known`. It suggests a synonym, or else the nearest name."""
     choices = list(known)
     meant = synonyms.get(plain(given))
-    nearest = [meant] if meant in choices else difflib.get_close_matches(given.lower(), choices, n=1)
+    by_spelling = {choice.lower(): choice for choice in choices}
+    close = [by_spelling[match] for match in difflib.get_close_matches(given.lower(), by_spelling, n=1)]
+    nearest = [meant] if meant in choices else close
     hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(choices)}"
     return InputError(f"unknown {kind} {given[:60]!r}; {hint}")
 

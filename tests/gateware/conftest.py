@@ -59,38 +59,49 @@ def exercise(tmp_path):
     """Run jobs of (operation, integers) on a plan's Verilog, and give each result as an integer.
 
     With several `digits`, operands and results are tuples of the integers that a word has side by side.
+    Several `contexts` take the jobs in turn, a cycle each.
 
-    Results must equal `compute`, lie within `bound` and come after exactly the latency. Most jobs run back to
-    back. The inputs are noise between starts, and a reset cuts off some work before the first job.
+    Results must equal `compute`, or with a `modulus` be congruent to it; lie within `bound`; and come after
+    exactly the latency. Most jobs run back to back. The inputs are noise between starts, and a reset cuts off
+    some work before the first job.
     """
 
-    def run(plan, jobs, digits=1):
-        dice, unit, bits = random.Random(1), plan.build(), plan.format.word_bits
+    def run(plan, jobs, digits=1, modulus=None, contexts=1):
+        dice, unit = random.Random(1), plan.build()
+        bits = len(unit.result)
         size = bits // digits
         jobs = [(op, [value if digits > 1 else (value,) for value in values]) for op, values in jobs]
         operations = plan.description.operations
         noise = [dice.getrandbits(bits) for _ in unit.operands]
 
-        def idle(cycles, rst=0):
-            return [(rst, 0, dice.choice(operations).control, dice.sample(noise, len(noise)))] * cycles
+        def idle(rst=0):
+            return rst, 0, dice.choice(operations).control, dice.sample(noise, len(noise))
 
-        rows = [*idle(1, rst=1), (0, 1, operations[-1].control, noise)]
-        rows += idle(min(operations[-1].latency, 16) // 2) + idle(1, rst=1)
+        rows = [idle(rst=1), (0, 1, operations[-1].control, noise)]
+        rows += [*(idle() for _ in range(min(operations[-1].latency, 16) // 2)), idle(rst=1)]
         first, expected = len(rows), []
-        for operation, values in jobs:
+        free = list(range(first, first + contexts))
+        for index, (operation, values) in enumerate(jobs):
             words = [sum(digit % 2**size << size * i for i, digit in enumerate(value)) for value in values]
+            while len(rows) < (start := free[index % contexts]) or (len(rows) - start) % contexts:
+                rows.append(idle())
+            ticks = -(-operation.interval // contexts) + dice.choice((0, 0, 0, 1, 2))
+            free[index % contexts] = len(rows) + ticks * contexts
             expected.append((len(rows) + operation.latency, operation.compute(*words)))
             rows.append((0, 1, operation.control, words + noise[len(words) :]))
-            rows += idle(operation.interval - 1 + dice.choice((0, 0, 0, 1, 2)))
-        rows += idle(max(operation.latency for operation in operations) + 2)
-        assert [done for done in simulate(unit, rows, tmp_path) if done[0] >= first] == expected
+        rows += [idle() for _ in range(max(operation.latency for operation in operations) + 2)]
 
-        results = [
-            tuple(to_integer((word >> size * i) % 2**size, size) for i in range(digits))
-            for _, word in expected
-        ]
-        for (operation, values), result in zip(jobs, results, strict=True):
-            assert within(exactly(result), operation.bound(*map(exactly, values)))
+        def parts(word):
+            return tuple(to_integer((word >> size * i) % 2**size, size) for i in range(digits))
+
+        def values(timed_words):
+            return [(cycle, [x % modulus if modulus else x for x in parts(word)]) for cycle, word in timed_words]
+
+        given = [done for done in simulate(unit, rows, tmp_path) if done[0] >= first]
+        assert values(given) == values(expected)
+        results = [parts(word) for _, word in given]
+        for (operation, operands), result in zip(jobs, results, strict=True):
+            assert within(exactly(result), operation.bound(*map(exactly, operands)))
         return results if digits > 1 else [result for (result,) in results]
 
     return run

@@ -3,7 +3,7 @@ from amaranth.sim import Simulator
 
 from pairsmith.curves import field_from_keys
 from pairsmith.gateware.multiplier_ports import MultiplierPorts
-from pairsmith.gateware.polynomial import SerialMultiplier
+from pairsmith.gateware.eta.polynomial import SerialMultiplier
 from pairsmith.reference import field_product
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from pairsmith import curves
 from pairsmith.cores.core import Options
+from pairsmith.cores.target import Target
 from pairsmith.curves.loading import file_text
 
 
@@ -33,19 +34,20 @@ def build_command(source: str, options: Options, **others: str | None) -> str:
         "--checks",
         options.checks,
     ]
-    flags = {"--exact": options.exact, "--as-published": options.as_published}
-    return _command([*words, *(flag for flag, is_set in flags.items() if is_set)], options.settings, others)
+    flags = {"--exact": options.exact, "--as-published": options.as_published, "--no-wipe": not options.wipe}
+    return _command([*words, *(flag for flag, is_set in flags.items() if is_set)], options, others)
 
 
-def multiplier_command(source: str, arch: str, settings: Mapping[str, str], **others: str | None) -> str:
-    return _command(["multiplier", source, "--arch", arch], settings, others)
+def multiplier_command(source: str, arch: str, target: Target, **others: str | None) -> str:
+    return _command(["multiplier", source, "--arch", arch], target, others)
 
 
-def _command(words: list[str], settings: Mapping[str, str], others: Mapping[str, str | None]) -> str:
+def _command(words: list[str], target: Target, others: Mapping[str, str | None]) -> str:
     defaults = {"hdl": "verilog", "bus": "stream"}
-    for key, value in settings.items():
+    for key, value in target.settings.items():
         words += ["--set", f"{key}={value}"]
-    for option, given in others.items():
+    mhz = None if target.mhz is None else str(float(target.mhz)).removesuffix(".0")
+    for option, given in {"device": target.device, "mhz": mhz, **others}.items():
         if given != defaults.get(option):
             words += [f"--{option}", str(given)]
     return shlex.join(["pairsmith", *words, "-o", "DIR"])

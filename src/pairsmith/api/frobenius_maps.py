@@ -6,9 +6,9 @@ from pydantic import BaseModel
 
 from pairsmith import curves
 from pairsmith.errors import InputError
-from pairsmith.gateware.polynomial.linear import frobenius_matrix, transform
-from pairsmith.gateware.polynomial.mapping import map_to_luts
-from pairsmith.gateware.polynomial.network import port, sum_sizes
+from pairsmith.gateware.eta.polynomial.linear import frobenius_matrix, transform
+from pairsmith.gateware.eta.polynomial.mapping import map_to_luts
+from pairsmith.gateware.eta.polynomial.network import port, sum_sizes
 
 _NAMES = {(2, 1): "square", (2, -1): "square root", (3, 1): "cube", (3, -1): "cube root"}
 

@@ -2,17 +2,21 @@
 
 import random
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, cast, get_args
 
 from pairsmith import curves, reference
 from pairsmith.api.commands import build_command, multiplier_command, source_of
 from pairsmith.cores import catalog
+from pairsmith.cores.core import Estimate
+from pairsmith.cores.target import Target
+from pairsmith.devices import in_luts_of
 from pairsmith.errors import one_of
 from pairsmith.export import contents
 from pairsmith.export.folder import check_destination, write_folder
 from pairsmith.export.headers import GENERATOR
-from pairsmith.export.manifest import Bus, CoreManifest, Language, MultiplierManifest
+from pairsmith.export.manifest import Bus, CoreManifest, Expectation, Language, MultiplierManifest
 from pairsmith.export.names import module_name
 from pairsmith.export.schedule_file import schedule_name, schedule_text
 from pairsmith.flow.progress import Progress, silent
@@ -33,6 +37,9 @@ def build(
     hdl: str = "verilog",
     bus: str = "stream",
     name: str | None = None,
+    device: str | None = None,
+    mhz: float | None = None,
+    wipe: bool = True,
     progress: Progress = silent,
 ) -> CoreManifest:
     """Write a pairing core for a preset, a TOML file or a loaded curve, and return its manifest.
@@ -42,7 +49,7 @@ def build(
     with a `Notice`.
     """
     curve = curves.load_curve(curve)
-    options = catalog.core_options(curve, arch, pairing, checks, exact, settings, as_published)
+    options = catalog.core_options(curve, arch, pairing, checks, exact, settings, as_published, device, mhz, wipe)
     language = _language(hdl)
     port = cast(Bus, one_of("--bus", bus, get_args(Bus)))
     top = module_name(name, "pairing", curve.name)
@@ -51,7 +58,7 @@ def build(
     progress("Designing the core", None)
     core = catalog.design_core(curve, options)
     progress(f"Writing {language}", None)
-    design = contents.with_axi_lite(core.top, curve, options) if port == "axi-lite" else core.top
+    design = contents.with_axi_lite(core, curve, options) if port == "axi-lite" else core.top
     sources = contents.sources(design, top, language)
 
     source, description = source_of(curve, f"{top}.toml")
@@ -66,6 +73,8 @@ def build(
         settings=dict(core.settings),
         latency=core.latency,
         interval=core.interval,
+        **_expected(options, core.estimate),
+        wipe_cycles=core.wipe_cycles,
         data_bits=core.data_bits,
         pairing=cast(Any, options.pairing),
         checks=cast(Any, options.checks),
@@ -98,18 +107,20 @@ def multiplier(
     settings: Mapping[str, str | int] | None = None,
     hdl: str = "verilog",
     name: str | None = None,
+    device: str | None = None,
+    mhz: float | None = None,
     progress: Progress = silent,
 ) -> MultiplierManifest:
     """Write a multiplier for a field, or for a curve's base field, and return its manifest."""
     field = curves.load_field(field)
     architecture = catalog.multiplier_architecture(field, arch)
-    given = catalog.known_settings(architecture, settings or {})
+    target = catalog.multiplier_target(architecture, settings, device, mhz)
     language = _language(hdl)
     top = module_name(name, "multiplier", field.name)
     check_destination(Path(folder))
 
     progress("Designing the multiplier", None)
-    design = architecture.design(field, given)
+    design = catalog.design_multiplier(field, architecture, target)
     progress(f"Writing {language}", None)
     sources = contents.sources(design.top, top, language)
 
@@ -117,7 +128,7 @@ def multiplier(
     manifest = MultiplierManifest(
         format=1,
         generator=GENERATOR,
-        command=multiplier_command(source, architecture.name, given, hdl=language, name=name),
+        command=multiplier_command(source, architecture.name, target, hdl=language, name=name),
         top=top,
         files=list(sources),
         language=language,
@@ -125,11 +136,19 @@ def multiplier(
         settings=dict(design.settings),
         latency=design.latency,
         interval=design.interval,
+        **_expected(target, design.estimate),
         operand_bits=design.operand_bits,
         field=dict(field.keys()),
         **cast(Any, design.layout),
     )
     return write_folder(Path(folder), manifest, sources | description | contents.extras(manifest, ()))
+
+
+def _expected(target: Target, estimate: Estimate) -> dict[str, Any]:
+    """The manifest's keys for the FPGA and the clock."""
+    area = in_luts_of(target.family, estimate.area, estimate.lut_inputs)
+    figures = Expectation(**asdict(area), family=target.family.name, period_ps=round(estimate.period))
+    return {"device": target.device, "mhz": float(estimate.mhz), "estimate": figures}
 
 
 def _language(hdl: str) -> Language:

@@ -25,6 +25,12 @@ Checks = Annotated[
 AsPublished = Annotated[
     bool, typer.Option("--as-published", help="The paper's own formulas and pipeline, not our faster ones.")
 ]
+Device = Annotated[
+    str | None, typer.Option(metavar="PART", help="An FPGA of `pairsmith list`. Default: the 7-series.")
+]
+Mhz = Annotated[
+    float | None, typer.Option(metavar="N", help="The clock to pipeline for. Default: the least time.")
+]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 SimOption = Annotated[

@@ -10,7 +10,9 @@ from pairsmith.cli.arguments import (
     AsPublished,
     Checks,
     CurveArgument,
+    Device,
     JsonOption,
+    Mhz,
     Output,
     Pairing,
     split_settings,
@@ -44,6 +46,9 @@ def build(
     hdl: Hdl = "verilog",
     bus: Annotated[str, typer.Option(metavar="NAME", help="stream or axi-lite.")] = "stream",
     name: Name = None,
+    device: Device = None,
+    mhz: Mhz = None,
+    no_wipe: Annotated[bool, typer.Option("--no-wipe", help="Leave requests in the registers: for public data.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Write a pairing core."""
@@ -61,6 +66,9 @@ def build(
             hdl=hdl,
             bus=bus,
             name=name,
+            device=device,
+            mhz=mhz,
+            wipe=not no_wipe,
             progress=progress,
         )
     if loaded.broken:
@@ -83,6 +91,8 @@ def multiplier(
     settings: Settings = None,
     hdl: Hdl = "verilog",
     name: Name = None,
+    device: Device = None,
+    mhz: Mhz = None,
     as_json: JsonOption = False,
 ) -> None:
     """Write a field multiplier alone."""
@@ -94,6 +104,8 @@ def multiplier(
             settings=_parse_settings(settings),
             hdl=hdl,
             name=name,
+            device=device,
+            mhz=mhz,
             progress=progress,
         )
     _print_folder(manifest, str(output), {"operands": f"{manifest.operand_bits} bits"}, as_json)

@@ -76,7 +76,7 @@ def activity(program: Program, start: int = 0, before: str = STREAM) -> Activity
     tracks = {place: Track(name) for place, name in names.items()}
 
     def cycle(tick: int) -> int:
-        return start + (len(program.inputs) + tick) * machine.contexts
+        return start + (program.loading_ticks + tick) * machine.contexts
 
     for track in (routines, *tracks.values()):
         track.extend(start, before)

@@ -80,7 +80,8 @@ def _words(
             reads = (*operands[early * ports :], *idle[slot.lane].reads)[:ports]
             opcode, write = (0, Register()) if early else (opcodes[slot.lane].index(slot) + 1, names[index])
             by_tick[tick + slot.reads - 1 - early][slot.lane] = Issue(opcode, reads, write)
-    ticks = sorted(by_tick)
+    # No word before the first can hold its wait, so it has none.
+    ticks = sorted({*by_tick, 0, 1, schedule.length - 1})
     words = []
     for tick, following in pairwise(ticks):
         for start in range(tick, following, LONGEST_WAIT + 1):

@@ -9,11 +9,8 @@ from functools import cached_property
 Bound = tuple[tuple[int, int], ...]
 """The least and greatest value of each digit of a word. Empty where every word is in range."""
 
-FETCH_TICKS = 1
-"""In a register after the ROM. To decode straight from a block RAM would set the clock."""
-READ_CYCLES = 2
-"""From a register's address to the start of a unit: the RAM, and the register after the choice of bank."""
-WRITE_CYCLES = 1
+BEAT_CYCLES = 2
+"""From one beat of a stream to the next. At this pace, no handshake has to reach a whole word in its own cycle."""
 
 
 def within(bound: Bound, limit: Bound) -> bool:
@@ -64,7 +61,7 @@ class Operation:
     interval: int
     """Cycles from `start` until the unit may start again."""
     compute: Callable[..., int]
-    """The word that the gateware gives, from one word for each operand."""
+    """A word with the value that the gateware gives, from one word for each operand."""
     bound: Callable[..., Bound | None] = _unbounded
     """The result's bound, from one for each operand, or None if something inside might overflow."""
 
@@ -76,7 +73,10 @@ class Operation:
 
 @dataclass(frozen=True, eq=False)
 class Unit:
-    """An arithmetic unit. Its results leave in the order in which their operations started."""
+    """An arithmetic unit. Its results leave in the order in which their operations started.
+
+    All contexts share it: an interval holds for each apart, and latencies differ by whole ticks.
+    """
 
     name: str
     operations: Sequence[Operation]
@@ -88,11 +88,6 @@ class Unit:
     def occupancy(self, operation: Operation) -> int:
         """Cycles until the next start. A quicker operation must not overtake this one."""
         return max(operation.interval, operation.latency - self.least_latency + 1)
-
-    @cached_property
-    def pipelined(self) -> bool:
-        """Whether it can start anything on any cycle, so that contexts can share it."""
-        return all((op.interval, op.latency) == (1, self.least_latency) for op in self.operations)
 
 
 @dataclass(frozen=True)
@@ -139,6 +134,20 @@ class Slot:
 
 
 @dataclass(frozen=True)
+class Latencies:
+    """The cycles that a processor spends around its units."""
+
+    fetch: int = 3
+    """From a context's turn in the sequencer to the addresses of its operands."""
+    read: int = 2
+    """From there to the start of a unit."""
+    write: int = 2
+    """From a result to the first address that reads it from the RAM."""
+    forwarding: int = 0
+    """How much sooner an address can have it by a path around the RAM."""
+
+
+@dataclass(frozen=True)
 class Machine:
     """A statically scheduled processor. A tick is one cycle for each context."""
 
@@ -146,6 +155,15 @@ class Machine:
     lanes: tuple[Lane, ...]
     contexts: int = 1
     """Requests in flight. They take turns, a cycle each."""
+    latencies: Latencies = Latencies()
+
+    @property
+    def beat_ticks(self) -> int:
+        return self.ticks(BEAT_CYCLES)
+
+    def round_trip(self, latency: int) -> int:
+        """Cycles from an operation's addresses to those of one that needs its result."""
+        return self.latencies.read + latency + self.latencies.write - self.latencies.forwarding
 
     @property
     def bank_bits(self) -> int:
@@ -176,13 +194,11 @@ class Machine:
             for unit_number, unit in enumerate(lane.units):
                 for operation in unit.operations:
                     reads = -(-operation.operands // lane.read_ports)
-                    # Each context has its own copy of a slow unit, whose result waits in a register.
-                    held = self.contexts > 1 and not unit.pipelined
-                    delay = READ_CYCLES + operation.latency + held + WRITE_CYCLES
-                    timing = (reads, self._ticks(unit.occupancy(operation)), reads - 1 + self._ticks(delay))
+                    delay = self.ticks(self.round_trip(operation.latency))
+                    timing = (reads, self.ticks(unit.occupancy(operation)), reads - 1 + delay)
                     places = slots.setdefault(operation.kind, {}).setdefault(operation.parameters, [])
                     places.append(Slot(lane_number, unit_number, operation, *timing))
         return slots
 
-    def _ticks(self, cycles: int) -> int:
+    def ticks(self, cycles: int) -> int:
         return -(-cycles // self.contexts)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pairsmith.compiler.assemble import assemble
 from pairsmith.compiler.graph import Block
 from pairsmith.compiler.lower import Lowering
-from pairsmith.compiler.machine import FETCH_TICKS, Machine
+from pairsmith.compiler.machine import Machine
 from pairsmith.compiler.outline import outline
 from pairsmith.compiler.overlap import call_ticks
 from pairsmith.compiler.program import CallEntry, Exit, Program
@@ -36,8 +36,8 @@ def compile_task(task: Task, machine: Machine, effort: int = 0) -> Program:
     exits = {len(sites) - 1: Exit.REPLY}
     if loop:
         exits[loop[-1]] = Exit.GROUP
-        # The next group comes in through a write port, which the last result needs for one more tick.
-        ticks[loop[-1]] += 1 + FETCH_TICKS
+        # The next group comes in through a write port, which the last result needs for a little longer.
+        ticks[loop[-1]] += 1 + machine.latencies.forwarding
     assembly = assemble(sites, schedules, registers, machine)
     calls = [
         CallEntry(
@@ -52,6 +52,7 @@ def compile_task(task: Task, machine: Machine, effort: int = 0) -> Program:
         calls=tuple(calls),
         loop=loop,
         rows=registers.rows,
+        constant_rows=registers.constant_rows,
         constants={address: machine.format.encode(value) for value, address in registers.constants.items()},
         inputs=registers.inputs,
         outputs=tuple(outputs),

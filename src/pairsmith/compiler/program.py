@@ -69,6 +69,8 @@ class Program:
     loop: range
     """The calls that run once for each group. Empty if a request is always one group."""
     rows: int
+    constant_rows: int
+    """The first rows of every bank hold only constants. Address 0 holds zero, and is what an idle port reads."""
     constants: Mapping[int, int]
     """The words that registers start with, by address. Nothing overwrites them."""
     inputs: tuple[int, ...]
@@ -88,13 +90,23 @@ class Program:
 
     def ticks(self, groups: int = 1) -> int:
         """From taking a request's first element to reading its reply's last, both counted."""
-        once = sum(call.ticks for call in self.calls) + len(self.inputs) + len(self.outputs)
-        further = sum(self.calls[index].ticks for index in self.loop) + len(self.inputs)
+        replying = (len(self.outputs) - 1) * self.machine.beat_ticks + 1
+        once = self.loading_ticks + sum(call.ticks for call in self.calls) + replying
+        further = self.loading_ticks + sum(self.calls[index].ticks for index in self.loop)
         return once + (groups - 1) * further
+
+    @property
+    def loading_ticks(self) -> int:
+        """From taking a group's first element to the first word, which takes a tick to fetch."""
+        return (len(self.inputs) - 1) * self.machine.beat_ticks + 2
 
     def cycles(self, groups: int = 1) -> int:
         return self.ticks(groups) * self.machine.contexts
 
     @property
+    def row_bits(self) -> int:
+        return (self.rows - 1).bit_length()
+
+    @property
     def address_bits(self) -> int:
-        return self.machine.bank_bits + (self.rows - 1).bit_length()
+        return self.machine.bank_bits + self.row_bits

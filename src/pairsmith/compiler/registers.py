@@ -1,11 +1,10 @@
 """Give every value a register.
 
-A value lives in the bank of the lane that computes it. Each bank holds, from its first row up: constants
-and the group; the temporaries, which all routines share; the state of a fold; and what calls pass on.
+A value lives in the bank of the lane that computes it. Each bank holds, from its first row up: constants;
+the group; the temporaries, which all routines share; the state of a fold; and what calls pass on.
 """
 
 import heapq
-import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -30,13 +29,13 @@ class Registers:
     def __init__(self, machine: Machine, outline: Outline, schedules: Mapping[Block, Schedule]) -> None:
         self._bank_bits = machine.bank_bits
         self._schedules = schedules
-        self._taken: set[int] = set()
-        self.rows = 1
-        self.inputs = self._claim([0] * outline.group)
         nodes = [node for schedule in schedules.values() for node in schedule.block.nodes]
-        values = sorted({node.parameters[0] for node in nodes if node.kind is Source.CONSTANT})
-        banks = itertools.cycle(reversed(range(len(machine.lanes))))
-        self.constants = {value: self._claim([next(banks)])[0] for value in values}
+        values = sorted({0, *(node.parameters[0] for node in nodes if node.kind is Source.CONSTANT)})
+        places = (divmod(index, len(machine.lanes)) for index in range(len(values)))
+        self.constants = {value: row << self._bank_bits | bank for value, (row, bank) in zip(values, places, strict=True)}
+        self.rows = self.constant_rows = -(-len(values) // len(machine.lanes))
+        self._taken = set(range(self.rows << self._bank_bits))
+        self.inputs = self._claim([0] * outline.group)
         numbers = {block: _number_temporaries(schedule) for block, schedule in schedules.items()}
         needed = sorted({cell for cells in numbers.values() for cell in cells.values()})
         scratch = {(bank, number): self._claim([bank])[0] for bank, number in needed}

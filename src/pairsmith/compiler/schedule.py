@@ -15,6 +15,8 @@ from pairsmith.compiler.machine import Kind, Machine, Slot
 
 Resource = tuple[str, int, int]
 """A lane's instruction word, its write port, or one of its units."""
+LEAST_WORDS = 3
+"""A word holds the timing of the next, and the fetch runs a word ahead. So a jump is known two words early."""
 
 
 class Placement(NamedTuple):
@@ -35,8 +37,8 @@ class Schedule:
 
     @property
     def length(self) -> int:
-        """Ticks until every operation has started."""
-        return max(tick + slot.reads for tick, slot in self.placements.values())
+        """Ticks until every operation has started, and the next routine can be fetched."""
+        return max(LEAST_WORDS, *(tick + slot.reads for tick, slot in self.placements.values()))
 
 
 def reservations(slot: Slot) -> list[tuple[Resource, int, int]]:

@@ -7,7 +7,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from pairsmith.cores.core import Architecture, Core, MultiplierArchitecture, Options
+from pairsmith.cores.core import Architecture, Core, Multiplier, MultiplierArchitecture, Options
+from pairsmith.cores.target import Target
+from pairsmith.devices import PARTS, Part, find_part, in_luts_of
 from pairsmith.cores.settings import means
 from pairsmith.curves import Curve, Field, PolynomialField
 from pairsmith.errors import InputError, one_of, plain
@@ -18,6 +20,7 @@ CHECKS = tuple(HIGHEST_STATUS)
 
 Settings = Mapping[str, str | int]
 AnyArchitecture = TypeVar("AnyArchitecture", Architecture, MultiplierArchitecture)
+AnyDesign = TypeVar("AnyDesign", Core, Multiplier)
 
 
 def architectures() -> dict[str, Architecture]:
@@ -38,11 +41,14 @@ def core_options(
     exact: bool = False,
     settings: Settings | None = None,
     as_published: bool = False,
+    device: str | None = None,
+    mhz: float | None = None,
+    wipe: bool = True,
 ) -> Options:
     """Check the choices of `build` against a curve, and fill in those left out."""
     supersingular = curve.family == "supersingular"
     if arch is None:
-        arch = "karatsuba" if supersingular else "medium"
+        arch = "karatsuba" if supersingular else "medium" if device is None else _size_for(find_part(device))
     elsewhere = dict.fromkeys(multiplier_architectures(), "a multiplier, for `pairsmith multiplier`")
     chosen = _suited(architectures(), arch, curve.name, lambda each: each.objection(curve), elsewhere)
     given = known_settings(chosen, settings or {})
@@ -53,6 +59,8 @@ def core_options(
     allowed_checks = levels if supersingular else ("full", "curve", "none")
     if exact and supersingular:
         raise InputError(f"--exact does not apply to {curve.name}, whose final exponent is always exact")
+    if supersingular and not wipe:
+        raise InputError(f"--no-wipe does not apply to {curve.name}: only BN and BLS12 cores wipe")
     return Options(
         arch=chosen.name,
         pairing=_applicable("--pairing", pairing, PAIRINGS, curve.pairings, curve),
@@ -60,6 +68,9 @@ def core_options(
         exact=exact,
         settings=given,
         as_published=as_published,
+        device=_part_name(device),
+        mhz=mhz,
+        wipe=wipe,
     )
 
 
@@ -68,9 +79,41 @@ def design_core(curve: Curve, options: Options) -> Core:
     if options.as_published and architecture.published:
         options = replace(options, settings={**options.settings, **architecture.published(curve)})
     try:
-        return architecture.design(curve, options)
+        return _met(architecture.design(curve, options), options)
     except OverflowError as error:  # from the compiler's range analysis
         raise InputError(f"--arch {options.arch} cannot hold the values of {curve.name}: {error}") from None
+
+
+def multiplier_target(
+    architecture: MultiplierArchitecture, settings: Settings | None, device: str | None = None, mhz: float | None = None
+) -> Target:
+    return Target(settings=known_settings(architecture, settings or {}), device=_part_name(device), mhz=mhz)
+
+
+def design_multiplier(field: Field, architecture: MultiplierArchitecture, target: Target) -> Multiplier:
+    return _met(architecture.design(field, target), target)
+
+
+def _met(design: AnyDesign, target: Target) -> AnyDesign:
+    estimate = design.estimate
+    target.check_clock(estimate.period)
+    target.check_fit(in_luts_of(target.family, estimate.area, estimate.lut_inputs))
+    return design
+
+
+def _part_name(device: str | None) -> str | None:
+    """The shortest spelling that means the same."""
+    if device is None:
+        return None
+    part = find_part(device)
+    return part.name if part == PARTS[part.name] else part.code
+
+
+def _size_for(part: Part) -> str:
+    """The largest size of which the part holds at least half, or else the smallest."""
+    sizes = sorted((each.budget.luts, each.name, each.budget) for each in architectures().values() if each.budget)
+    twice = part.capacity + part.capacity
+    return [sizes[0][1], *(name for _, name, budget in sizes if not budget.excess(twice))][-1]
 
 
 def multiplier_architecture(field: Field, arch: str | None = None) -> MultiplierArchitecture:

@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from pairsmith.cores.target import Target
+from pairsmith.devices import Area
+
 if TYPE_CHECKING:
     from amaranth.lib import wiring
 
@@ -11,26 +14,29 @@ if TYPE_CHECKING:
     from pairsmith.curves import Curve, Field
 
 
-@dataclass(frozen=True)
-class Options:
+@dataclass(frozen=True, kw_only=True)
+class Options(Target):
     """The choices of `build`, already checked against the curve, with every default filled in."""
 
     arch: str
     pairing: str
     checks: str
     exact: bool
-    settings: Mapping[str, str]
-    """The `--set` pairs. Their keys are known; the architecture checks their values."""
     as_published: bool = False
+    wipe: bool = True
 
 
 @dataclass(frozen=True)
-class Area:
-    """A cost model's estimate. LUTs have four inputs in characteristics 2 and 3, and otherwise six."""
+class Estimate:
+    """What the cost model expects of a design."""
 
-    luts: int
-    dsps: int = 0
-    bram_kbits: int = 0
+    area: Area
+    lut_inputs: int
+    """Of the LUTs that `area` counts: the family's, or in characteristics 2 and 3 always four."""
+    period: float
+    """In picoseconds."""
+    mhz: float
+    """The clock that it was pipelined for."""
 
 
 @dataclass(frozen=True)
@@ -45,10 +51,11 @@ class Core:
     """The value of every `--set` key, whether it was given or derived."""
     busy: Mapping[str, float]
     """For each arithmetic unit, the share of cycles on which it works."""
-    area: Area
+    estimate: Estimate
     activity: Callable[[], "Activity"]
     """Works out what each unit does on each cycle of a request."""
     gt_power: int | None = None
+    wipe_cycles: int | None = None
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,8 @@ class Architecture:
     """The `--set` points that a sweep should try besides the default. It answers at once."""
     published: Callable[["Curve"], Mapping[str, str]] | None = None
     """If a paper built such a core, the `--set` values that `--as-published` fixes."""
+    budget: Area | None = None
+    """If it is a size, what it may take of a 7-series part."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +88,7 @@ class Multiplier:
     settings: Mapping[str, str]
     layout: Mapping[str, object]
     """The manifest's keys that say how an operand holds a field element."""
-    area: Area
+    estimate: Estimate
 
 
 @dataclass(frozen=True)
@@ -91,7 +100,7 @@ class MultiplierArchitecture:
     settings: Mapping[str, str]
     objection: Callable[["Field"], str | None]
     """Why it cannot serve a field, or None if it can."""
-    design: Callable[["Field", Mapping[str, str]], Multiplier]
+    design: Callable[["Field", Target], Multiplier]
     candidates: Callable[["Field"], Iterable[Mapping[str, str]]] = lambda _: ()
     folds: bool = False
     """Whether it needs a z near a power of two."""

@@ -9,18 +9,22 @@ from pairsmith.cores.settings import integer
 from pairsmith.curves import Curve, SupersingularCurve
 from pairsmith.formulas.eta.checks import RESIDUES
 from pairsmith.formulas.task import Task
-from pairsmith.gateware.framing import Framing, PolynomialForm
-from pairsmith.gateware.polynomial import LinearUnit, SerialMultiplier, number_format
-from pairsmith.gateware.processor import GatewareLane, Processor, machine_of
-from pairsmith.gateware.processor.cost import processor_luts
-from pairsmith.gateware.residues import ResidueTest
-from pairsmith.gateware.series import Series
+from pairsmith.gateware.framing import Framing, PolynomialForm, framing_area
+from pairsmith.gateware.eta.polynomial import LinearUnit, SerialMultiplier, number_format
+from pairsmith.gateware.eta.polynomial.gates import LUT_INPUTS
+from pairsmith.gateware.processor import Processor
+from pairsmith.gateware.processor.cost import processor_logic, processor_memory
+from pairsmith.compiler.machine import Lane, Latencies, Machine
+from pairsmith.devices import XC7, Area
+from pairsmith.gateware.eta.residues import ResidueTest
+from pairsmith.gateware.eta.series import Series
 
 
 class SerialProcessor(NamedTuple):
     gateware: Processor
     digit: int
-    luts: int
+    area: Area
+    forwarding: int
 
 
 def objection(curve: Curve) -> str | None:
@@ -31,8 +35,8 @@ def form_of(curve: SupersingularCurve) -> PolynomialForm:
     return PolynomialForm(curve.characteristic, curve.m)
 
 
-def framed(curve: SupersingularCurve, stages: Mapping[str, Any], checked: bool) -> tuple[Framing, int]:
-    """The stages in series behind the ports, and the LUTs that this adds to theirs.
+def framed(curve: SupersingularCurve, stages: Mapping[str, Any], checked: bool) -> tuple[Framing, Area]:
+    """The stages in series behind the ports, and the area that this adds to theirs.
 
     If `checked`, the last stage's replies begin with the residues of the request's points.
     """
@@ -41,7 +45,7 @@ def framed(curve: SupersingularCurve, stages: Mapping[str, Any], checked: bool) 
     chain = {**stages, **tests}
     engine = Series(chain, form.data_bits) if len(chain) > 1 else next(iter(chain.values()))
     top = Framing(engine, form=form, group=curve.request_beats)
-    return top, top.luts + sum(test.luts for test in tests.values())
+    return top, framing_area(form.data_bits) + Area(luts=sum(test.luts for test in tests.values()))
 
 
 def digit_setting(curve: SupersingularCurve, settings: Mapping[str, str]) -> int | None:
@@ -49,11 +53,12 @@ def digit_setting(curve: SupersingularCurve, settings: Mapping[str, str]) -> int
 
 
 def serial_processor(
-    curve: SupersingularCurve, task: Task, digit: int, linear: Sequence[LinearUnit]
+    curve: SupersingularCurve, task: Task, digit: int, linear: Sequence[LinearUnit], forwarding: int = 0
 ) -> SerialProcessor:
     """A digit-serial multiplier and the linear units, which take turns at one register file's ports."""
     units: list[SerialMultiplier | LinearUnit] = [SerialMultiplier(curve.field, digit), *linear]
-    lanes, data_bits = [GatewareLane(units)], form_of(curve).data_bits
-    processor = Processor(compile_task(task, machine_of(number_format(curve.field), lanes)), lanes, data_bits)
-    luts = processor_luts(processor.program.machine, lut_inputs=4) + sum(unit.luts for unit in units)
-    return SerialProcessor(processor, digit, luts)
+    lane = Lane(tuple(unit.description for unit in units))
+    program = compile_task(task, Machine(number_format(curve.field), (lane,), latencies=Latencies(forwarding=forwarding)))
+    area = processor_logic(program.machine, LUT_INPUTS) + processor_memory(program, XC7)
+    area += Area(sum(unit.luts for unit in units), sum(unit.flip_flops for unit in units))
+    return SerialProcessor(Processor(program, [units], form_of(curve).data_bits), digit, area, forwarding)

@@ -12,8 +12,8 @@ from pairsmith.cores.settings import choice, integer
 from pairsmith.curves import SupersingularCurve
 from pairsmith.errors import InputError
 from pairsmith.formulas.task import Task
-from pairsmith.gateware.polynomial import FrobeniusMap, LinearUnit
-from pairsmith.gateware.polynomial.serial import least_digits
+from pairsmith.gateware.eta.polynomial import FrobeniusMap, LinearUnit
+from pairsmith.gateware.eta.polynomial.serial import least_digits
 
 SETTINGS = {
     "digit": "coefficients that the final exponentiation's multiplier takes each cycle",

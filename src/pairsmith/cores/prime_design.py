@@ -1,77 +1,69 @@
-"""One Montgomery processor: its units, its lanes and its estimated area."""
+"""One processor for a prime field: its units, its lanes, and its estimated area and clock."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
 
-from pairsmith.compiler.machine import Lane, Machine, Unit
+from pairsmith.compiler.machine import Lane, Machine, NumberFormat
 from pairsmith.compiler.program import Program
-from pairsmith.cores.core import Area
-from pairsmith.gateware.montgomery import AdderPlan, ConverterPlan, InverterPlan, MultiplierPlan
-from pairsmith.gateware.processor import GatewareLane
-from pairsmith.gateware.processor.cost import processor_kbits, processor_luts
-from pairsmith.gateware.quadratic import QuadraticAdderPlan, QuadraticMultiplierPlan, SubfieldPlan
-from pairsmith.gateware.unit import ArithmeticUnit
+from pairsmith.devices import Area, Clock
+from pairsmith.gateware import montgomery, quadratic
+from pairsmith.gateware.arithmetic.circuit import UnitPlan
+from pairsmith.gateware.framing import framing_area
+from pairsmith.gateware.processor import latencies_for
+from pairsmith.gateware.processor.cost import processor_logic, processor_memory
 
-AnyMultiplierPlan = MultiplierPlan | QuadraticMultiplierPlan
+AnyMultiplierPlan = montgomery.MultiplierPlan | quadratic.QuadraticMultiplierPlan
 
-LUT_MARGIN = 1.06
+WORTHWHILE = 0.96
+"""A wider machine must take at most this share of the next narrower one's time to be worth its area."""
+LUT_MARGIN = 1.02
 """Estimates are raised by this much, so that synthesis stays within the budget too."""
 
 
-class Plan(Protocol):
-    @property
-    def description(self) -> Unit: ...
-    @property
-    def luts(self) -> int: ...
-    def build(self) -> ArithmeticUnit: ...
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Design:
-    """A multiplier and `lanes` - 1 adders, each in a lane of its own, or with one lane both in that."""
-
-    multiplier: AnyMultiplierPlan
-    lanes: int
-    operands: int
-    """Of a sum."""
-    contexts: int
-
-    @cached_property
-    def _lanes(self) -> list[tuple[list[Plan], int]]:
-        """Each lane's units and read ports."""
-        adder, *rest = self._units()
-        if self.lanes == 1:
-            return [([adder, *rest], self.operands)]
-        factors = max(operation.operands for operation in self.multiplier.description.operations)
-        ports = max(2, -(-factors // self.multiplier.interval))
-        return [*[([adder], self.operands)] * (self.lanes - 1), (rest, ports)]
-
-    def _units(self) -> list[Plan]:
-        form = self.multiplier.reduction.format
-        adder, converter, inverter = AdderPlan(form, self.operands), ConverterPlan(form), InverterPlan(form)
-        if isinstance(self.multiplier, MultiplierPlan):
-            return [adder, self.multiplier, converter, inverter]
-        return [QuadraticAdderPlan(adder), self.multiplier, SubfieldPlan(converter), SubfieldPlan(inverter)]
+    format: NumberFormat
+    clock: Clock
+    lanes: Sequence[tuple[Sequence[UnitPlan], int]]
+    """Each lane's units and read ports."""
+    contexts: int = 1
+    forwarding: int = 0
 
     @cached_property
     def machine(self) -> Machine:
-        lanes = (Lane(tuple(plan.description for plan in plans), ports) for plans, ports in self._lanes)
-        return Machine(self.multiplier.format, tuple(lanes), self.contexts)
+        lanes = tuple(Lane(tuple(plan.description for plan in plans), ports) for plans, ports in self.lanes)
+        return Machine(self.format, lanes, self.contexts, latencies_for(self.clock, len(lanes), self.forwarding))
 
     @cached_property
-    def luts(self) -> int:
-        units = sum(plan.luts * self._copies(plan) for plans, _ in self._lanes for plan in plans)
-        return round(LUT_MARGIN * (units + processor_luts(self.machine)))
+    def logic(self) -> Area:
+        """The area but for block RAM, which depends on the program."""
+        around = processor_logic(self.machine, self.clock.family.lut_inputs) + framing_area(self.format.modulus.bit_length())
+        whole = sum((plan.area for plans, _ in self.lanes for plan in plans), around)
+        return Area(round(LUT_MARGIN * whole.luts), whole.ffs, whole.dsps)
+
+    @cached_property
+    def period(self) -> float:
+        return max(Clock.fastest(self.clock.family).period, *(plan.period for plans, _ in self.lanes for plan in plans))
 
     def area(self, program: Program) -> Area:
-        return Area(self.luts, self.multiplier.dsps, processor_kbits(program))
+        return self.logic + processor_memory(program, self.clock.family)
 
-    def gateware(self) -> list[GatewareLane]:
-        return [
-            GatewareLane([[plan.build() for _ in range(self._copies(plan))] for plan in plans], ports)
-            for plans, ports in self._lanes
-        ]
+    def cost(self, program: Program) -> float:
+        """Latency × interval², both as times."""
+        return program.cycles() * program.ticks() ** 2 * self.clock.period**3
 
-    def _copies(self, plan: Plan) -> int:
-        return 1 if plan.description.pipelined else self.contexts
+
+def montgomery_design(multiplier: AnyMultiplierPlan, lanes: int, operands: int, contexts: int, forwarding: int) -> Design:
+    """A multiplier and `lanes` - 1 adders, each in a lane of its own, or with one lane both in that."""
+    form, clock = multiplier.reduction.format, multiplier.clock
+    slow = [unit(form, clock, contexts) for unit in (montgomery.converter, montgomery.inverter)]
+    if isinstance(multiplier, montgomery.MultiplierPlan):
+        adder = montgomery.adder(form, clock, operands)
+    else:
+        adder, slow = quadratic.adder(form, clock), [quadratic.on_subfield(plan, form) for plan in slow]
+    rest = [multiplier.unit, *slow]
+    factors = max(operation.operands for operation in multiplier.unit.description.operations)
+    ports = max(2, -(-factors // multiplier.interval))
+    units = [*[([adder], operands)] * (lanes - 1), (rest, ports)] if lanes > 1 else [([adder, *rest], operands)]
+    return Design(multiplier.format, clock, units, contexts, forwarding)

@@ -1,21 +1,25 @@
-"""The search for the best Montgomery processor within a budget."""
+"""The search for the fastest Montgomery processor within a budget.
+
+Which designs compete does not depend on the budget, which only strikes some out. So a larger budget never
+gives a slower core.
+"""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from math import inf
+from typing import NamedTuple
 
 from pairsmith.compiler import compile_task
-from pairsmith.cores.core import Area
-from pairsmith.cores.prime_design import AnyMultiplierPlan, Design
+from pairsmith.cores.prime_design import WORTHWHILE, AnyMultiplierPlan, Design, montgomery_design
 from pairsmith.cores.settings import MOST_DSPS
 from pairsmith.curves import PrimeCurve
+from pairsmith.devices import Area, Clock
 from pairsmith.errors import InputError
 from pairsmith.formulas.task import Task
 from pairsmith.gateware import montgomery, quadratic
-from pairsmith.gateware.processor.cost import processor_kbits
 
-WORTHWHILE = 0.96
-"""A wider machine must take at most this share of the cycles to be worth its area."""
+_MOST_FROM_FORWARDING = 0.85
 
 
 @dataclass(frozen=True)
@@ -25,10 +29,11 @@ class Space:
     terms: Sequence[int]
     widths: Sequence[tuple[int, int]]
     """Pairs of `lanes` and `operands`, narrowest first."""
+    forwarding: Sequence[int]
     contexts: Sequence[int]
     least_interval: int
-    depth: int
-    """The LUT levels between two registers of the multiplier."""
+    clocks: Sequence[Clock]
+    """Fastest first."""
 
     def widths_for(self, terms: int) -> list[tuple[int, int]]:
         """An adder in Fp2 multiplies its third operand by u, so it must have one."""
@@ -36,79 +41,117 @@ class Space:
             (lanes, operands) for lanes, operands in self.widths if operands == 3 or terms != quadratic.TERMS
         ]
 
-
-def best_design(curve: PrimeCurve, task_of: Callable[[int], Task], budget: Area, space: Space) -> Design:
-    """The design with the least latency × interval². `task_of` takes the multiplier's terms."""
-    best: tuple[int, Design] | None = None
-    kbits: list[int] = []
-    for terms in space.terms:
-        for contexts in space.contexts:
-            narrower = None
-            for design in _ever_wider(curve, budget, space, terms, contexts):
-                program = compile_task(task_of(terms), design.machine)
-                kbits.append(processor_kbits(program))
-                cost = program.cycles() * program.ticks() ** 2
-                if kbits[-1] > budget.bram_kbits or (narrower and cost > narrower * WORTHWHILE**3):
-                    break
-                narrower = cost
-                if best is None or cost < best[0]:
-                    best = cost, design
-                # No wider machine can beat the time that its multiplier works.
-                if cost * program.busy["multiplier"] ** 3 > best[0] * WORTHWHILE**3:
-                    break
-    if best is None:
-        raise _refusal(curve, budget, space, kbits)
-    return best[1]
+    def intervals(self, contexts: int) -> range:
+        """Contexts can share only a multiplier that takes a product on every cycle."""
+        return range(self.least_interval, 2 if contexts > 1 else MOST_DSPS)
 
 
-def _multipliers(
-    curve: PrimeCurve, dsps: int, space: Space, terms: int, contexts: int
-) -> Iterator[AnyMultiplierPlan]:
-    """Fastest first. Contexts can share only a multiplier that takes a product on every cycle."""
-    plans: Iterator[AnyMultiplierPlan] = (
-        quadratic.plans(curve.p, dsps, space.depth)
-        if terms == quadratic.TERMS
-        else montgomery.plans(curve.p, dsps, terms, beta=curve.beta, depth=space.depth)
-    )
-    for plan in plans:
-        if contexts > 1 and plan.interval > 1:
-            return
-        if plan.interval >= space.least_interval:
-            yield plan
+class Choice(NamedTuple):
+    cost: float
+    design: Design
+    multiplier: AnyMultiplierPlan
 
 
-def _ever_wider(curve: PrimeCurve, budget: Area, space: Space, terms: int, contexts: int) -> Iterator[Design]:
-    """For each width, the design with the fastest multiplier that the DSPs and LUTs allow."""
-    for lanes, operands in space.widths_for(terms):
-        for plan in _multipliers(curve, budget.dsps, space, terms, contexts):
-            if (design := Design(plan, lanes, operands, contexts)).luts <= budget.luts:
-                yield design
-                break
+@dataclass
+class Search:
+    """`task_of` takes the multiplier's terms."""
 
+    curve: PrimeCurve
+    task_of: Callable[[int], Task]
+    budget: Area
+    space: Space
+    _best: Choice | None = None
+    _products: dict[int, float] = field(default_factory=dict)
+    """By terms, those of one request. No design is faster than its multiplier allows."""
+    _too_much_ram: list[Area] = field(default_factory=list)
 
-def _refusal(curve: PrimeCurve, budget: Area, space: Space, kbits: list[int]) -> InputError:
-    """Say what to raise, and to how much. `kbits` are those of the designs that fit all but the block RAM."""
-    contexts = min(space.contexts)
+    def best(self) -> Choice | None:
+        """The design with the least latency × interval², if any fits."""
+        for terms in self.space.terms:
+            for contexts in self.space.contexts:
+                faster = inf
+                for clock in self.space.clocks:
+                    cost = self._try_clock(terms, contexts, clock)
+                    # Past the best clock, each slower one only loses more.
+                    if faster < inf and cost >= faster:
+                        break
+                    faster = cost
+        return self._best
 
-    def multipliers(dsps: int) -> Iterator[AnyMultiplierPlan]:
-        return (plan for terms in space.terms for plan in _multipliers(curve, dsps, space, terms, contexts))
+    def least(self) -> Area:
+        """Of what would do: the budget, with as little as will serve of each resource that it lacks."""
+        if self._too_much_ram:
+            return min(self._too_much_ram, key=lambda area: area.bram_kbits)
+        space, contexts = self.space, min(self.space.contexts)
+        clock = space.clocks[-1]
 
-    if kbits:
-        least = {"bram": min(kbits)}
-    else:
-        dsps = max(budget.dsps, montgomery.least_dsps(curve.p, min(*space.terms, 2), curve.beta, space.depth))
+        def multipliers(dsps: int) -> Iterator[AnyMultiplierPlan]:
+            intervals = space.intervals(contexts)
+            return (plan for terms in space.terms for plan in self._multipliers(dsps, terms, clock, intervals))
+
+        dsps = max(self.budget.dsps, montgomery.least_dsps(self.curve.p, clock, min(*space.terms, 2), self.curve.beta))
         if not any(multipliers(dsps)):
             dsps = bisect_left(range(MOST_DSPS), True, dsps, key=lambda dsps: any(multipliers(dsps)))
-        designs = [Design(plan, *space.widths_for(plan.terms)[0], contexts) for plan in multipliers(dsps)]
+        designs = [
+            montgomery_design(plan, *space.widths_for(plan.terms)[0], contexts, self._forwarding(contexts)[0])
+            for plan in multipliers(dsps)
+        ]
         if not designs:
             reason = "several contexts need an interval of 1" if contexts > 1 else "none is that slow"
-            return InputError(
-                f"no multiplier of this curve has an interval of {space.least_interval}: {reason}"
-            )
-        least = {"dsps": dsps, "luts": min(design.luts for design in designs)}
-    given = {"dsps": budget.dsps, "luts": budget.luts, "bram": budget.bram_kbits}
-    short = [key for key in least if least[key] > given[key]]
-    return InputError(
-        f"no core for this curve fits {' and '.join(f'{key}={given[key]}' for key in short)};"
-        f" the least that would do is {' '.join(f'--set {key}={least[key]}' for key in short)}"
-    )
+            raise InputError(f"no multiplier of this curve has an interval of {space.least_interval}: {reason}")
+        logic = min((design.logic for design in designs), key=lambda area: area.luts)
+        return Area(logic.luts, logic.ffs, dsps)
+
+    def _multipliers(self, dsps: int, terms: int, clock: Clock, intervals: Sequence[int]) -> Iterator[AnyMultiplierPlan]:
+        """Fastest first."""
+        if terms == quadratic.TERMS:
+            return quadratic.plans(self.curve.p, clock, dsps if 1 in intervals else 0)
+        return montgomery.plans(self.curve.p, clock, dsps, terms, beta=self.curve.beta, intervals=intervals)
+
+    def _forwarding(self, contexts: int) -> Sequence[int]:
+        return self.space.forwarding if contexts == 1 else (0,)
+
+    def _floor(self, terms: int, contexts: int, interval: int, clock: Clock) -> float:
+        return contexts * (self._products.get(terms, 0) * interval * clock.period) ** 3
+
+    def _can_win(self, cost: float) -> bool:
+        return self._best is None or cost < self._best.cost
+
+    def _try_clock(self, terms: int, contexts: int, clock: Clock) -> float:
+        """The least cost at this clock, of those that fit and that might be the best."""
+        least, intervals = inf, self.space.intervals(contexts)
+        for interval in montgomery.intervals(self.curve.p, clock, min(terms, 2), self.curve.beta):
+            if not self._can_win(self._floor(terms, contexts, interval, clock)):
+                break
+            for plan in self._multipliers(self.budget.dsps, terms, clock, [interval] * (interval in intervals)):
+                least = min(least, self._try_multiplier(plan, contexts))
+        return least
+
+    def _try_multiplier(self, plan: AnyMultiplierPlan, contexts: int) -> float:
+        """Widen the machine, and then forward its results, for as long as each step is worth it."""
+        least, *more = self._forwarding(contexts)
+        cost, widest = inf, None
+        for width in self.space.widths_for(plan.terms):
+            if (found := self._try(plan, montgomery_design(plan, *width, contexts, least), cost)) == inf:
+                break
+            cost, widest = found, width
+        if widest and self._can_win(cost * _MOST_FROM_FORWARDING**3):
+            for forwarding in more:
+                cost = min(cost, self._try(plan, montgomery_design(plan, *widest, contexts, forwarding), cost))
+        return cost
+
+    def _try(self, plan: AnyMultiplierPlan, design: Design, narrower: float) -> float:
+        """A design's cost, or infinity if it does not fit or is not worth more than a `narrower` one."""
+        floor = self._floor(plan.terms, design.contexts, plan.interval, plan.clock)
+        if design.logic.excess(self.budget) or floor > narrower * WORTHWHILE**3:
+            return inf
+        program = compile_task(self.task_of(plan.terms), design.machine)
+        self._products[plan.terms] = program.busy["multiplier"] * program.ticks() / plan.interval
+        if (area := design.area(program)).excess(self.budget):
+            self._too_much_ram.append(area)
+            return inf
+        if (cost := design.cost(program)) > narrower * WORTHWHILE**3:
+            return inf
+        if self._can_win(cost):
+            self._best = Choice(cost, design, plan)
+        return cost

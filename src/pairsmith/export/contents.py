@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from amaranth.lib import wiring
 
-from pairsmith.cores.core import Options
+from pairsmith.cores.core import Core, Options
 from pairsmith.cores.settings import split_budget
 from pairsmith.curves import Curve, PrimeCurve
 from pairsmith.export import verilog, vhdl
@@ -34,9 +34,9 @@ class Pin:
     width: int = 1
 
 
-def with_axi_lite(core: wiring.Component, curve: Curve, options: Options) -> wiring.Component:
+def with_axi_lite(core: Core, curve: Curve, options: Options) -> wiring.Component:
     fingerprint = core_fingerprint(curve, options.pairing, options.checks, options.exact)
-    return AxiLiteCore(core, register_map(len(core.s_axis_tdata), fingerprint))
+    return AxiLiteCore(core.top, register_map(core.data_bits, fingerprint), wipes=core.wipe_cycles is not None)
 
 
 def sources(top: wiring.Component, name: str, language: str) -> dict[str, str]:

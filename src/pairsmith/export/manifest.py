@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import ConfigDict, Field, StringConstraints
 
 from pairsmith import curves
 from pairsmith.documents import Document, has_key, validate
@@ -21,6 +21,22 @@ Language = Literal["verilog", "vhdl"]
 Bus = Literal["stream", "axi-lite"]
 
 
+class Expectation(Document):
+    """What the cost model expected when the folder was written. `pairsmith report` measures it."""
+
+    model_config = ConfigDict(frozen=True, strict=True)
+
+    family: str
+    luts: int
+    ffs: int
+    dsps: int
+    bram_kbits: int
+    period_ps: int = Field(gt=0)
+
+    def microseconds(self, cycles: int) -> float:
+        return cycles * self.period_ps / 1e6
+
+
 class _Manifest(Record):
     format: Literal[1]
     command: str
@@ -33,6 +49,10 @@ class _Manifest(Record):
     settings: dict[str, str]
     latency: Cycles
     interval: Cycles
+    device: str | None = None
+    mhz: float | None = None
+    """The clock that it was pipelined for. A folder of 0.1.0 has none, nor an estimate."""
+    estimate: Expectation | None = None
 
 
 class CoreManifest(_Manifest):
@@ -45,6 +65,7 @@ class CoreManifest(_Manifest):
     as_published: bool = False
     bus: Bus
     gt_power: Decimal | None = None
+    wipe_cycles: Cycles | None = None
     busy: dict[str, float]
     """For each arithmetic unit, the share of cycles on which it works."""
     security: str

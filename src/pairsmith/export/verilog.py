@@ -80,7 +80,12 @@ class _Printer:
             yield wrap(f"wire {self._sink} = &{{1'b0, {bits}}};", 2)
 
     def _process(self) -> Iterator[str]:
-        lines = [line for target, word in self._module.updates for line in self._update(target, word, 4)]
+        kept = {signal.name for signal in (*self._module.ports, *self._module.signals) if "keep" in signal.attributes}
+        lines: list[str] = []
+        apart: list[str] = []
+        for target, word in self._module.updates:
+            name = self._names[target.whole if isinstance(target, Slice) else target]
+            (apart if name in kept else lines).extend(self._update(target, word, 4))
         for memory, name in self._module.memories.items():
             for write in memory.writes:
                 lane = _select(write.start, write.data.width) if write.data.width < memory.width else ""
@@ -90,6 +95,9 @@ class _Printer:
                 )
         if lines:
             yield from ["  always @(posedge clk) begin", *lines, "  end"]
+        if apart:
+            # Yosys heeds the attribute on a process, and the vendors' tools on a declaration.
+            yield from ["  (* keep *)", "  always @(posedge clk) begin", *apart, "  end"]
 
     def _update(self, target: Word, word: Word, indent: int) -> Iterator[str]:
         """A register's next value, with its multiplexers as `if` and no branch where it holds."""

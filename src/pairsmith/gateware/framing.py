@@ -7,8 +7,13 @@ from amaranth import Cat, Module, Mux, ResetSignal, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from pairsmith.devices import Area
 from pairsmith.gateware.beat import STATUS_BITS
 from pairsmith.status import Status
+
+_COMPARED_BITS = 96
+_SLICE_BITS = 48
+"""A port's handshake must reach a whole beat within its cycle, so each slice has a copy of the flag that it meets."""
 
 
 class CanonicalForm(Protocol):
@@ -18,8 +23,11 @@ class CanonicalForm(Protocol):
     def data_bits(self) -> int:
         """The width of a beat, in whole bytes."""
 
-    def flaws(self, beat: Value) -> Value:
-        """A few bits, all zero if the beat is canonical. A register follows them."""
+    def notes(self, beat: Value) -> Value:
+        """A few bits about parts of the beat, which a register takes."""
+
+    def is_flawed(self, notes: Value) -> Value:
+        """Whether the beat of these notes is not canonical."""
 
 
 def _whole_bytes(bits: int) -> int:
@@ -45,10 +53,13 @@ class PolynomialForm:
     def data_bits(self) -> int:
         return _whole_bytes(self.word_bits)
 
-    def flaws(self, beat: Value) -> Value:
+    def notes(self, beat: Value) -> Value:
         trits = _slices(beat[: self.word_bits], 2) if self.characteristic == 3 else []
         wrong = Cat(*(trit.all() for trit in trits), beat[self.word_bits :])
-        return Cat(part.any() for part in _slices(wrong, 128))
+        return Cat(part.any() for part in _slices(wrong, 18))
+
+    def is_flawed(self, notes: Value) -> Value:
+        return notes.any()
 
 
 @dataclass(frozen=True)
@@ -61,9 +72,23 @@ class IntegerForm:
     def data_bits(self) -> int:
         return _whole_bytes(self.modulus.bit_length())
 
-    def flaws(self, beat: Value) -> Value:
-        # This maps to a carry chain. Written as a tree of gates, synthesis would stretch it to save LUTs.
-        return beat >= self.modulus
+    def notes(self, beat: Value) -> Value:
+        """For each part: whether it is above the modulus's, and whether it is not below."""
+        # These map to carry chains. Written as trees of gates, synthesis would stretch them to save LUTs.
+        parts = enumerate(_slices(beat, _COMPARED_BITS))
+        limits = ((part, (self.modulus >> index * _COMPARED_BITS) % (1 << _COMPARED_BITS)) for index, part in parts)
+        return Cat(Cat(part > limit, part >= limit) for part, limit in limits)
+
+    def is_flawed(self, notes: Value) -> Value:
+        reaches = notes[1]
+        for above, not_below in _slices(notes[2:], 2):
+            reaches = above | not_below & reaches
+        return reaches
+
+
+def framing_area(data_bits: int) -> Area:
+    """An estimate: a tree over the beat for its form, the handshakes, and the two registers."""
+    return Area(luts=data_bits // 2 + 30, ffs=2 * data_bits + 50)
 
 
 class Framing(wiring.Component):
@@ -72,18 +97,21 @@ class Framing(wiring.Component):
     `inner` sees whole groups only. A short packet is padded; unless `many_groups`, a long one is cut and its
     excess dropped. The last beat carries the request's status. A reply with a nonzero status is zeroed.
 
-    Each direction has one register, so the latency is that of `inner` plus `LATENCY`, at a beat a cycle.
-    `s_axis_tready` is low during reset, and the reply's outputs are zero while `m_axis_tvalid` is low.
+    Each direction has one register, so the latency is that of `inner` plus `LATENCY`. It takes a beat
+    only while empty, so no READY passes through, and beats come every other cycle at most. `s_axis_tready` is
+    low during reset, and the reply's outputs are zero while `m_axis_tvalid` is low. If it `wipes`, so is the
+    request's register while no beat is offered.
     """
 
     LATENCY = 2
 
-    def __init__(self, inner: Any, *, form: CanonicalForm, group: int, many_groups: bool = False) -> None:
+    def __init__(self, inner: Any, *, form: CanonicalForm, group: int, many_groups: bool = False, wipes: bool = False) -> None:
         self.inner = inner
         self.data_bits = form.data_bits
         self._form = form
         self._group = group
         self._many_groups = many_groups
+        self._wipes = wipes
         super().__init__(
             {
                 "s_axis_tdata": In(self.data_bits),
@@ -98,11 +126,6 @@ class Framing(wiring.Component):
             }
         )
 
-    @property
-    def luts(self) -> int:
-        """An estimate: a tree over the beat for its form, and the handshakes."""
-        return self.data_bits // 3 + 20
-
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         m.submodules.engine = self.inner
@@ -112,32 +135,31 @@ class Framing(wiring.Component):
 
     def _frame_requests(self, m: Module) -> None:
         request = self.inner.input
-        flaws = self._form.flaws(self.s_axis_tdata)
+        notes = self._form.notes(self.s_axis_tdata)
         beat_valid = Signal()
         beat_data = Signal(self.data_bits, reset_less=True)
         beat_last = Signal(reset_less=True)
-        beat_flaws = Signal(len(flaws), reset_less=True)
-        beat_free = Signal()
+        beat_notes = Signal(len(notes), reset_less=True)
+        beat_leaves = Signal()
         # A source that leaves reset before this core would lose the beats that it sent meanwhile.
-        m.d.comb += self.s_axis_tready.eq(beat_free & ~ResetSignal())
-        with m.If(beat_free):
-            m.d.sync += [
-                beat_valid.eq(self.s_axis_tvalid),
-                beat_data.eq(self.s_axis_tdata),
-                beat_last.eq(self.s_axis_tlast),
-                beat_flaws.eq(flaws),
-            ]
+        m.d.comb += self.s_axis_tready.eq(~beat_valid & ~ResetSignal())
+        stays_full = Mux(beat_valid, ~beat_leaves, self.s_axis_tvalid)
+        m.d.sync += beat_valid.eq(stays_full)
+        given = [*_slices(self.s_axis_tdata, _SLICE_BITS), Cat(self.s_axis_tlast, notes)]
+        for register, value in zip([*_slices(beat_data, _SLICE_BITS), Cat(beat_last, beat_notes)], given, strict=True):
+            empty = _copy(m, "beat_empty", ~stays_full)
+            _take(m, register, value, empty, clear=empty & ~self.s_axis_tvalid if self._wipes else 0)
 
         position = Signal(self._group, init=1)  # one-hot
         padded = Signal()
         dropping = Signal()
         seen_flaw = Signal()
         ends_group = position[-1]
-        flawed = seen_flaw | beat_flaws.any()
+        flawed = seen_flaw | self._form.is_flawed(beat_notes)
         # An early last beat stays in the register, and so pads its own group.
         is_early = beat_last & ~ends_group
         m.d.comb += [
-            beat_free.eq(~beat_valid | dropping | (request.ready & ~is_early)),
+            beat_leaves.eq(dropping | (request.ready & ~is_early)),
             request.valid.eq(beat_valid & ~dropping),
             request.payload.data.eq(beat_data),
             request.payload.last.eq(ends_group & beat_last if self._many_groups else ends_group),
@@ -159,18 +181,26 @@ class Framing(wiring.Component):
     def _register_replies(self, m: Module) -> None:
         reply = self.inner.output
         reply_data = Signal(self.data_bits, reset_less=True)
-        m.d.comb += [
-            reply.ready.eq(~self.m_axis_tvalid | self.m_axis_tready),
-            self.m_axis_tdata.eq(reply_data),
-        ]
-        with m.If(reply.ready):
-            m.d.sync += [
-                self.m_axis_tvalid.eq(reply.valid),
-                self.m_axis_tlast.eq(reply.valid & reply.payload.last),
-                self.m_axis_tuser.eq(Mux(reply.valid, reply.payload.status, 0)),
-            ]
-        # As one condition, this is the flip-flops' own synchronous reset, and costs no LUT for each bit.
-        with m.If(ResetSignal() | (reply.ready & (~reply.valid | reply.payload.status.any()))):
-            m.d.sync += reply_data.eq(0)
-        with m.Elif(reply.ready):
-            m.d.sync += reply_data.eq(reply.payload.data)
+        m.d.comb += [reply.ready.eq(~self.m_axis_tvalid), self.m_axis_tdata.eq(reply_data)]
+        stays_full = Mux(self.m_axis_tvalid, ~self.m_axis_tready, reply.valid)
+        m.d.sync += self.m_axis_tvalid.eq(stays_full)
+        tags = Cat(reply.payload.last, reply.payload.status)
+        _take(m, Cat(self.m_axis_tlast, self.m_axis_tuser), tags, reply.ready, clear=~stays_full)
+        is_hidden = ~reply.valid | reply.payload.status.any()
+        for register, value in zip(*(_slices(word, _SLICE_BITS) for word in (reply_data, reply.payload.data)), strict=True):
+            empty = _copy(m, "reply_empty", ~stays_full)
+            _take(m, register, value, empty, clear=ResetSignal() | Mux(empty, is_hidden, self.m_axis_tready))
+
+
+def _copy(m: Module, name: str, empty: Value) -> Signal:
+    copy = Signal(name=name, init=1, attrs={"keep": 1})
+    m.d.sync += copy.eq(empty)
+    return copy
+
+
+def _take(m: Module, register: Value, value: Value, enable: Value, clear: Value | int = 0) -> None:
+    """As the first condition, `clear` is the flip-flops' own reset, and costs no LUT for each bit."""
+    with m.If(clear):
+        m.d.sync += register.eq(0)
+    with m.Elif(enable):
+        m.d.sync += register.eq(value)

@@ -13,8 +13,15 @@ class ArithmeticUnit(wiring.Component):
 
     `control` and `operands` count only on a cycle with `start` high, and come straight from registers.
     An operation ignores the operands past its own. `done` is high for one cycle, the operation's latency
-    later, and `result` counts only then; one level of logic follows it. Reset cancels work in flight.
+    later, and `result` counts only then. Reset cancels work in flight.
+
+    A unit with `flush_cycles` needs no wiping. That long after its last result or a reset, its registers
+    depend only on its inputs since.
     """
+
+    flush_cycles: int | None = None
+    rests_at_zero = False
+    """Whether `result` is zero without `done`, which saves the processor a multiplexer."""
 
     def __init__(self, name: str, word_bits: int, operations: Sequence[Operation]) -> None:
         self.description = Unit(name, tuple(operations))

@@ -8,8 +8,9 @@ from amaranth import ClockDomain, Module
 from amaranth.sim import Simulator
 
 from pairsmith.compiler.machine import Kind, within
+from pairsmith.devices import ECP5, XC7, Clock
 from pairsmith.gateware.hybrid.arithmetic import hybrid_arithmetic, hybrid_layout
-from pairsmith.gateware.hybrid.multiplier import DESIGNS, HybridMultiplier
+from pairsmith.gateware.hybrid.multiplier import DESIGNS, multiplier
 
 BN258, BN258N, BN_SMALL = 2**63 + 857, -(2**63 + 9185), 2**30 + 63
 K8 = 2**39 + 1175, (1, 6, 13, 12, 45, 54, 81)
@@ -28,6 +29,11 @@ OTHER_SHAPES = [
     2**113 + 0x12345,
 ]
 Z_VALUES = [BN258, BN258N, BN_SMALL, *(pytest.param(z, marks=pytest.mark.slow) for z in OTHER_SHAPES)]
+
+
+def clock_for(z):
+    """Each of the quick curves has another."""
+    return {BN258N: Clock(XC7, 100), BN_SMALL: Clock.fastest(ECP5)}.get(z, Clock.fastest(XC7))
 
 
 def corners(layout):
@@ -60,12 +66,13 @@ def near_multiples_of_p(layout):
     return [layout.encode(k * p + rest) for k in multiples for rest in (-1, 0, 1, p // 2)]
 
 
-def assert_gateware_computes(unit, jobs, rng):
+def assert_gateware_computes(plan, jobs, rng):
     """Start each job as early as allowed or a little later, with noise on the ports in between.
 
     Some come straight after a cycle of reset that cuts off another job, which must leave nothing behind.
     """
-    top = Module()
+    assert plan.period <= plan.circuit.stage.clock.period
+    top, unit = Module(), plan.build()
     top.domains.sync = domain = ClockDomain()
     top.submodules.unit = unit
 
@@ -112,9 +119,10 @@ def assert_result(layout, operation, words, value):
     assert within(bound, layout.bound)
 
 
-def check_multiplier(layout, kind, count):
+def check_multiplier(z, kind, count, *polynomial):
+    layout = hybrid_layout(z, kind, *polynomial)
     rng, radix = random.Random(1), layout.radix
-    unit = HybridMultiplier(layout, DESIGNS[kind])
+    unit = multiplier(layout, DESIGNS[kind], clock_for(z))
     (operation,) = unit.description.operations
     words = awkward_words(layout, rng, 200)
     pairs = [*product(words[:2], repeat=2), *zip(words, reversed(words), strict=True)]
@@ -128,7 +136,7 @@ def check_multiplier(layout, kind, count):
 @pytest.mark.parametrize("kind", DESIGNS)
 @pytest.mark.parametrize("z", Z_VALUES)
 def test_multiplier(z, kind):
-    check_multiplier(hybrid_layout(z, kind), kind, 60 if kind == "hmm" else 20)
+    check_multiplier(z, kind, 60 if kind == "hmm" else 20)
 
 
 @pytest.mark.parametrize("kind", ["hmm", "hmm-serial"])
@@ -136,17 +144,17 @@ def test_multiplier(z, kind):
     ("z", "polynomial"), [K8, pytest.param(*K24, marks=pytest.mark.slow)], ids=["k8", "k24"]
 )
 def test_multiplier_of_another_family(z, polynomial, kind):
-    check_multiplier(hybrid_layout(z, kind, polynomial), kind, 12)
+    check_multiplier(z, kind, 12, polynomial)
 
 
 @pytest.mark.slow
 def test_reset_leaves_nothing_in_a_long_serial_loop():
-    check_multiplier(hybrid_layout(2**20 + 3, "hmm-serial", (1, *[0] * 13, -1, 1)), "hmm-serial", 12)
+    check_multiplier(2**20 + 3, "hmm-serial", 12, (1, *[0] * 13, -1, 1))
 
 
 @pytest.mark.parametrize("z", Z_VALUES)
 def test_adder(z):
-    rng, layout, adder = random.Random(2), hybrid_layout(z, "hmm"), hybrid_arithmetic(z, "hmm").adder
+    rng, layout, adder = random.Random(2), hybrid_layout(z, "hmm"), hybrid_arithmetic(z, "hmm", clock_for(z)).adder
     words, jobs = awkward_words(layout, rng, 50) + corners(layout), []
     for operation in adder.description.operations:
         ends = product(words[:2], repeat=operation.operands)
@@ -159,7 +167,7 @@ def test_adder(z):
 
 @pytest.mark.parametrize("z", Z_VALUES)
 def test_converter(z):
-    rng, layout, arithmetic = random.Random(3), hybrid_layout(z, "hmm"), hybrid_arithmetic(z, "hmm")
+    rng, layout, arithmetic = random.Random(3), hybrid_layout(z, "hmm"), hybrid_arithmetic(z, "hmm", clock_for(z))
     operations = {operation.kind: operation for operation in arithmetic.converter.description.operations}
     radix, p = layout.radix, layout.radix.modulus
     beats = [0, p - 1, (1 << -(-p.bit_length() // 8) * 8) - 1, rng.randrange(p)]

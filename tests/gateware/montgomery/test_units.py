@@ -4,11 +4,14 @@ import pytest
 
 from pairsmith.compiler.machine import Kind, within
 from pairsmith.curves import load_curve
-from pairsmith.gateware.montgomery import AdderPlan, ConverterPlan, InverterPlan
+from pairsmith.devices import ECP5, XC7, Clock
+from pairsmith.gateware import montgomery
 from pairsmith.gateware.montgomery.inverter import divsteps
 from pairsmith.gateware.montgomery.words import number_format, word_bound
 
 PRIMES = {"30 bits": 2**29 + 11, "127 bits": 2**127 - 1, "381 bits": load_curve("bls12-381").p}
+FAST = Clock.fastest(XC7)
+CLOCKS = {"30 bits": Clock(XC7, 100), "127 bits": Clock.fastest(ECP5), "381 bits": FAST}
 
 
 @pytest.fixture(params=PRIMES)
@@ -17,11 +20,14 @@ def form(request):
     return number_format(p, p.bit_length() + 22)
 
 
-@pytest.mark.parametrize(
-    "options", [{}, {"operands": 3, "scales": (2, 4), "reduces": False}], ids=["two", "three"]
-)
-def test_sums(exercise, form, options):
-    adder, dice = AdderPlan(form, **options), random.Random(3)
+@pytest.fixture
+def clock(form):
+    return CLOCKS[f"{form.modulus.bit_length()} bits"]
+
+
+@pytest.mark.parametrize("operands", [2, 3])
+def test_sums(exercise, form, clock, operands):
+    adder, dice = montgomery.adder(form, clock, operands), random.Random(3)
     most = 2 ** (form.word_bits - 5)
     # These send a carry through every segment, or through all but one.
     extremes = [-most, most - 1, -1, 0, 1, 2 ** (form.word_bits // 2), -1 - 2 ** (form.word_bits // 3)]
@@ -36,15 +42,15 @@ def test_sums(exercise, form, options):
 
 
 def test_a_sum_that_might_overflow_has_no_bound(form):
-    difference = next(op for op in AdderPlan(form).description.operations if op.parameters == (1, -1))
+    difference = next(op for op in montgomery.adder(form, FAST).description.operations if op.parameters == (1, -1))
     ((low, high),) = word_bound(form.word_bits)
     assert difference.bound(((low, high),), ((0, 0),)) == ((low, high),)
     assert difference.bound(((low, 0),), ((0, 1),)) is None
     assert difference.bound(((0, high),), ((-1, 0),)) is None
 
 
-def test_reduce_takes_any_word_to_half_of_stored(exercise, form):
-    adder, p = AdderPlan(form), form.modulus
+def test_reduce_takes_any_word_to_half_of_stored(exercise, form, clock):
+    adder, p = montgomery.adder(form, clock), form.modulus
     reduce = adder.description.operations[-1]
     step = 2 ** (form.word_bits - 6)
     values = [top * step + rest for top in range(-32, 32) for rest in (0, step - 1)]
@@ -54,19 +60,21 @@ def test_reduce_takes_any_word_to_half_of_stored(exercise, form):
     assert within(((min(results), max(results)),), ((-65 * p, 65 * p),))
 
 
-def test_export_and_is_zero(exercise, form):
-    converter, p = ConverterPlan(form), form.modulus
+@pytest.mark.parametrize("contexts", [1, 3])
+def test_export_and_is_zero(exercise, form, clock, contexts):
+    converter, p = montgomery.converter(form, clock, contexts), form.modulus
     export, is_zero = converter.description.operations
     values = [multiple * p + rest for multiple in range(-4, 4) for rest in (0, 1, p // 3, p - 1)]
     jobs = [(operation, [value]) for value in values for operation in (export, is_zero)]
-    results = exercise(converter, jobs)
+    results = exercise(converter, jobs, contexts=contexts)
     assert results[::2] == [value % p for value in values]
     assert [flag * form.factor % p for flag in results[1::2]] == [value % p == 0 for value in values]
     assert export.bound(((0, 4 * p),)) is is_zero.bound(((-4 * p - 1, 0),)) is None
 
 
-def test_inverses(exercise, form):
-    inverter, p = InverterPlan(form), form.modulus
+@pytest.mark.parametrize("contexts", [1, 3])
+def test_inverses(exercise, form, clock, contexts):
+    inverter, p = montgomery.inverter(form, clock, contexts), form.modulus
     (inverse,) = inverter.description.operations
     values = [
         p - 1,
@@ -75,7 +83,7 @@ def test_inverses(exercise, form):
         1,
         *(pow(3, 1000 + i, p) for i in range(600 // p.bit_length())),
     ]
-    results = exercise(inverter, [(inverse, [value]) for value in values])
+    results = exercise(inverter, [(inverse, [value]) for value in values], contexts=contexts)
     expected = [inverse.parameters[0] * pow(value, p - 2, p) % p for value in values]
     assert [result % p for result in results] == expected
     assert inverse.bound(((0, p),)) is None
@@ -83,7 +91,7 @@ def test_inverses(exercise, form):
 
 def test_every_inverse_in_a_small_field():
     form = number_format(1021, 32)
-    (inverse,) = InverterPlan(form).description.operations
+    (inverse,) = montgomery.inverter(form, FAST).description.operations
     ((low, high),) = inverse.bound(form.beat)
     for value in range(1, 1021):
         result = (inverse.compute(value) - low) % 2**form.word_bits + low
@@ -91,5 +99,13 @@ def test_every_inverse_in_a_small_field():
         assert result * value % 1021 == inverse.parameters[0]
 
 
-def test_step_counts_are_the_papers():
-    assert [divsteps(bits) for bits in (255, 256, 511)] == [738, 741, 1476]
+def test_step_counts_are_the_proven_ones():
+    assert [divsteps(bits) for bits in (256, 521)] == [590, 1201]
+
+
+@pytest.mark.parametrize("mhz", [100, 130, 160, 200, 230, FAST.mhz])
+def test_every_unit_keeps_to_its_clock(form, mhz):
+    clock = Clock(XC7, mhz)
+    units = [montgomery.adder(form, clock, operands) for operands in (2, 3)]
+    units += [unit(form, clock, contexts) for unit in (montgomery.converter, montgomery.inverter) for contexts in (1, 8)]
+    assert max(unit.period for unit in units) <= clock.period

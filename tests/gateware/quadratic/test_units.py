@@ -5,30 +5,30 @@ import pytest
 
 from pairsmith.compiler.machine import Kind
 from pairsmith.curves import load_curve
-from pairsmith.gateware.montgomery import AdderPlan, ConverterPlan
-from pairsmith.gateware.montgomery.net import reachable
-from pairsmith.gateware.montgomery.stage import Stage
+from pairsmith.devices import XC7, Clock
+from pairsmith.gateware import quadratic
+from pairsmith.gateware.montgomery import converter
 from pairsmith.gateware.montgomery.words import number_format, word_bound
-from pairsmith.gateware.quadratic import QuadraticAdderPlan, SubfieldPlan, plans
 
 HALF = number_format(2**61 - 1, 83)
+FAST = Clock.fastest(XC7)
 
 
 @pytest.mark.parametrize(
     ("p", "dsps", "depth", "ways"),
     [
-        (2**31 - 1, 790, 6, 1),
+        (2**31 - 1, 790, 8, 1),
         (2**127 - 1, 110, 5, 3),
-        pytest.param(load_curve("bn254").p, 790, 6, 4, marks=pytest.mark.slow, id="bn254"),
-        pytest.param(load_curve("bls12-381").p, 790, 6, 6, marks=pytest.mark.slow, id="bls12-381"),
+        pytest.param(load_curve("bn254").p, 790, 4, 4, marks=pytest.mark.slow, id="bn254"),
+        pytest.param(load_curve("bls12-381").p, 790, 4, 6, marks=pytest.mark.slow, id="bls12-381"),
     ],
 )
 def test_products_of_any_words(exercise, p, dsps, depth, ways):
-    (multiplier,), dice = plans(p, dsps, depth), random.Random(1)
+    clock, dice = Clock.of_depth(XC7, depth), random.Random(1)
+    (multiplier,) = quadratic.plans(p, clock, dsps)
     assert multiplier.split.ways == ways
-    nets = reachable(multiplier.result)
-    assert sum(net.dsps for net in nets) == multiplier.dsps <= dsps
-    assert all(Stage("any", depth).fits(net) for net in nets if net.name)
+    assert multiplier.unit.area.dsps == multiplier.dsps <= dsps
+    assert multiplier.unit.period <= clock.period
 
     ((least, most),) = word_bound(multiplier.format.word_bits // 2)
     rows = list(product((least, most), repeat=4))
@@ -36,15 +36,16 @@ def test_products_of_any_words(exercise, p, dsps, depth, ways):
         [dice.choice((least, most, -1, 0, *3 * [dice.randint(least, most)])) for _ in "abcd"]
         for _ in range(30)
     ]
-    (operation,) = multiplier.description.operations
-    results = exercise(multiplier, [(operation, [(a0, a1), (b0, b1)]) for a0, a1, b0, b1 in rows], digits=2)
+    (operation,) = multiplier.unit.description.operations
+    jobs = [(operation, [(a0, a1), (b0, b1)]) for a0, a1, b0, b1 in rows]
+    results = exercise(multiplier.unit, jobs, digits=2, modulus=p)
     for (a0, a1, b0, b1), result in zip(rows, results, strict=True):
         expected = a0 * b0 - a1 * b1, a0 * b1 + a1 * b0
         assert [part % p for part in result] == [part * multiplier.format.factor % p for part in expected]
 
 
 def test_sums_and_conjugates(exercise):
-    adder, dice, p = QuadraticAdderPlan(AdderPlan(HALF, 3)), random.Random(2), HALF.modulus
+    adder, dice, p = quadratic.adder(HALF, FAST), random.Random(2), HALF.modulus
     most = 2 ** (HALF.word_bits - 5)
 
     def part():
@@ -60,7 +61,7 @@ def test_sums_and_conjugates(exercise):
 
 
 def test_an_overflow_in_either_half_has_no_bound():
-    operations = QuadraticAdderPlan(AdderPlan(HALF, 3)).description.operations
+    operations = quadratic.adder(HALF, FAST).description.operations
     rotated = next(op for op in operations if (op.kind, op.parameters) == (Kind.ROTATED_SUM, (1, 0, 1)))
     ((least, most),), zero = word_bound(HALF.word_bits), ((0, 0), (0, 0))
     assert rotated.bound(zero, zero, ((1, 2), (3, 4))) == ((-4, -3), (1, 2))
@@ -69,7 +70,7 @@ def test_an_overflow_in_either_half_has_no_bound():
 
 
 def test_a_unit_of_the_subfield_reads_c0_alone():
-    export, _ = SubfieldPlan(ConverterPlan(HALF)).description.operations
+    export, _ = quadratic.on_subfield(converter(HALF, FAST), HALF).description.operations
     p = HALF.modulus
     assert export.compute(p + 5 | p << HALF.word_bits) == 5
     assert export.compute(5 | -p % (1 << HALF.word_bits) << HALF.word_bits) == 5

@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from pairsmith.cores.core import Architecture, Area, Core, Options
-from pairsmith.cores.prime import TUNING_SETTINGS, Tuning, prime_core
+from pairsmith.cores.core import Architecture, Core, Options
+from pairsmith.cores.prime import FORWARDING_SETTING, TUNING_SETTINGS, Tuning, forwardings, prime_core
+from pairsmith.compiler import compile_task
+from pairsmith.cores.prime_design import WORTHWHILE, Design
+from pairsmith.cores.target import DEPTH_SETTING
 from pairsmith.curves import Curve, PrimeCurve
 from pairsmith.formulas.prime import Style, pairing_task
 from pairsmith.gateware.hybrid import arithmetic
-from pairsmith.gateware.processor import GatewareLane, machine_of
-from pairsmith.gateware.processor.cost import processor_kbits, processor_luts
 
 
 def _objection(kind: str, curve: Curve) -> str | None:
@@ -21,20 +22,33 @@ def _design(kind: str, curve: Curve, options: Options) -> Core:
     assert isinstance(curve, PrimeCurve)
     tuning = Tuning.read(options.settings)
     style = Style(squarings=tuning.squarings, published=options.as_published)
-    units = arithmetic.hybrid_arithmetic(curve.z, kind)
-    lanes = [GatewareLane((units.multiplier, units.adder, units.converter))]
-    task = pairing_task(curve, options.pairing, options.checks, options.exact, style)
-    program = tuning.compile(task, machine_of(units.format, lanes))
-    luts = units.multiplier.luts + units.adder.luts + units.converter.luts + processor_luts(program.machine)
-    area = Area(luts, units.multiplier.dsps, processor_kbits(program))
-    return prime_core(curve, options, program, lanes, tuning._asdict(), area)
+    clocks, best = options.clocks(), None
+    # The machine is the same whatever the checks, so that they can be compared.
+    task = partial(pairing_task, curve, options.pairing, exact=options.exact, style=style)
+    for clock in clocks:
+        units = arithmetic.hybrid_arithmetic(curve.z, kind, clock)
+        lanes = [((units.multiplier, units.adder, units.converter), 2)]
+        choices: list[tuple[float, Design]] = []
+        for forwarding in forwardings(options.settings):
+            design = Design(units.format, clock, lanes, forwarding=forwarding)
+            cost = design.cost(compile_task(task(checks="full"), design.machine))
+            if not choices or cost <= choices[-1][0] * WORTHWHILE**3:
+                choices.append((cost, design))
+        if best and choices[-1][0] >= best[0]:
+            break
+        best = choices[-1]
+    assert best
+    design = best[1]
+    program = tuning.compile(task(checks=options.checks), design.machine)
+    chosen = {**clocks[design.clock], "forwarding": design.forwarding, **tuning._asdict()}
+    return prime_core(curve, options, design, program, chosen)
 
 
 ARCHITECTURES = tuple(
     Architecture(
         kind,
         summary,
-        TUNING_SETTINGS,
+        DEPTH_SETTING | FORWARDING_SETTING | TUNING_SETTINGS,
         partial(_objection, kind),
         partial(_design, kind),
         published=lambda _: {},

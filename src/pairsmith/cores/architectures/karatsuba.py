@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from pairsmith.compiler.modulo import lay_out
-from pairsmith.compiler.modulo.activity import loop_activity
+from pairsmith.gateware.eta.modulo import lay_out
+from pairsmith.gateware.eta.modulo.activity import loop_activity
 from pairsmith.cores import eta, eta_exponent
-from pairsmith.cores.core import Architecture, Area, Core, Options
+from pairsmith.cores.core import Architecture, Core, Options
+from pairsmith.cores.polynomial_timing import estimate
 from pairsmith.cores.multipliers.polynomial import KARATSUBA_SETTINGS, karatsuba_candidates, plan_karatsuba
 from pairsmith.cores.settings import integer
 from pairsmith.curves import Curve, PolynomialField, SupersingularCurve
 from pairsmith.formulas.eta import exponent_task, miller_loop
-from pairsmith.gateware.miller import Echo, MillerCoprocessor
-from pairsmith.gateware.miller.datapath import unit_latencies
-from pairsmith.gateware.polynomial import KaratsubaMultiplier
-from pairsmith.gateware.processor.cost import processor_kbits
+from pairsmith.gateware.eta.miller import Echo, MillerCoprocessor
+from pairsmith.gateware.eta.miller.datapath import unit_latencies
+from pairsmith.gateware.eta.polynomial import KaratsubaMultiplier
 
 PUBLISHED_STAGES = {2: 5, 3: 7}
 """By characteristic. They are also the most that the loop keeps busy."""
@@ -43,12 +43,12 @@ def _design(curve: Curve, options: Options) -> Core:
     miller = MillerCoprocessor(field, layout, multiplier, data_bits)
     checked = options.checks == "curve"
     task_with = partial(exponent_task, curve, loop, miller.order, checked=checked)
-    (exponent, _, exponent_luts), exponent_settings = exponent_plan.build(task_with, miller.interval)
+    (exponent, _, exponent_area, _), exponent_settings = exponent_plan.build(task_with, miller.interval)
     first = Echo(miller, curve.request_beats, field.element_bits) if checked else miller
-    top, framing_luts = eta.framed(curve, {"miller": first, "exponent": exponent}, checked)
+    top, framing = eta.framed(curve, {"miller": first, "exponent": exponent}, checked)
 
     # The processor's latency counts from its first beat, as though the others came right behind it.
-    handover = miller.latency - len(exponent.program.inputs)
+    handover = miller.latency + 1 - exponent.program.loading_ticks
     interval = max(miller.interval, exponent.interval)
     busy = {"miller_multiplier": layout.products * layout.iterations / interval}
     busy |= {
@@ -62,7 +62,7 @@ def _design(curve: Curve, options: Options) -> Core:
         interval=interval,
         settings={**plan.settings, **exponent_settings, "effort": str(effort)},
         busy={unit: round(share, 3) for unit, share in busy.items()},
-        area=Area(first.luts + exponent_luts + framing_luts, bram_kbits=processor_kbits(exponent.program)),
+        estimate=estimate(options, first.area + exponent_area + framing, multiplier.depth, in_core=True),
         activity=partial(loop_activity, layout, miller.first_cycle, exponent.program, handover),
     )
 

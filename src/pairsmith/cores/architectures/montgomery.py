@@ -5,29 +5,32 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from pairsmith.cores.core import Architecture, Area, Core, Options
-from pairsmith.cores.prime import TUNING_SETTINGS, Tuning, prime_core
-from pairsmith.cores.prime_machines import Space, best_design
+from pairsmith.cores.core import Architecture, Core, Options
+from pairsmith.cores.prime import FORWARDING_SETTING, TUNING_SETTINGS, Tuning, forwardings, prime_core
+from pairsmith.cores.prime_machines import Search, Space
 from pairsmith.cores.settings import MOST_DSPS, MOST_LUTS, integer
 from pairsmith.curves import Curve, PrimeCurve
 from pairsmith.errors import InputError
 from pairsmith.formulas.prime import Style, pairing_task
 from pairsmith.formulas.task import Task
 from pairsmith.gateware import quadratic
-from pairsmith.gateware.montgomery.multiplier import DEPTH, DEPTHS
+from pairsmith.cores.target import DEPTH_SETTING
+from pairsmith.devices import Area, in_luts_of
 
 _SETTINGS = {
     "dsps": "the budget of DSPs",
-    "luts": "the budget of six-input LUTs",
+    "luts": "the budget of LUTs",
     "bram": "the budget of block RAM, in kbit",
     "terms": "integer products in one operation: 1, 2 for a·b ± c·d, or 3 for a whole product in Fp2",
     "interval": "the fewest cycles from one product to the next",
-    "depth": "LUT levels in a stage of the multiplier, 4 to 8: fewer give a faster clock and more cycles",
+    **DEPTH_SETTING,
     "lanes": "instructions a cycle, 1 to 6: one for the multiplier and the rest for adders",
     "operands": "operands of a sum: 2 or 3",
-    "contexts": "requests in flight, 1 to 4",
+    "contexts": "requests in flight, 1 to 8",
+    **FORWARDING_SETTING,
     **TUNING_SETTINGS,
 }
+_BUDGET_KEYS = {"dsps": "dsps", "luts": "luts", "bram": "bram_kbits"}
 _WIDTHS = ((1, 2), (1, 3), (2, 3), (3, 2), (3, 3), (4, 3), (5, 3))
 """Lanes and operands, in the order of the block RAM that their registers take."""
 
@@ -36,7 +39,9 @@ def _objection(curve: Curve) -> str | None:
     return None if isinstance(curve, PrimeCurve) else "it serves BN and BLS12 curves only"
 
 
-def _space(curve: PrimeCurve, settings: Mapping[str, str], contexts: tuple[int, ...]) -> Space:
+def _space(curve: PrimeCurve, options: Options, contexts: tuple[int, ...]) -> Space:
+    settings = options.settings
+
     def allowed(key: str, least: int, most: int, free: tuple[int, ...]) -> tuple[int, ...]:
         given = integer(settings, key, None, least, most)
         return free if given is None else (given,)
@@ -47,10 +52,15 @@ def _space(curve: PrimeCurve, settings: Mapping[str, str], contexts: tuple[int, 
     space = Space(
         terms=allowed("terms", 1, quadratic.TERMS, (quadratic.TERMS, 2, 1)),
         widths=widths if {"lanes", "operands"} & settings.keys() else _WIDTHS,
-        contexts=allowed("contexts", 1, 4, contexts),
+        contexts=allowed("contexts", 1, 8, contexts),
         least_interval=integer(settings, "interval", 1, 1, 1000),
-        depth=integer(settings, "depth", DEPTH, *DEPTHS),
+        forwarding=forwardings(settings),
+        clocks=list(options.clocks()),
     )
+    if space.forwarding[0]:
+        if 1 not in space.contexts:
+            raise InputError("--set forwarding needs contexts=1: with more, a tick is longer than the path around")
+        space = replace(space, contexts=(1,))
     if lack := _lack_for_fp2(curve, space):
         if space.terms == (quadratic.TERMS,):
             raise InputError(f"--set terms={quadratic.TERMS} needs {lack}")
@@ -66,15 +76,33 @@ def _lack_for_fp2(curve: PrimeCurve, space: Space) -> str | None:
     return "interval=1" if space.least_interval > 1 else None
 
 
-def _design(default: Area, contexts: tuple[int, ...], curve: Curve, options: Options) -> Core:
-    assert isinstance(curve, PrimeCurve)
-    settings = options.settings
+def _budget(size: Area, options: Options) -> Area:
+    """The size's own, as the settings change it, and no more than the part holds."""
+    settings, default = options.settings, in_luts_of(options.family, size, lut_inputs=6)
+    luts = integer(settings, "luts", default.luts, 0, MOST_LUTS)
     budget = Area(
-        luts=integer(settings, "luts", default.luts, 0, MOST_LUTS),
+        luts=luts,
+        ffs=max(size.ffs, 2 * luts),
         dsps=integer(settings, "dsps", default.dsps, 0, MOST_DSPS),
         bram_kbits=integer(settings, "bram", default.bram_kbits, 0, 1_000_000),
     )
-    space = _space(curve, settings, contexts)
+    return budget.cut_to(options.part.capacity) if options.part else budget
+
+
+def _refusal(options: Options, budget: Area, least: Area) -> InputError:
+    """Say what to raise, and to how much."""
+    options.check_fit(least)
+    least = replace(least, luts=max(least.luts, -(-least.ffs // 2)))
+    short = {key: name for key, name in _BUDGET_KEYS.items() if name in least.excess(budget)}
+    return InputError(
+        f"no core for this curve fits {' and '.join(f'{key}={getattr(budget, name)}' for key, name in short.items())};"
+        f" the least that would do is {' '.join(f'--set {key}={getattr(least, name)}' for key, name in short.items())}"
+    )
+
+
+def _design(size: Area, contexts: tuple[int, ...], curve: Curve, options: Options) -> Core:
+    assert isinstance(curve, PrimeCurve)
+    settings, budget, space = options.settings, _budget(size, options), _space(curve, options, contexts)
     tuning = Tuning.read(settings)
 
     def task(checks: str, terms: int) -> Task:
@@ -87,21 +115,23 @@ def _design(default: Area, contexts: tuple[int, ...], curve: Curve, options: Opt
         return pairing_task(curve, options.pairing, checks, options.exact, style)
 
     # The machine is the same whatever the checks, so that they can be compared.
-    design = best_design(curve, partial(task, "full"), budget, space)
-    program = tuning.compile(task(options.checks, design.multiplier.terms), design.machine)
+    search = Search(curve, partial(task, "full"), budget, space)
+    if (best := search.best()) is None:
+        raise _refusal(options, budget, search.least())
+    _, design, multiplier = best
+    program = tuning.compile(task(options.checks, multiplier.terms), design.machine)
     chosen = {
-        "dsps": budget.dsps,
-        "luts": budget.luts,
-        "bram": budget.bram_kbits,
-        "terms": design.multiplier.terms,
-        "interval": design.multiplier.interval,
-        "depth": space.depth,
-        "lanes": design.lanes,
-        "operands": design.operands,
+        **{key: getattr(budget, name) for key, name in _BUDGET_KEYS.items()},
+        "terms": multiplier.terms,
+        "interval": multiplier.interval,
+        **options.clocks()[design.clock],
+        "lanes": len(design.lanes),
+        "operands": design.lanes[0][1],
         "contexts": design.contexts,
+        "forwarding": design.forwarding,
         **tuning._asdict(),
     }
-    return prime_core(curve, options, program, design.gateware(), chosen, design.area(program))
+    return prime_core(curve, options, design, program, chosen)
 
 
 def _candidates(budget: Area, contexts: tuple[int, ...], _: Curve) -> Iterator[Mapping[str, str]]:
@@ -109,6 +139,7 @@ def _candidates(budget: Area, contexts: tuple[int, ...], _: Curve) -> Iterator[M
         yield {"contexts": str(fewer)}
     for share in (0.35, 0.5, 0.7):
         yield {"dsps": str(round(budget.dsps * share))}
+    yield {"depth": "6"}
     for lanes, operands in _WIDTHS[:3]:
         yield {"lanes": str(lanes), "operands": str(operands)}
 
@@ -117,11 +148,11 @@ def _architecture(name: str, device: str, budget: Area, contexts: tuple[int, ...
     limits = f"{budget.dsps} DSPs, {budget.luts:,} LUTs and {budget.bram_kbits:,} kbit"
     summary = f"the fastest Montgomery processor within {limits}, as in {device}"
     design = partial(_design, budget, contexts)
-    return Architecture(name, summary, _SETTINGS, _objection, design, partial(_candidates, budget, contexts))
+    return Architecture(name, summary, _SETTINGS, _objection, design, partial(_candidates, budget, contexts), budget=budget)
 
 
 ARCHITECTURES = (
-    _architecture("small", "an Artix-7 35T", Area(20_800, 48, 1_800)),
-    _architecture("medium", "a Zynq-7020", Area(53_200, 220, 4_900)),
-    _architecture("large", "a Kintex-7 325T", Area(203_800, 790, 16_000), contexts=(4, 2, 1)),
+    _architecture("small", "an Artix-7 35T", Area(20_800, 41_600, 48, 1_800)),
+    _architecture("medium", "a Zynq-7020", Area(53_200, 106_400, 220, 4_900)),
+    _architecture("large", "a Kintex-7 325T", Area(203_800, 407_600, 790, 16_000), contexts=(8, 4, 2, 1)),
 )

@@ -5,12 +5,12 @@ from functools import partial
 
 from pairsmith.compiler.activity import activity
 from pairsmith.cores import eta
-from pairsmith.cores.core import Architecture, Area, Core, Options
+from pairsmith.cores.core import Architecture, Core, Options
+from pairsmith.cores.polynomial_timing import estimate
 from pairsmith.cores.multipliers.polynomial import SWEPT_DIGITS
 from pairsmith.curves import Curve, SupersingularCurve
 from pairsmith.formulas.eta import pairing_task
-from pairsmith.gateware.polynomial import LinearUnit
-from pairsmith.gateware.processor.cost import processor_kbits
+from pairsmith.gateware.eta.polynomial import LinearUnit
 
 DEFAULT_DIGITS = {2: 8, 3: 4}
 """By characteristic: about where the multiplier grows as large as the rest of the core."""
@@ -21,8 +21,8 @@ def _design(curve: Curve, options: Options) -> Core:
     digit = eta.digit_setting(curve, options.settings) or min(DEFAULT_DIGITS[curve.characteristic], curve.m)
     checked = options.checks == "curve"
     task = pairing_task(curve, options.pairing, checked)
-    processor, _, luts = eta.serial_processor(curve, task, digit, [LinearUnit(curve.field)])
-    top, framing_luts = eta.framed(curve, {"processor": processor}, checked)
+    processor, _, area, _ = eta.serial_processor(curve, task, digit, [LinearUnit(curve.field)])
+    top, framing = eta.framed(curve, {"processor": processor}, checked)
     return Core(
         top=top,
         data_bits=top.data_bits,
@@ -30,7 +30,7 @@ def _design(curve: Curve, options: Options) -> Core:
         interval=processor.interval,
         settings={"digit": str(digit)},
         busy=processor.program.busy,
-        area=Area(luts + framing_luts, bram_kbits=processor_kbits(processor.program)),
+        estimate=estimate(options, area + framing, 4, in_core=True),
         activity=partial(activity, processor.program),
     )
 

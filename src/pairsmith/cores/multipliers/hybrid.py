@@ -1,13 +1,13 @@
 """The hybrid multipliers on their own, for a prime that is a polynomial in z = ±2^n + s."""
 
-from collections.abc import Mapping
 from functools import partial
 
-from pairsmith.cores.core import Area, Multiplier, MultiplierArchitecture
+from pairsmith.cores.core import Multiplier, MultiplierArchitecture
+from pairsmith.cores.multipliers.integer import alone, fastest
+from pairsmith.cores.target import DEPTH_SETTING, Target
 from pairsmith.curves import Field, PrimeField
 from pairsmith.gateware.hybrid import arithmetic
-from pairsmith.gateware.hybrid.multiplier import DESIGNS, HybridMultiplier
-from pairsmith.gateware.multiplier_ports import MultiplierPorts
+from pairsmith.gateware.hybrid.multiplier import DESIGNS, multiplier
 
 
 def _objection(kind: str, field: Field) -> str | None:
@@ -16,11 +16,9 @@ def _objection(kind: str, field: Field) -> str | None:
     return arithmetic.objection(field.z, kind, field.modulus)
 
 
-def _design(kind: str, field: Field, settings: Mapping[str, str]) -> Multiplier:
+def _design(kind: str, field: Field, target: Target) -> Multiplier:
     assert isinstance(field, PrimeField) and field.z is not None and field.modulus is not None
     layout = arithmetic.hybrid_layout(field.z, kind, field.modulus)
-    unit = HybridMultiplier(layout, DESIGNS[kind])
-    top = MultiplierPorts(unit)
     keys = {
         "p": hex(field.p),
         "factor": hex(pow(layout.radix.base, -layout.radix.digits, field.p)),
@@ -29,7 +27,7 @@ def _design(kind: str, field: Field, settings: Mapping[str, str]) -> Multiplier:
         "signed": True,
         "digit_ranges": [[str(low), str(high)] for low, high in layout.bound],
     }
-    return Multiplier(top, top.operand_bits, top.latency, top.interval, {}, keys, Area(unit.luts, unit.dsps))
+    return alone(fastest(target, partial(multiplier, layout, DESIGNS[kind])), target, {}, keys)
 
 
 _SUMMARIES = {
@@ -40,6 +38,6 @@ _SUMMARIES = {
 }
 
 ARCHITECTURES = tuple(
-    MultiplierArchitecture(kind, summary, {}, partial(_objection, kind), partial(_design, kind), folds=True)
+    MultiplierArchitecture(kind, summary, DEPTH_SETTING, partial(_objection, kind), partial(_design, kind), folds=True)
     for kind, summary in _SUMMARIES.items()
 )

@@ -7,17 +7,20 @@ from enum import StrEnum
 from math import prod
 from typing import TypeVar
 
-from pairsmith.cores.core import Area, Multiplier, MultiplierArchitecture
+from pairsmith.cores.core import Multiplier, MultiplierArchitecture
+from pairsmith.cores.polynomial_timing import estimate
+from pairsmith.cores.target import Target
+from pairsmith.devices import Area
 from pairsmith.cores.settings import choice, integer
 from pairsmith.curves import Field, PolynomialField
 from pairsmith.errors import InputError, plain
 from pairsmith.gateware.multiplier_ports import MultiplierPorts
-from pairsmith.gateware.polynomial import KaratsubaPlan, SerialMultiplier, best_plan
-from pairsmith.gateware.polynomial.extension import ExtensionMultiplier, Method
-from pairsmith.gateware.polynomial.karatsuba import Form, KaratsubaUnit, promising_plans
-from pairsmith.gateware.polynomial.leaves import Leaves
-from pairsmith.gateware.polynomial.serial import least_digits
-from pairsmith.gateware.polynomial.splits import MAX_WAYS, SPLITS, Split, format_splits
+from pairsmith.gateware.eta.polynomial import KaratsubaPlan, SerialMultiplier, best_plan
+from pairsmith.gateware.eta.polynomial.extension import ExtensionMultiplier, Method
+from pairsmith.gateware.eta.polynomial.karatsuba import Form, KaratsubaUnit, promising_plans
+from pairsmith.gateware.eta.polynomial.leaves import Leaves
+from pairsmith.gateware.eta.polynomial.serial import least_digits
+from pairsmith.gateware.eta.polynomial.splits import MAX_WAYS, SPLITS, Split, format_splits
 
 Member = TypeVar("Member", bound=StrEnum)
 
@@ -90,18 +93,20 @@ def _registers(text: str) -> tuple[int, ...]:
     return tuple(levels)
 
 
-def _karatsuba(field: Field, settings: Mapping[str, str]) -> Multiplier:
+def _karatsuba(field: Field, target: Target) -> Multiplier:
     assert isinstance(field, PolynomialField)
+    settings = target.settings
     base, method = replace(field, extension=None), _method(field, settings)
     plan = plan_karatsuba(base, settings)
-    return _multiplier(field, KaratsubaUnit(base, plan), method, plan.settings)
+    return _multiplier(field, target, KaratsubaUnit(base, plan), method, plan.settings)
 
 
-def _serial(field: Field, settings: Mapping[str, str]) -> Multiplier:
+def _serial(field: Field, target: Target) -> Multiplier:
     assert isinstance(field, PolynomialField)
+    settings = target.settings
     base, method = replace(field, extension=None), _method(field, settings)
     digit = integer(settings, "digit", min(DEFAULT_DIGIT, field.degree), 1, min(MAX_LEAF, field.degree))
-    return _multiplier(field, SerialMultiplier(base, digit), method, {"digit": str(digit)})
+    return _multiplier(field, target, SerialMultiplier(base, digit), method, {"digit": str(digit)})
 
 
 def _method(field: PolynomialField, settings: Mapping[str, str]) -> Method | None:
@@ -114,6 +119,7 @@ def _method(field: PolynomialField, settings: Mapping[str, str]) -> Method | Non
 
 def _multiplier(
     field: PolynomialField,
+    target: Target,
     base: KaratsubaUnit | SerialMultiplier,
     method: Method | None,
     settings: dict[str, str],
@@ -121,11 +127,11 @@ def _multiplier(
     layout = {key: value for key, value in field.keys().items() if key != "name"}
     if method:
         unit = ExtensionMultiplier(field, base, method)
-        top, luts = MultiplierPorts(unit), base.luts + unit.luts
+        top, area = MultiplierPorts(unit), Area(base.luts + unit.luts, base.flip_flops + unit.flip_flops)
         settings = settings | {"extension": method.value}
     else:
-        top, luts = MultiplierPorts(base), base.luts
-    return Multiplier(top, top.operand_bits, top.latency, top.interval, settings, layout, Area(luts))
+        top, area = MultiplierPorts(base), Area(base.luts, base.flip_flops)
+    return Multiplier(top, top.operand_bits, top.latency, top.interval, settings, layout, estimate(target, area, base.depth, in_core=False))
 
 
 def karatsuba_candidates(field: Field) -> Iterator[dict[str, str]]:

@@ -29,10 +29,12 @@ class AxiLiteCore(wiring.Component):
     cannot be served now changes nothing and is answered with SLVERR. A write is answered in two cycles
     and a read in one. `irq` is a level, one cycle behind STATUS.
     Every READY is low during reset; no other output depends on an input within a cycle.
+
+    If it `wipes`, OPERAND is cleared by a reset of either kind, and when a request's last element is taken.
     """
 
-    def __init__(self, core: wiring.Component, registers: Mapping[str, Register]) -> None:
-        self._core, self._registers = core, registers
+    def __init__(self, core: wiring.Component, registers: Mapping[str, Register], wipes: bool = False) -> None:
+        self._core, self._registers, self._wipes = core, registers, wipes
         super().__init__({"s_axi": Out(AXI_LITE), "irq": Out(1)})
 
     def elaborate(self, platform: object) -> Module:
@@ -53,7 +55,11 @@ class AxiLiteCore(wiring.Component):
 
         readable = {"STATUS": status, "IRQ_ENABLE": irq_enable, "RESULT": core.m_axis_tdata}
         self._serve_reads(m, readable, valid)
-        command, writes = self._serve_writes(m, core.s_axis_tdata, ready, valid)
+        clearing = Signal(init=self._wipes)
+        command, writes = self._serve_writes(m, core.s_axis_tdata, ready, valid, clearing)
+        if self._wipes:
+            ends_request = core.s_axis_tvalid & core.s_axis_tready & core.s_axis_tlast
+            m.d.sync += clearing.eq(ends_request | writes["COMMAND"] & command["RESET"])
 
         m.d.sync += [core_reset.eq(0), core.m_axis_tready.eq(0)]
         with m.If(core.s_axis_tready):
@@ -83,7 +89,7 @@ class AxiLiteCore(wiring.Component):
             m.d.sync += [bus.rvalid.eq(0), bus.rdata.eq(0)]  # no word of a reply stays on the bus
 
     def _serve_writes(
-        self, m: Module, element: Value, ready: Value, valid: Value
+        self, m: Module, element: Value, ready: Value, valid: Value, clearing: Value
     ) -> tuple[dict[str, Value], dict[str, Value]]:
         """Returns the bits of COMMAND on the bus, and for each register when a write to it succeeds."""
         bus, registers = self.s_axi, self._registers
@@ -112,12 +118,19 @@ class AxiLiteCore(wiring.Component):
         with m.Elif(bus.bready):
             m.d.sync += bus.bvalid.eq(0)
 
+        # A write lands a cycle late, so that its enables come from registers, and after any `clearing`.
         operand = Signal.like(element, name="operand", reset_less=True)
+        word = Signal(WORD_BITS, name="written_word", reset_less=True)
+        strobes = Signal(len(operand) // 8, name="written_bytes")
         m.d.comb += element.eq(operand)
-        for byte in range(len(operand) // 8):
-            word, lane = divmod(byte, len(lanes))
-            with m.If(writes["OPERAND"] & (index == word) & bus.wstrb[lane]):
-                m.d.sync += operand.word_select(byte, 8).eq(lanes[lane])
+        m.d.sync += word.eq(Mux(taking, bus.wdata, 0))
+        for byte, strobe in enumerate(strobes):
+            place, lane = divmod(byte, len(lanes))
+            m.d.sync += strobe.eq(writes["OPERAND"] & (index == place) & bus.wstrb[lane])
+            with m.If(clearing):
+                m.d.sync += operand.word_select(byte, 8).eq(0)
+            with m.Elif(strobe):
+                m.d.sync += operand.word_select(byte, 8).eq(word.word_select(lane, 8))
         return command, dict(writes)
 
     def _width(self, register: str) -> int:

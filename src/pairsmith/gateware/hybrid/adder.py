@@ -8,12 +8,14 @@ from amaranth import Array, Const, Mux, Value
 from amaranth.lib import data
 
 from pairsmith.compiler.machine import Kind, Operation
-from pairsmith.gateware.hybrid.circuit import Circuit, CircuitUnit
+from pairsmith.devices import Clock
+from pairsmith.gateware.arithmetic.adders import add, add_or_subtract
+from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
+from pairsmith.gateware.arithmetic.net import Net, constant, side_by_side
+from pairsmith.gateware.arithmetic.span import Number, Span, hull, summed
+from pairsmith.gateware.arithmetic.stage import Stage
 from pairsmith.gateware.hybrid.layout import Layout, as_bound, canonical_spans
-from pairsmith.gateware.hybrid.pipeline import ONE_CYCLE, Pipeline
 from pairsmith.gateware.hybrid.radix import Radix
-from pairsmith.gateware.hybrid.span import Number, Span, hull, summed
-from pairsmith.gateware.hybrid.term import Term
 
 _FIRST, _SECOND = (1, -1, 2, -2, 4, -4), (1, -1, 2, -2)
 SUMS = (*((k,) for k in _FIRST), *((k, j) for k in _FIRST for j in _SECOND if abs(j) <= abs(k)))
@@ -60,24 +62,22 @@ class Contraction:
         return [*low, top + (1 << self.bits)]
 
 
-class HybridAdder(CircuitUnit):
-    """SUM of one or two operands, with the coefficients in `SUMS`. Latency 2, interval 1.
+def adder(layout: Layout, clock: Clock) -> UnitPlan:
+    """SUM of one or two operands, with the coefficients in `SUMS`, on every cycle.
 
-    The first cycle adds digit by digit. The second folds the low digits and contracts the top one.
+    It adds digit by digit, and then folds the low digits and contracts the top one.
     """
+    circuit, contraction = Circuit("adder", clock, layout.word_span, 2, _CONTROL.size), Contraction.of(layout.radix)
+    result = circuit.result(layout.word(_digits(circuit, layout, contraction)))
 
-    def __init__(self, layout: Layout) -> None:
-        circuit, contraction = Circuit(layout, 2, _CONTROL.size), Contraction.of(layout.radix)
-        digits = _build(circuit, contraction)
+    def compute(coefficients: Sequence[int], *words: int) -> int:
+        return layout.pack(contraction.sum(coefficients, *map(layout.unpack, words)))
 
-        def compute(coefficients: Sequence[int], *words: int) -> int:
-            return layout.pack(contraction.sum(coefficients, *map(layout.unpack, words)))
-
-        operations = []
-        for ks in SUMS:
-            bound = layout.bounding(as_bound(contraction.sum(ks, *[layout.spans] * len(ks))))
-            operations.append(Operation(Kind.SUM, ks, _control(*ks), 2, 1, partial(compute, ks), bound))
-        super().__init__("adder", circuit, operations, circuit.at(2), circuit.word(digits))
+    operations = []
+    for ks in SUMS:
+        bound = layout.bounding(as_bound(contraction.sum(ks, *[layout.spans] * len(ks))))
+        operations.append(Operation(Kind.SUM, ks, _control(*ks), result.cycle, 1, partial(compute, ks), bound))
+    return circuit.plan(operations, result)
 
 
 def _control(first: int, second: int = 0) -> int:
@@ -85,43 +85,54 @@ def _control(first: int, second: int = 0) -> int:
     return int(_CONTROL.const({**a, "b_negated": int(second < 0), "b_scale": abs(second)}).as_bits())
 
 
-def _build(circuit: Circuit, contraction: Contraction) -> list[Term]:
-    radix, control = contraction.radix, data.View(_CONTROL, circuit.control)
+def _digits(circuit: Circuit, layout: Layout, contraction: Contraction) -> list[Net]:
+    stage, radix = circuit.stage, layout.radix
+    control = {name: circuit.control.above(field.offset).below(field.width) for name, field in _CONTROL}
+    # Every digit reads the port itself. Its delay, made first, has only the carries to feed.
+    inverted = control["a_negated"].at(1)
+    circuit.control.runs[0].cell.fanout = layout.word_bits
     totals = []
-    for index, (a, b) in enumerate(zip(*map(circuit.layout.terms, circuit.operands), strict=True)):
-        a, b = _scaled(a, control.a_shift, (1, 2, 4)), _scaled(b, control.b_scale, (0, 1, 2))
-        flipped = (a.value ^ control.a_negated.replicate(len(a.value))).as_signed()
-        a = circuit.wire(f"a_{index}", flipped, hull([a.span, -a.span - 1]), 0, 1)
-        totals.append(circuit.add_or_subtract(f"sum_{index}", a, b, control.b_negated))
+    for a, b in zip(*map(layout.digits, circuit.operands), strict=True):
+        a = _scaled(stage, "a", a, control["a_shift"], (1, 2, 4), control["a_negated"])
+        b = _scaled(stage, "b", b, control["b_scale"], (0, 1, 2), constant(0))
+        subtract = control["b_negated"]
+        if stage.widest(ready=stage.arrival(a)) < a.width + 3:
+            subtract = stage.copy("subtract", subtract, a.width)
+        totals.append(add_or_subtract(stage, "sum", a, b, subtract, hull([a.span + b.span, a.span - b.span])))
     *low, top = totals
-    inverted = circuit.register("inverted", Term(control.a_negated, Span(0, 1)))
-    excess = top.high(contraction.bits)
-    sums = [
-        *(circuit.register("sum", total) for total in low),
-        circuit.register("top", top.low(contraction.bits)),
-    ]
-    digits: list[Term] = []
-    carries: list[Term] = []
-    for index, (total, weight) in enumerate(zip(sums, contraction.weights, strict=True)):
-        gain = circuit.register("gain", _table(circuit, "gain", excess, weight // 2))
-        terms = [circuit.add("offset", inverted, gain << 1), *carries]
+    excess = top.above(contraction.bits)
+    digits: list[Net] = []
+    carries: list[Net] = []
+    for index, (total, weight) in enumerate(zip([*low, top.below(contraction.bits)], contraction.weights, strict=True)):
+        terms = [side_by_side([inverted, _table(stage, "gain", excess, weight // 2).shifted(1)]), *carries]
         if index < len(low):
-            total, carries = total.low(radix.bits), [total.high(radix.bits)]
-            terms.append(_table(circuit, "refund", carries[0], -radix.offset))
-        digit = circuit.add("folded", total, circuit.total("correction", terms, ONE_CYCLE))
-        digits.append(circuit.register(f"digit_{index}", digit.narrowed(circuit.layout.spans[index])))
+            total, carries = total.below(radix.bits), [total.above(radix.bits)]
+            terms.append(_table(stage, "refund", carries[0], -radix.offset))
+        digits.append(add(stage, "folded", total, add(stage, "correction", *terms), span=layout.spans[index]))
     return digits
 
 
-def _scaled(digit: Term, choice: Value, scales: Sequence[int]) -> Term:
-    """The digit times one of three scales, each a power of two or zero."""
-    values = [digit.value.shift_left(scale.bit_length() - 1) if scale else 0 for scale in scales]
-    chosen = Mux(choice[1], values[2], Mux(choice[0], values[1], values[0]))
-    return Term(chosen, hull(digit.span * scale for scale in scales), levels=1)
+def _scaled(stage: Stage, name: str, digit: Net, choice: Net, scales: Sequence[int], invert: Net) -> Net:
+    """The digit times one of three scales, each a power of two or zero, and then perhaps inverted."""
+    span = hull(digit.span * scale for scale in scales)
+    span = hull([span, -span - 1]) if invert.runs else span
+
+    def logic(value: Value, choice: Value, invert: Value) -> Value:
+        values = [value.shift_left(scale.bit_length() - 1) if scale else 0 for scale in scales]
+        return Mux(choice[1], values[2], Mux(choice[0], values[1], values[0])) ^ invert.as_signed()
+
+    return stage.logic(name, logic, (digit, choice, invert), span, pins=6 if invert.runs else 4)
 
 
-def _table(pipe: Pipeline, name: str, index: Term, constant: int) -> Term:
+def _table(stage: Stage, name: str, index: Net, factor: int) -> Net:
     """A multiple of a number of a few bits, looked up: one LUT for each bit of the result."""
-    shape, span = index.value.shape(), index.span * constant
-    entries = [Const(Const(code, shape).value * constant, span.shape) for code in range(1 << shape.width)]
-    return pipe.wire(name, Array(entries)[index.value.as_unsigned()], span, index.cycle, index.levels + 1)
+    span = index.span * factor
+
+    def logic(value: Value) -> Value:
+        entries = (Const(code, value.shape()).value * factor for code in range(1 << len(value)))
+        return Value.cast(Array(Const(entry, span.width) for entry in entries)[value.as_unsigned()])
+
+    if not factor:
+        return constant(0)
+    index.load(span.width)
+    return stage.logic(name, logic, [index], span, pins=index.width)

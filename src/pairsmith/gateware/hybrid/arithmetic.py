@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from pairsmith.compiler.machine import NumberFormat
+from pairsmith.devices import Clock
+from pairsmith.gateware.arithmetic.circuit import UnitPlan
 from pairsmith.errors import InputError
-from pairsmith.gateware.hybrid.adder import SUMS, Contraction, HybridAdder
-from pairsmith.gateware.hybrid.converter import HybridConverter, imported_spans
-from pairsmith.gateware.hybrid.layout import Layout, closed_layout
-from pairsmith.gateware.hybrid.multiplier import DESIGNS, HybridMultiplier
+from pairsmith.gateware.hybrid.adder import SUMS, Contraction, adder
+from pairsmith.gateware.hybrid.converter import converter, imported_spans
+from pairsmith.gateware.hybrid.layout import Layout, as_bound, closed_layout
+from pairsmith.gateware.hybrid.multiplier import DESIGNS, multiplier
 from pairsmith.gateware.hybrid.radix import BN_MODULUS, Radix
-from pairsmith.gateware.hybrid.span import Span
+from pairsmith.gateware.arithmetic.span import Span
 
 
 @dataclass(frozen=True)
@@ -19,9 +21,9 @@ class HybridArithmetic:
     """Units whose results all lie within `format.stored`, which is a valid operand of each of them."""
 
     format: NumberFormat
-    multiplier: HybridMultiplier
-    adder: HybridAdder
-    converter: HybridConverter
+    multiplier: UnitPlan
+    adder: UnitPlan
+    converter: UnitPlan
 
 
 def objection(z: int, kind: str, polynomial: Sequence[int] = BN_MODULUS) -> str | None:
@@ -49,20 +51,20 @@ def hybrid_layout(z: int, kind: str, polynomial: Sequence[int] = BN_MODULUS) -> 
     return layout
 
 
-def hybrid_arithmetic(z: int, kind: str) -> HybridArithmetic:
+def hybrid_arithmetic(z: int, kind: str, clock: Clock) -> HybridArithmetic:
     """The arithmetic of a processor for the BN curve of this z, around one of `multiplier.DESIGNS`."""
     layout = hybrid_layout(z, kind)
-    radix, converter = layout.radix, HybridConverter(layout)
+    radix = layout.radix
     number_format = NumberFormat(
         word_bits=layout.word_bits,
         modulus=radix.modulus,
         encode=layout.encode,
         factor=pow(radix.base, -radix.digits, radix.modulus),
-        beat=converter.beat,
+        beat=as_bound(imported_spans(radix)),
         stored=layout.bound,
     )
     return HybridArithmetic(
-        number_format, HybridMultiplier(layout, DESIGNS[kind]), HybridAdder(layout), converter
+        number_format, multiplier(layout, DESIGNS[kind], clock), adder(layout, clock), converter(layout, clock)
     )
 
 

@@ -1,18 +1,21 @@
-"""Conversion between canonical integers and digits, by Horner's rule, one limb a cycle."""
+"""Conversion between canonical integers and digits, by Horner's rule, a limb at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
-from amaranth import Cat, Const, Mux, Signal, Value, signed
+from amaranth import Cat, Value
 
 from pairsmith.compiler.machine import Kind, Operation
-from pairsmith.gateware.hybrid.circuit import Circuit, CircuitUnit
+from pairsmith.devices import Clock
+from pairsmith.gateware.arithmetic.adders import Term, add, add_or_subtract, total
+from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
+from pairsmith.gateware.arithmetic.multiples import Multiples, copies
+from pairsmith.gateware.arithmetic.net import Net, aligned, constant, side_by_side
+from pairsmith.gateware.arithmetic.span import FLAG, Span, hull
+from pairsmith.gateware.arithmetic.stage import feed
 from pairsmith.gateware.hybrid.layout import Layout, as_bound
-from pairsmith.gateware.hybrid.pipeline import DEPTH, Pipeline
 from pairsmith.gateware.hybrid.radix import Radix
-from pairsmith.gateware.hybrid.reduction import constant_multiples
-from pairsmith.gateware.hybrid.span import Span
-from pairsmith.gateware.hybrid.term import Term
 
 
 class _Job(IntEnum):
@@ -32,162 +35,157 @@ def imported_spans(radix: Radix) -> list[Span]:
     return radix.from_binary([Span(0, (1 << width) - 1) for width in chunk_widths(radix)])
 
 
-class HybridConverter(CircuitUnit):
-    """IMPORT, EXPORT and IS_ZERO, one at a time, each in a fixed number of cycles.
-
-    A run changes the base in n passes of n cycles. On the way out it also subtracts the nearest multiple
-    of p, which leaves a number between -p and p. That answers IS_ZERO. EXPORT then runs again, with one
-    p fewer if the number was negative.
-    """
-
-    def __init__(self, layout: Layout) -> None:
-        circuit, radix = Circuit(layout, 1, control_bits=2), layout.radix
-        p, widths = radix.modulus, chunk_widths(radix)
-        one = layout.encode(pow(radix.base, radix.digits, p))
-        done, result, setup, run = _build(circuit, one)
-
-        def imported(beat: int) -> int:
-            chunks = [(beat >> index * radix.bits) % (1 << width) for index, width in enumerate(widths)]
-            return layout.pack(radix.from_binary(chunks))
-
-        def is_zero(word: int) -> int:
-            return 0 if layout.decode(word) % p else one
-
-        def exported(word: int) -> int:
-            return layout.decode(word) % p
-
-        flag = tuple((0, digit) for digit in layout.unpack(one))
-        self.beat = as_bound(imported_spans(radix))
-        once, twice = setup + run, setup + 2 * run
-        operations = [
-            Operation(Kind.IMPORT, (), _Job.IMPORT, once, once, imported, lambda _: self.beat),
-            Operation(Kind.EXPORT, (), _Job.EXPORT, twice, twice, exported, layout.bounding(self.beat)),
-            Operation(Kind.IS_ZERO, (), _Job.IS_ZERO, once, once, is_zero, layout.bounding(flag)),
-        ]
-        super().__init__("converter", circuit, operations, done, result)
-
-
-def _build(circuit: Circuit, one: int) -> tuple[Value, Value, int, int]:
-    """`done`, `result`, the cycles before the first run, and the cycles of a run."""
-    layout, radix = circuit.layout, circuit.layout.radix
-    job = circuit.hold("job", Term(circuit.control, Span(0, max(_Job)))).value
-    word_span = Span(0, (1 << layout.word_bits) - 1)
-    word = circuit.hold("word", Term(circuit.operands[0], word_span)).value
-    importing, exporting = job[0], job[1]
-    nearest = _nearest_multiple(circuit, radix, layout.terms(word)[-1].on(1))
-    quotient_register, quotient = circuit.state("quotient", nearest.span + Span(-1, 0), 0)
-
-    running = Signal(name="run")
-    run = circuit.part("horner", running)
-    period = max(radix.digits, _loop_cycles(radix))
-    coefficient = _coefficients(run, layout, word, quotient, importing, period)
-    limbs, nonzero = _horner(run, radix, coefficient, importing, period)
-    # A run must find the ring empty, which takes a whole turn after the last run or after a reset.
-    end = max(limbs[0].cycle, period * (radix.digits + 1) - 1)
-    again = Signal(name="again", reset_less=True)
-    negative = run.delay("negative", limbs[-1].high(radix.bits + 1), end).value[0]
-    setup = max(nearest.cycle + 1, period - coefficient.cycle)
-    first, finished = circuit.at(setup - 1), run.at(end)
-    circuit.clock(running, first | finished & again)
-    circuit.clock(again, Mux(first, exporting, again & ~finished))
-    lowered = Mux(finished, quotient.value - negative, quotient.value)
-    circuit.clock(quotient_register, Mux(first, Mux(importing, 0, nearest.value), lowered))
-
-    binary = Cat(limb.bits(radix.bits) for limb in limbs)
-    answer = Mux(importing, circuit.word(limbs), Mux(exporting, binary, Mux(nonzero, 0, one)))
-    result = run.hold("answer", run.wire("answer", answer, word_span, limbs[0].cycle, 1))
-    done = Signal(name="finished")
-    circuit.clock(done, finished & ~again)
-    return done, result.value, setup, end + 1
-
-
-def _nearest_multiple(pipe: Pipeline, radix: Radix, top: Term) -> Term:
-    """value/p from the top digit. Errors: 1/2 from rounding, 1/16 from the reciprocal, 1/9 from the rest."""
-    precision = len(top.value) + 2
-    reciprocal = ((radix.base ** (radix.digits - 1) << precision + 1) // radix.modulus + 1) // 2
-    half = Term(Const(1, 1), Span(1, 1), top.cycle) << precision - 1
-    return pipe.registered_total("estimate", [*top.times(reciprocal), half]).high(precision)
-
-
-def _coefficients(
-    pipe: Pipeline, layout: Layout, word: Value, quotient: Term, importing: Value, period: int
-) -> Term:
-    """What each pass takes in, on its first cycle: a chunk of the beat, or a digit of value - quotient·p."""
+def converter(layout: Layout, clock: Clock) -> UnitPlan:
+    """IMPORT, EXPORT and IS_ZERO, one at a time, all in the same number of cycles."""
     radix = layout.radix
-    schedule = {step * period: radix.digits - 1 - step for step in range(radix.digits)}
-    chunks = [
-        Term(word[index * radix.bits :][:width], Span(0, (1 << width) - 1))
-        for index, width in enumerate(chunk_widths(radix))
+    p, widths = radix.modulus, chunk_widths(radix)
+    one = layout.encode(pow(radix.base, radix.digits, p))
+    horner = _Horner(layout, clock, one, _Timing(1, radix.digits, 1, 2))
+    while horner.needed != horner.timing:
+        horner = _Horner(layout, clock, one, _Timing(*map(max, horner.needed, horner.timing)))
+
+    def imported(beat: int) -> int:
+        chunks = [(beat >> index * radix.bits) % (1 << width) for index, width in enumerate(widths)]
+        return layout.pack(radix.from_binary(chunks))
+
+    def is_zero(word: int) -> int:
+        return 0 if layout.decode(word) % p else one
+
+    def exported(word: int) -> int:
+        return layout.decode(word) % p
+
+    flag, beat = tuple((0, digit) for digit in layout.unpack(one)), as_bound(imported_spans(radix))
+    timing = horner.timing.latency, horner.timing.latency
+    operations = [
+        Operation(Kind.IMPORT, (), _Job.IMPORT, *timing, imported, lambda _: beat),
+        Operation(Kind.EXPORT, (), _Job.EXPORT, *timing, exported, layout.bounding(beat)),
+        Operation(Kind.IS_ZERO, (), _Job.IS_ZERO, *timing, is_zero, layout.bounding(flag)),
     ]
-    chunk, digit = pipe.select("chunk", chunks, schedule), pipe.select("digit", layout.terms(word), schedule)
-    chunk, digit = pipe.register("chunk", chunk), pipe.register("digit", digit)
-    source = pipe.wire("source", Mux(importing, chunk.value, digit.value), _limb_span(radix), 1, 1)
-    multiples = [
-        pipe.plain("multiple", terms[0]) for terms in constant_multiples(pipe, quotient, radix.polynomial)
-    ]
-    multiple = pipe.register("multiple", pipe.select("multiple", multiples, schedule))
-    return pipe.registered_total("coefficient", [source, -multiple])
+    return horner.circuit.plan(operations, horner.result)
 
 
-def _horner(
-    pipe: Pipeline, radix: Radix, coefficient: Term, importing: Value, period: int
-) -> tuple[Sequence[Term], Value]:
-    """The limbs after the last pass, and whether any is not zero.
+class _Timing(NamedTuple):
+    """The cycles from one limb, one pass and one run to the next, and of a whole operation."""
 
-    A pass multiplies the limbs in a ring by the old base, which is the new one ± offset, and adds a
-    coefficient. Pass k leaves k + 1 limbs, of which the top one keeps its sign and carries nothing.
+    limb: int
+    turn: int
+    run: int
+    latency: int
+
+
+class _Horner:
+    """The graph for one timing, which is right if that is the timing that its loops have `needed`.
+
+    A run changes the base in n passes over a ring of limbs. On the way out it also subtracts the nearest
+    multiple of p, which leaves a number between -p and p. A second run takes one p fewer if that was negative.
     """
-    count, bits, span = radix.digits, radix.bits, _limb_span(radix)
-    tap = Signal(span.shape, name="tap")
-    scaled = _times_offset(pipe, radix, Term(tap, span))
-    lead, first = scaled.cycle, coefficient.cycle
-    starts = range(first, first + count * period, period)
-    below = pipe.delay("below", Term(tap, span), lead + 1).on(first)
-    schedule = {start + slot: int(slot == 0) for start in starts for slot in range(count)}
-    shifted = pipe.select("shifted", [below, coefficient], schedule)
-    partial = pipe.add_or_subtract("partial", shifted, scaled.on(first), importing)
 
-    carrying = pipe.during(start + slot for step, start in enumerate(starts) for slot in range(step))
-    carry_register, carry = pipe.state("carry", _carry_span(radix), first)
-    total = pipe.add("total", partial, carry)
-    high = total.high(bits).narrowed(carry.span)
-    pipe.clock(carry_register, Mux(carrying, high.value, 0))
-    kept = Cat(total.bits(bits), Mux(carrying, 0, high.bits(2))).as_signed()
-    low = pipe.register("low", Term(kept, span, first), only=pipe.during(schedule))
-    limb = _repaid(pipe, radix, low, pipe.register("owed", high, only=carrying & importing))
-    pipe.drive(tap, pipe.delay("limb", limb, first + period - lead).value)
+    def __init__(self, layout: Layout, clock: Clock, one: int, timing: _Timing) -> None:
+        circuit = self.circuit = Circuit("converter", clock, layout.word_span, 1, control_bits=2)
+        stage, radix = circuit.stage, layout.radix
+        self._stage, self._layout, self.timing = stage, layout, timing
+        self._passes = [(run * timing.run + step * timing.turn, step) for run in (0, 1) for step in range(radix.digits)]
+        job, word = (stage.held(name, net, timing.latency) for name, net in (("job", circuit.control), ("word", circuit.operands[0])))
+        self._importing, exporting = job.bit(0), job.bit(1)
 
-    last_pass = low.cycle + period * (count - 1)
-    nonzero = Signal(name="nonzero", reset_less=True)
-    pipe.clock(nonzero, low.value.any() | nonzero & ~pipe.at(last_pass))
-    end = limb.cycle + period * (count - 1) + count - 1
-    return [pipe.delay("limb", limb.on(end - age), end) for age in reversed(range(count))], nonzero
+        nearest = self._unless_importing("nearest", self._nearest_multiple(layout.digits(word)[-1])).registered()
+        lowered = stage.state("lowered", FLAG, nearest.cycle)
+        limb, limb_cycles, turn_cycles = self._ring(self._coefficients(word, add(stage, "quotient", nearest, minus=[lowered.net])))
 
+        last_pass = limb.cycle + (radix.digits - 1) * timing.turn
+        negative = limb.bit(radix.bits + 1).on(last_pass + (radix.digits - 1) * timing.limb)
+        negative = stage.held("negative", self._unless_importing("negative", negative), timing.run + radix.digits * timing.turn)
+        second_run = range(nearest.cycle + timing.run - 1, nearest.cycle + timing.run + radix.digits * timing.turn)
+        feed(lowered, negative, stage.timeline.during(second_run, inverted=True))
 
-def _times_offset(pipe: Pipeline, radix: Radix, limb: Term) -> Term:
-    zero = Term(Const(0, 1), Span(0, 0), limb.cycle)
-    # The ring has cycles to spare, so this need not be among the deepest paths.
-    total = pipe.total("copies", limb.times(radix.offset) or [zero], DEPTH - 1)
-    return pipe.registered_total("scaled", [total])
+        limbs = [limb.on(last_pass + timing.run + index * timing.limb) for index in range(radix.digits)]
+        self.result = circuit.result(self._answer(aligned(limbs), exporting, one))
+        needed = limb_cycles, max(turn_cycles, radix.digits * timing.limb), negative.cycle + 1 - nearest.cycle
+        self.needed = _Timing(*map(max, (*needed, self.result.cycle), timing._replace(latency=0)))
 
+    def _flag(self, flag: Net, net: Net) -> Net:
+        """A flag that is steady throughout an operation, in a register of its own beside a net."""
+        return self._stage.copy("job", flag, net.width).on(net.cycle)
 
-def _repaid(pipe: Pipeline, radix: Radix, low: Term, carry: Term) -> Term:
-    """In base z a carry is worth more than the 2^bits that it took, so the limb pays the difference."""
-    return pipe.registered_total("limb", [low, -_times_offset(pipe, radix, carry)], low.span)
+    def _unless_importing(self, name: str, net: Net) -> Net:
+        def logic(value: Value, importing: Value) -> Value:
+            return value & ~importing.as_signed()
 
+        return self._stage.logic(name, logic, (net, self._importing), net.span * FLAG)
 
-def _loop_cycles(radix: Radix) -> int:
-    """The cycles that a limb takes to go round the ring, found by a trial build."""
-    trial = Pipeline()
-    limb, carry = (trial.state("trial", span, 0)[1] for span in (_limb_span(radix), _carry_span(radix)))
-    return _times_offset(trial, radix, limb).cycle + 1 + _repaid(trial, radix, limb, carry).cycle
+    def _nearest_multiple(self, top: Net) -> Net:
+        """value/p from the top digit. Errors: 1/2 from rounding, 1/16 from the reciprocal, 1/9 from the rest."""
+        radix, precision = self._layout.radix, top.width + 2
+        reciprocal = ((radix.base ** (radix.digits - 1) << precision + 1) // radix.modulus + 1) // 2
+        terms = [*copies(top, reciprocal), Term(constant(1 << precision - 1))]
+        return total(self._stage, "estimate", terms).above(precision)
 
+    def _coefficients(self, word: Net, quotient: Net) -> Net:
+        """What each pass takes in with its first limb: a chunk of the beat, or a digit of value - quotient·p."""
+        stage, radix = self._stage, self._layout.radix
+        multiples = Multiples(stage, quotient)
+        products = aligned([total(stage, "multiple", [multiples.term(f)]) for f in radix.polynomial])
+        schedule = {products[0].cycle + offset: radix.digits - 1 - step for offset, step in self._passes}
+        chunks = [word.above(index * radix.bits).below(width) for index, width in enumerate(chunk_widths(radix))]
+        chunk, digit, multiple = (
+            stage.select(name, choices, schedule).registered()
+            for name, choices in (("chunk", chunks), ("digit", self._layout.digits(word)), ("multiple", products))
+        )
+        source = stage.mux("source", self._flag(self._importing, chunk), chunk, digit)
+        return add(stage, "coefficient", source, minus=[multiple]).registered()
 
-def _carry_span(radix: Radix) -> Span:
-    """A limb is at most 2·2^bits, and what it is added to at most twice that."""
-    most = 2 * abs(radix.offset) + 5
-    return Span(-most, most)
+    def _slots(self, cycle: int, limbs: Callable[[int], range]) -> list[int]:
+        """The cycles of some limbs of each pass, in a stream that begins on `cycle`."""
+        return [cycle + offset + index * self.timing.limb for offset, step in self._passes for index in limbs(step)]
 
+    def _ring(self, coefficient: Net) -> tuple[Net, int, int]:
+        """The stream of limbs, and the least cycles between two of them and between two passes.
 
-def _limb_span(radix: Radix) -> Span:
-    return Span.of_shape(signed(radix.bits + 2))
+        A pass multiplies the limbs by the old base, which is the new one ± offset, and adds a coefficient.
+        Pass k leaves k + 1 limbs, of which the top one keeps its sign and carries nothing.
+        """
+        stage, radix, timing = self._stage.part("horner"), self._layout.radix, self.timing
+        bits, span, during = radix.bits, Span.of_bits(radix.bits + 2, signed=True), stage.timeline.during
+        tap = stage.state("tap", span, 0)
+        tap.fanout = 8
+        scaled = total(stage, "scaled", copies(tap.net, radix.offset)).registered()
+        first = max(coefficient.cycle, scaled.cycle + 1)
+        below = tap.net.at(scaled.cycle + timing.limb).on(first)
+        schedule = dict.fromkeys(self._slots(first, lambda _: range(1, radix.digits)), 0)
+        schedule |= dict.fromkeys(self._slots(first, lambda _: range(1)), 1)
+        shifted = stage.select("shifted", [below, coefficient.at(first)], schedule).registered()
+        either = hull([shifted.span + scaled.span, shifted.span - scaled.span])
+        subtract = self._flag(self._importing, shifted)
+        partial = add_or_subtract(stage, "partial", shifted, scaled.on(first), subtract, either).registered()
+
+        # A limb is at most 2·2^bits, and what it is added to at most twice that.
+        carry = stage.state("carry", Span(-1, 1) * (2 * abs(radix.offset) + 5), partial.cycle)
+        whole = add(stage, "total", partial, carry.net)
+        high, passed = whole.above(bits).narrowed(carry.span), partial.cycle + timing.limb - 1
+        feed(carry, high.at(passed), during(self._slots(passed, range), high.width, inverted=True))
+        sign = stage.gated("sign", high.below(2), self._slots(high.cycle, lambda step: range(step, step + 1)))
+        low = side_by_side([whole.below(bits), sign.shifted(bits)]).narrowed(span)
+
+        # In base z a carry is worth more than the 2^bits that it took, so the limb pays the difference.
+        owed = stage.gated("owed", high, self._slots(high.cycle, range))
+        owed = stage.logic("owed", lambda value, flag: value & flag.as_signed(), (owed, self._importing), owed.span)
+        repaid = total(stage, "repaid", copies(owed, radix.offset))
+        limb = add(stage, "limb", low, minus=[repaid], span=span).registered()
+        returns = first - scaled.cycle + timing.turn - 1
+        kept = self._slots(returns, lambda step: range(step + 1 if step < radix.digits - 1 else 0))
+        feed(tap, limb.at(returns), during(kept, span.width, inverted=True))
+        return limb, whole.cycle + 1 - partial.cycle, limb.cycle + 1 - first + scaled.cycle
+
+    def _answer(self, limbs: Sequence[Net], exporting: Net, one: int) -> Net:
+        stage, layout, bits = self._stage, self._layout, self._layout.radix.bits
+        word = layout.word(limbs)
+        binary = side_by_side(limb.below(bits).shifted(index * bits) for index, limb in enumerate(limbs))
+        binary = binary.below(layout.word_bits)
+        inputs = stage.any("nonzero", binary), self._importing, exporting
+        found = stage.logic("found", lambda *flags: ~Cat(flags).any(), inputs, FLAG).registered()
+
+        def logic(word: Value, binary: Value, importing: Value, exporting: Value, found: Value) -> Value:
+            return word & importing.as_signed() | binary & exporting.as_signed() | found.as_signed() & one
+
+        flags = (self._flag(flag, word) for flag in (self._importing, exporting))
+        return stage.logic("answer", logic, (word, binary, *flags, found), layout.word_span)

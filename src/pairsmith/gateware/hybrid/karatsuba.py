@@ -1,17 +1,20 @@
 """The product of two digits by Karatsuba's method: two levels and nine DSPs for 64 bits."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from operator import sub
 from typing import TypeVar
 
-from pairsmith.gateware.hybrid.pipeline import Pipeline
-from pairsmith.gateware.hybrid.span import Span
-from pairsmith.gateware.hybrid.term import Term
-from pairsmith.gateware.hybrid.tiling import cascade, cut, plan_tiling, tiled_product
+from pairsmith.devices.families import Dsp
+from pairsmith.gateware.arithmetic.adders import add
+from pairsmith.gateware.arithmetic.net import Net
+from pairsmith.gateware.arithmetic.span import Span
+from pairsmith.gateware.arithmetic.stage import Stage
+from pairsmith.gateware.arithmetic.tiles import Product, tiled, tiling
 
 _Limb = TypeVar("_Limb")
 _MOST_LEVELS = 4
+_CHAIN = 2
 _LOW, _HIGH, _DIFFERENCE = range(3)
 
 
@@ -27,39 +30,33 @@ class Karatsuba:
     limb_bits: int
 
     @staticmethod
-    def cheapest(x: Span, y: Span, bits: int) -> "Karatsuba":
+    def cheapest(dsp: Dsp, x: Span, y: Span, bits: int) -> "Karatsuba":
         """The levels that need the fewest DSPs, for factors a little over `bits` wide."""
         plans = [Karatsuba(levels, -(-bits >> levels)) for levels in range(_MOST_LEVELS + 1)]
-        return min(plans, key=lambda plan: plan.dsps(x, y))
+        return min(plans, key=lambda plan: plan.dsps(dsp, x, y))
 
-    def dsps(self, x: Span, y: Span) -> int:
+    def dsps(self, dsp: Dsp, x: Span, y: Span) -> int:
         full = [Span(0, (1 << self.limb_bits) - 1)] * ((1 << self.levels) - 1)
         xs, ys = (_evaluate([*full, span >> self.limb_bits * len(full)], sub) for span in (x, y))
-        return sum(plan_tiling(*pair).dsps for pair in zip(xs, ys, strict=True))
+        return sum(tiling(dsp, *pair).dsps for pair in zip(xs, ys, strict=True))
 
-    def factors(self, pipe: Pipeline, name: str, digit: Term) -> list[Term]:
-        """The limbs of a digit and their differences, on the digit's own cycle."""
-        limbs = [replace(limb, shift=0) for limb in cut(digit, [self.limb_bits] * (1 << self.levels))]
-        return _evaluate(limbs, lambda x, y: pipe.add(name, x, -y))
+    def factors(self, stage: Stage, name: str, digit: Net) -> list[Net]:
+        """The limbs of a digit and their differences."""
+        *lower, top = (digit.above(index * self.limb_bits) for index in range(1 << self.levels))
+        return _evaluate([*(limb.below(self.limb_bits) for limb in lower), top], lambda x, y: add(stage, name, x, minus=[y]))
 
-    def product(self, pipe: Pipeline, xs: Sequence[Term], ys: Sequence[Term]) -> Term:
-        """The product of two digits, from their registered factors."""
+    def product(self, stage: Stage, xs: Sequence[Net], ys: Sequence[Net]) -> Net:
+        """The product of two digits, from their factors."""
 
-        def leaves(nodes: Sequence[tuple[int, int]]) -> list[Term]:
-            tiles = [(xs[index] << shift, ys[index]) for index, shift in nodes]
-            if any(plan_tiling(x.span, y.span).dsps > 1 for x, y in tiles):
-                return [term for x, y in tiles for term in tiled_product(pipe, x, y)]
-            return [cascade(pipe, tiles[at : at + 2]) for at in range(0, len(tiles), 2)]
-
-        def interpolate(nodes: Sequence[tuple[int, int]], level: int) -> Term:
+        def interpolate(nodes: Sequence[tuple[int, int]], level: int) -> Net:
             if not level:
-                return pipe.total("leaves", leaves(nodes))
+                return add(stage, "leaves", *tiled(stage, [Product(xs[i], ys[i], shift) for i, shift in nodes], _CHAIN))
             half = self.limb_bits << level - 1
             sides = [(_LOW, 0), (_HIGH, half)]
             outer = [(3 * index + side, shift + step) for index, shift in nodes for side, step in sides]
             both = interpolate(outer, level - 1)
             middle = interpolate([(3 * index + _DIFFERENCE, shift) for index, shift in nodes], level - 1)
-            return pipe.total(f"level_{level}", [both, -middle << half, both << half])
+            return add(stage, f"level_{level}", both, both.shifted(half), minus=[middle.shifted(half)])
 
         return interpolate([(0, 0)], self.levels)
 

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from amaranth import Value, signed
-
 from pairsmith.compiler.machine import Bound, within
 from pairsmith.gateware.hybrid.radix import Radix
-from pairsmith.gateware.hybrid.span import Span, hull
-from pairsmith.gateware.hybrid.term import Term
+from pairsmith.gateware.arithmetic.span import Span, hull
+from pairsmith.gateware.arithmetic.net import Net, side_by_side
 
 Results = Callable[[Sequence[Span]], Iterable[Sequence[Span]]]
 """The bounds of everything that some units can give, from the bound of their operands."""
@@ -25,7 +23,7 @@ class Layout:
 
     @cached_property
     def widths(self) -> list[int]:
-        return [hull([span, Span(-1, 0)]).shape.width for span in self.spans]
+        return [hull([span, Span(-1, 0)]).width for span in self.spans]
 
     @cached_property
     def word_bits(self) -> int:
@@ -54,10 +52,16 @@ class Layout:
     def decode(self, word: int) -> int:
         return self.radix.value(self.unpack(word))
 
-    def terms(self, word: Value) -> list[Term]:
-        """The digits of a port, on the cycle of `start`."""
-        fields = zip(self._fields, self.spans, strict=True)
-        return [Term(word[at : at + width].as_signed(), span) for (at, width), span in fields]
+    @property
+    def word_span(self) -> Span:
+        return Span.of_bits(self.word_bits)
+
+    def digits(self, word: Net) -> list[Net]:
+        return [word.above(at).narrowed(span) for (at, _), span in zip(self._fields, self.spans, strict=True)]
+
+    def word(self, digits: Sequence[Net]) -> Net:
+        fields = zip(digits, self._fields, strict=True)
+        return side_by_side(digit.below(width).shifted(at) for digit, (at, width) in fields)
 
     def bounding(self, result: Bound) -> Callable[..., Bound | None]:
         """An operation's `bound`, for gateware that is sized for any operands within `spans`."""
@@ -75,7 +79,7 @@ def canonical_spans(radix: Radix) -> list[Span]:
 
 def closed_layout(radix: Radix, results: Results) -> Layout | None:
     """A layout for the canonical elements and all that follows from them, or None if digits diverge."""
-    room = Span.of_shape(signed(radix.bits + 2))
+    room = Span.of_bits(radix.bits + 2, signed=True)
     spans = canonical_spans(radix)
     while all(room.covers(span) for span in spans):
         *low, top = map(hull, zip(spans, *results(spans), strict=True))

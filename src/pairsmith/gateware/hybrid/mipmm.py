@@ -1,16 +1,16 @@
 """The MIPMM multiplier: a five-term Karatsuba on one signed multiplier core, then Fan's reduction."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
-from amaranth import Mux
-
+from pairsmith.gateware.arithmetic.adders import add, add_or_subtract, even_edges
+from pairsmith.gateware.arithmetic.net import Net
+from pairsmith.gateware.arithmetic.span import Span, hull, summed
+from pairsmith.gateware.arithmetic.stage import Stage, feed
 from pairsmith.gateware.hybrid.layout import Layout
 from pairsmith.gateware.hybrid.mipmm_cores import MultiplierCore
-from pairsmith.gateware.hybrid.pipeline import Pipeline
 from pairsmith.gateware.hybrid.radix import convolve
 from pairsmith.gateware.hybrid.reduction import Stream, reduce
-from pairsmith.gateware.hybrid.span import Span, hull, summed
-from pairsmith.gateware.hybrid.term import Term
 
 PRODUCTS = ("0", "1", "01", "2", "02", "3", "23", "13", "0123", "4", "04", "014", "24", "234")
 """Each multiplies the sum of these digits of a by the same sum of b's."""
@@ -28,45 +28,64 @@ COEFFICIENTS = (
 )
 """The sign with which each product counts in each coefficient of a·b."""
 
+_OVERFLOW_BITS = 6
+
 
 def mipmm(
-    pipe: Pipeline, layout: Layout, a: Sequence[Term], b: Sequence[Term], core: MultiplierCore
-) -> tuple[list[Term], int]:
+    stage: Stage, layout: Layout, a: Sequence[Net], b: Sequence[Net], core: MultiplierCore
+) -> tuple[list[Net], int]:
     """The product's digits, and the interval."""
-    steps = dict(zip(PRODUCTS, core.steps, strict=True))
-    x, y = _digit_sums(pipe.part("a_sums"), a, steps), _digit_sums(pipe.part("b_sums"), b, steps)
-    coefficients = _recombine(pipe.part("recombination"), layout, core.build(pipe.part("core"), x, y), steps)
+    steps, interval = dict(zip(PRODUCTS, core.steps, strict=True)), core.interval
+    x, y = (_digit_sums(stage.part(f"{name}_sums"), digits, steps, interval) for name, digits in (("a", a), ("b", b)))
+    product = core.build(stage.part("core"), x, y)
+    coefficients = _recombine(stage.part("recombination"), layout, product, steps)
     top = layout.radix.parallel_product(layout.spans, layout.spans)[-1]
-    return reduce(pipe, layout.radix, coefficients, top), core.interval
+    return reduce(stage, layout.radix, coefficients, top), interval
 
 
-def _digit_sums(pipe: Pipeline, digits: Sequence[Term], steps: Mapping[str, int]) -> Term:
-    """The stream of one operand's factors, each on its step. It is not yet registered."""
+def _digit_sums(stage: Stage, digits: Sequence[Net], steps: Mapping[str, int], interval: int) -> Net:
+    """The stream of one operand's factors, each on its step."""
     chosen = []
     for index, digit in enumerate(digits):
-        held = pipe.hold(f"digit_{index}", digit)
-        wanted = pipe.during(held.cycle + step for product, step in steps.items() if str(index) in product)
-        chosen.append(pipe.register(f"chosen_{index}", held, only=wanted))
+        held = stage.held("digit", digit, interval)
+        wanted = (held.cycle + step for product, step in steps.items() if str(index) in product)
+        chosen.append(stage.gated("chosen", held, wanted))
     span = hull(summed(digits[int(index)].span for index in product) for product in PRODUCTS)
-    return pipe.total("sum", chosen).narrowed(span)
+    return add(stage, "sum", *chosen, span=span)
 
 
-def _recombine(pipe: Pipeline, layout: Layout, product: Term, steps: Mapping[str, int]) -> Stream:
-    """An accumulator for each coefficient, read in turn as early as the last of them allows."""
-    spans = convolve(layout.spans, layout.spans)
-    arrivals = {name: product.cycle + step for name, step in steps.items()}
-    sums = []
-    for degree, (signs, span) in enumerate(zip(COEFFICIENTS, spans, strict=True)):
-        name, cycles = f"c_{degree}", [arrivals[part] for part in signs]
-        if len(cycles) == 1:
-            sums.append(pipe.hold(name, product.narrowed(span).on(cycles[0])))
-            continue
-        # Sums on the way may leave the span, but they wrap around and the last one is right.
-        signal, total = pipe.state(name, Span.of_shape(span.shape), max(cycles) + 1)
-        subtract = pipe.during(arrivals[part] for part, sign in signs.items() if sign < 0)
-        update = pipe.add_or_subtract(f"next_{name}", total, product, subtract).narrowed(total.span)
-        pipe.clock(signal, Mux(pipe.at(min(cycles) - 1), 0, Mux(pipe.during(cycles), update.value, signal)))
-        sums.append(total.narrowed(span))
-    first = max(total.cycle - degree for degree, total in enumerate(sums))
-    coefficient = pipe.select("coefficient", sums, {first + degree: degree for degree in range(len(sums))})
-    return Stream([pipe.register("coefficient", coefficient)], spans)
+def _recombine(stage: Stage, layout: Layout, product: Net, steps: Mapping[str, int]) -> Stream:
+    """An accumulator for each coefficient, read in turn as early as the last of them allows.
+
+    A product too wide to accumulate in a cycle is cut into pieces, each with room for its own overflow.
+    """
+    spans, product = convolve(layout.spans, layout.spans), product.registered()
+    product.load(len(COEFFICIENTS))
+    signs = [{product.cycle + steps[part]: sign for part, sign in parts.items()} for parts in COEFFICIENTS]
+    first = 1 + max(max(arrivals) - degree for degree, arrivals in enumerate(signs))
+    operands = 2 if stage.clock.family.lut_inputs > 4 else 3
+    widest = stage.widest(operands, fanout=stage.widest(operands, fanout=64)) - _OVERFLOW_BITS
+    pieces = []
+    for start, end in pairwise(even_edges(0, product.width, widest)):
+        piece = product.above(start) if end == product.width else product.above(start).below(end - start)
+        sums = [_accumulator(stage, piece, arrivals, first + degree) for degree, arrivals in enumerate(signs)]
+        pieces.append(stage.select("coefficient", sums, {first + d: d for d in range(len(sums))}).shifted(start))
+    return Stream([add(stage, "joined", *pieces, span=hull(spans))], spans)
+
+
+def _accumulator(stage: Stage, stream: Net, signs: Mapping[int, int], read: int) -> Net:
+    """The signed sum of a stream's elements on some cycles, kept until it is `read`."""
+    begins = min(signs)
+    if len(signs) == 1:
+        return stage.held("only", stream.on(begins), read - begins)
+    # Sums on the way lie within the span too, as each part's includes zero.
+    state = stage.state("sum", summed(hull([stream.span * sign, Span(0, 0)]) for sign in signs.values()), begins)
+    bits, timeline = state.span.width, stage.timeline
+    use, negate = (
+        timeline.during((cycle for cycle, sign in signs.items() if sign in wanted), bits).on(begins)
+        for wanted in ((1, -1), (-1,))
+    )
+    update = add_or_subtract(stage, "update", state.net, stream.on(begins), negate, state.span, use)
+    assert update.cycle == begins, "a piece is too wide for one adder"
+    feed(state, update, timeline.during(range(begins, read), bits, inverted=True))
+    return state.net

@@ -1,20 +1,21 @@
 """MIPMM's two multiplier cores. Each gives every product the same number of cycles after its factors."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from amaranth import Cat, Mux
+from amaranth import Value
 
-from pairsmith.gateware.hybrid.pipeline import Pipeline
-from pairsmith.gateware.hybrid.span import Span, hull
-from pairsmith.gateware.hybrid.term import Term
-from pairsmith.gateware.hybrid.tiling import cut, tiled_product
+from pairsmith.gateware.arithmetic.adders import add
+from pairsmith.gateware.arithmetic.net import Net, aligned
+from pairsmith.gateware.arithmetic.stage import Stage
+from pairsmith.gateware.arithmetic.tiles import Product, tiled, tiling
 
-_CORNER_BITS = 1
-"""A sum of four digits is one bit wider than the paper's 11 DSPs reach; that row is left to LUTs."""
+_ROW = 4
+"""DSPs whose own adders are used in series."""
 
 _SETS = {3: (0, 3, 6, 9, 12, 15, 18, 21), 4: (1, 5, 8, 13, 17, 20)}
 """For each set of DSPs, by its cycles for a product: the steps on which it is handed factors."""
+_SHARED_INTERVAL = 24
 
 
 @dataclass(frozen=True)
@@ -23,19 +24,28 @@ class MultiplierCore:
 
     steps: Sequence[int]
     interval: int
-    build: Callable[[Pipeline, Term, Term], Term]
+    build: Callable[[Stage, Net, Net], Net]
 
 
-def _pipelined(pipe: Pipeline, x: Term, y: Term) -> Term:
-    """Rows of four, four and three DSPs, for digits of 64 bits."""
-    tiles = tiled_product(pipe, pipe.register("x", x), pipe.register("y", y), _CORNER_BITS)
-    return pipe.registered_total("product", tiles, x.span * y.span)
+def _pipelined(stage: Stage, x: Net, y: Net) -> Net:
+    """Eleven DSPs, for digits of 64 bits. A sum of four is a bit wider than they reach, and LUTs take that row."""
+    dsp, span = stage.clock.family.dsp, x.span * y.span
+    x, y = aligned([x, y])
+    if tiling(dsp, x.span >> 1, y.span).dsps == tiling(dsp, x.span, y.span).dsps:
+        return add(stage, "product", *tiled(stage, [Product(x, y)], _ROW), span=span)
+
+    def masked(word: Value, bit: Value) -> Value:
+        return word & bit.as_signed()
+
+    corner = stage.logic("corner", masked, (y, x.bit(0)), y.span * x.bit(0).span)
+    return add(stage, "product", corner, *tiled(stage, [Product(x.above(1), y, 1)], _ROW), span=span)
 
 
-def _shared(pipe: Pipeline, x: Term, y: Term) -> Term:
+def _shared(stage: Stage, x: Net, y: Net) -> Net:
     """One row of four DSPs and one of three, each making whole products, so that neither ever idles."""
+    x, y = aligned([x, y])
     results = {
-        passes: _limb_by_limb(pipe.part(f"in_{passes}_passes"), x, y, passes, steps)
+        passes: _limb_by_limb(stage.part(f"in_{passes}_passes"), x, y, passes, steps)
         for passes, steps in _SETS.items()
     }
     # Each product is read at `first` plus its step, which must be late enough for the slowest.
@@ -47,35 +57,30 @@ def _shared(pipe: Pipeline, x: Term, y: Term) -> Term:
     held = []
     for passes, result in results.items():
         # A result is held for `passes` cycles, which must reach to when it is read.
-        result = pipe.delay("result", result, first + _lateness(_SETS[passes], passes) - passes)
-        taken = pipe.during(result.cycle + index * passes for index in range(len(_SETS[passes])))
-        held.append(pipe.hold("finished", result, taken))
+        result = result.at(first + _lateness(_SETS[passes], passes) - passes)
+        takes = range(result.cycle, result.cycle + _SHARED_INTERVAL, passes)
+        held.append(stage.held("finished", result, _SHARED_INTERVAL, takes))
     schedule = {first + step: choice for choice, steps in enumerate(_SETS.values()) for step in steps}
-    return pipe.register("product", pipe.select("product", held, schedule))
+    return stage.select("product", held, schedule)
 
 
-def _limb_by_limb(pipe: Pipeline, x: Term, y: Term, passes: int, steps: Sequence[int]) -> Term:
-    """x times one limb of y a cycle. The products come every `passes` cycles, not yet registered."""
-    starts = range(0, len(steps) * passes, passes)
+def _limb_by_limb(stage: Stage, x: Net, y: Net, passes: int, steps: Sequence[int]) -> Net:
+    """x times one limb of y a cycle. The products come every `passes` cycles."""
+    starts = range(0, _SHARED_INTERVAL, passes)
     begin = x.cycle + 1 + _lateness(steps, passes)
-    handed, begun = pipe.during(x.cycle + step for step in steps), pipe.during(begin + s for s in starts)
-    x, y = (pipe.hold("factor", pipe.hold("waiting", term, handed).on(begin), begun) for term in (x, y))
 
-    bits = -(-len(y.value) // passes)
-    limbs = [replace(limb, shift=0) for limb in cut(y, [bits] * passes)]
-    limb = pipe.select("limb", limbs, {y.cycle + s + index: index for s in starts for index in range(passes)})
-    row = pipe.total("row", tiled_product(pipe, pipe.register("x", x), pipe.register("limb", limb)))
-    row = pipe.plain("row", pipe.register("row", row) if row.levels else row)
+    def paced(net: Net) -> Net:
+        waiting = stage.held("waiting", net, _SHARED_INTERVAL, (net.cycle + step for step in steps))
+        return stage.held("factor", waiting.on(begin), _SHARED_INTERVAL, (begin + start for start in starts))
 
-    span = hull([row.span >> bits - 1, Span(0, 0)])
-    signal, carry = pipe.state("carry", span + Span(-1, 1), row.cycle)
-    total = pipe.add("total", row, carry)
-    carrying = pipe.during(row.cycle + s + index for s in starts for index in range(passes - 1))
-    pipe.clock(signal, Mux(carrying, total.high(bits).value, 0))
-    last, low = row.cycle + passes - 1, total.low(bits)
-    earlier = [pipe.delay("low", low.on(row.cycle + index), last).value for index in range(passes - 1)]
-    whole = Cat(*earlier, total.value).as_signed()
-    return replace(total, value=whole, cycle=last).narrowed(x.span * y.span)
+    x, y = paced(x), paced(y)
+    bits = -(-y.width // passes)
+    *lower, top = (y.above(index * bits) for index in range(passes))
+    schedule = {y.cycle + start + index: index for start in starts for index in range(passes)}
+    limb = stage.select("limb", [*(net.below(bits) for net in lower), top], schedule)
+    row = add(stage, "row", *tiled(stage, [Product(x, limb)], _ROW)).registered()
+    rows = (row.on(row.cycle + index).shifted(index * bits) for index in range(passes))
+    return add(stage, "rows", *rows, span=x.span * y.span)
 
 
 def _lateness(steps: Sequence[int], passes: int) -> int:
@@ -84,4 +89,4 @@ def _lateness(steps: Sequence[int], passes: int) -> int:
 
 
 PIPELINED = MultiplierCore(range(14), 14, _pipelined)
-SHARED = MultiplierCore(sorted(step for steps in _SETS.values() for step in steps), 24, _shared)
+SHARED = MultiplierCore(sorted(step for steps in _SETS.values() for step in steps), _SHARED_INTERVAL, _shared)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pairsmith.gateware.hybrid.span import Number, summed
+from pairsmith.gateware.arithmetic.span import Number, summed
 
 BN_MODULUS = (1, 6, 24, 36, 36)
 
@@ -77,16 +77,19 @@ class Radix:
         return digits, carry
 
     @cached_property
+    def reciprocal(self) -> list[int]:
+        """1/f mod z^n."""
+        series = [1]
+        while len(series) < self.digits:
+            series.append(-sum(f * g for f, g in zip(self.polynomial[1:], reversed(series), strict=False)))
+        return series
+
+    @cached_property
     def clearing(self) -> list[list[int]]:
         """The matrix from the low coefficients c to the high coefficients of q·f, for q = c/f mod z^n."""
-        columns = []
-        for position in range(self.digits):
-            pending = [0] * self.digits
-            for step in range(self.digits):
-                quotient = (step == position) - pending[0]
-                pending = [x + quotient * f for x, f in zip(pending[1:], self.polynomial[1:], strict=True)]
-                pending.append(0)
-            columns.append(pending[:-1])
+        count = self.digits
+        quotients = ([0] * position + self.reciprocal[: count - position] for position in range(count))
+        columns = (convolve(quotient, list(self.polynomial))[count:] for quotient in quotients)
         return [list(row) for row in zip(*columns, strict=True)]
 
     def clear(self, coefficients: Sequence[Number]) -> list[Number]:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from amaranth import Mux
-
-from pairsmith.gateware.hybrid.pipeline import ONE_CYCLE, Pipeline
+from pairsmith.gateware.arithmetic.adders import Term, add, total
+from pairsmith.gateware.arithmetic.multiples import Multiples, copies
+from pairsmith.gateware.arithmetic.net import Net, aligned
+from pairsmith.gateware.arithmetic.running import convolved
+from pairsmith.gateware.arithmetic.span import Span, hull
+from pairsmith.gateware.arithmetic.stage import Stage
 from pairsmith.gateware.hybrid.radix import FOLDS, Radix
-from pairsmith.gateware.hybrid.span import Span, hull
-from pairsmith.gateware.hybrid.term import Term
 
 
 @dataclass(frozen=True)
@@ -19,100 +20,77 @@ class Stream:
     may start after n cycles.
     """
 
-    lanes: Sequence[Term]
+    lanes: Sequence[Net]
     spans: Sequence[Span]
-    overflows: Sequence[Term] = ()
+    overflows: Sequence[Net] = ()
     """What the folds so far have carried out of the last coefficient."""
 
-    @property
-    def cycle(self) -> int:
-        return self.lanes[0].cycle
+
+def remainder(stage: Stage, radix: Radix, number: Net, *carries: Net, span: Span | None = None) -> Net:
+    """number mod 2^bits - offset·⌊number / 2^bits⌋ + carries."""
+    low, high = number.below(radix.bits), number.above(radix.bits)
+    others = [*copies(high, -radix.offset), *map(Term, carries)]
+    high.load(2 * len(others))
+    if others and high.width + radix.offset.bit_length() < radix.bits:
+        # Narrow terms are cheaper to add among themselves.
+        others = [Term(total(stage, "correction", others))]
+    return total(stage, "remainder", [*others, Term(low)], span)
 
 
-def remainder(pipe: Pipeline, radix: Radix, number: Term, *carries: Term) -> Term:
-    """number mod 2^bits - offset·⌊number / 2^bits⌋ + carries, not yet registered."""
-    low, high = number.low(radix.bits), number.high(radix.bits)
-    others = [*high.times(-radix.offset), *carries]
-    if 0 < len(others) <= 4 and len(high.value) < radix.bits // 2:
-        # A few narrow terms are cheaper to add among themselves, and that is no deeper.
-        others = [pipe.total("correction", others)]
-    return pipe.total("remainder", [*others, low])
-
-
-def fold(pipe: Pipeline, radix: Radix, stream: Stream) -> Stream:
+def fold(stage: Stage, radix: Radix, stream: Stream) -> Stream:
     """`Radix.fold` of a stream."""
     spans, overflow = radix.fold(stream.spans)
-    last = stream.cycle + len(spans) - 1
-    highs = [lane.high(radix.bits) for lane in stream.lanes]
-    handover = stream.cycle + radix.digits - 1 if highs[1:] else last
-    carries = [pipe.register("carry", highs[0], only=pipe.during(range(stream.cycle, handover)))]
+    lanes = aligned(stream.lanes)
+    first, highs = lanes[0].cycle, [lane.above(radix.bits) for lane in lanes]
+    last = first + len(spans) - 1
+    handover = first + radix.digits - 1 if highs[1:] else last
+    carries = [stage.gated("carry", highs[0], range(first, handover))]
     if highs[1:]:
-        signal, carry = pipe.state("high_carry", hull(high.span for high in highs), stream.cycle)
-        pipe.clock(signal, Mux(pipe.at(handover), highs[0].value, highs[1].value))
-        carries.append(carry)
-    lanes = [
-        pipe.register("folded", remainder(pipe, radix, lane, carry.on(lane.cycle)).narrowed(hull(spans)))
-        for lane, carry in zip(stream.lanes, carries, strict=True)
+        handing = stage.timeline.during([handover], highs[0].width).on(first)
+        carries.append(stage.mux("high_carry", handing, *highs).at(first + 1))
+    folded = [
+        remainder(stage, radix, lane, carry.on(first), span=hull(spans))
+        for lane, carry in zip(lanes, carries, strict=True)
     ]
-    cycle = max(lane.cycle for lane in lanes)
-    carried_out = highs[-1].narrowed(overflow).on(last)
-    return Stream([pipe.delay("folded", x, cycle) for x in lanes], spans, [*stream.overflows, carried_out])
+    return Stream(folded, spans, [*stream.overflows, highs[-1].narrowed(overflow).on(last)])
 
 
-def drain(pipe: Pipeline, name: str, terms: Sequence[Term]) -> Term:
-    """A stream of terms that all come on one cycle, starting on the next."""
-    held = [pipe.hold(f"{name}_{index}", term) for index, term in enumerate(terms)]
-    return pipe.select(name, held, {held[0].cycle + index: index for index in range(len(held))})
+def drain(stage: Stage, name: str, nets: Sequence[Net]) -> Net:
+    """A stream of nets that all come on one cycle, starting on the next."""
+    held = [stage.held(name, net, len(nets)) for net in nets]
+    return stage.select(name, held, {held[0].cycle + index: index for index in range(len(held))})
 
 
-def clear(pipe: Pipeline, radix: Radix, stream: Stream) -> Stream:
-    """`Radix.clear` of a stream. It divides by the modulus from the low end, as a recursive filter does."""
-    spans, last = radix.clear(stream.spans), stream.cycle + radix.digits - 1
-    # The filter only adds, so it may work modulo any power of two that its results fit in.
-    ring = Span.of_shape(hull([*spans, Span(-1, 0)]).shape)
-    states = [pipe.state(f"pending_{degree}", ring, stream.cycle) for degree in range(radix.digits - 1)]
-    quotient = pipe.add("quotient", stream.lanes[0], -states[0][1]).narrowed(ring)
-    multiples = constant_multiples(pipe, quotient, radix.polynomial[1:])
-    updates = []
-    for degree, (signal, _) in enumerate(states):
-        terms = multiples[degree] + [term for _, term in states[degree + 1 : degree + 2]]
-        update = pipe.plain("update", pipe.total("update", terms, ONE_CYCLE))
-        pipe.clock(signal, Mux(pipe.during(range(stream.cycle, last)), update.value, 0))
-        updates.append(update.narrowed(ring).on(last))
-    subtrahend = drain(pipe, "subtrahend", updates)
-    cleared = pipe.registered_total("cleared", [stream.lanes[-1].on(last + 1), -subtrahend], hull(spans))
-    return Stream([cleared], spans, stream.overflows)
+def filtered(stage: Stage, stream: Net, weights: Sequence[int], steps: int) -> list[Net]:
+    """The running sums of a stream's multiples."""
+    multiples = Multiples(stage, stream)
+    stream.load(2 * len(weights))
+    return convolved(stage, [multiples.term(weight) for weight in weights], steps)
 
 
-def constant_multiples(pipe: Pipeline, term: Term, constants: Sequence[int]) -> list[list[Term]]:
-    """Each multiple as one term, or none for zero, on the term's cycle. Equal odd parts share adders."""
-    odd_parts: dict[int, Term] = {}
-    multiples: list[list[Term]] = []
-    for constant in constants:
-        if not constant:
-            multiples.append([])
-            continue
-        power = constant & -constant
-        odd = abs(constant) // power
-        if odd not in odd_parts:
-            odd_parts[odd] = pipe.total(f"times_{odd}", term.times(odd), ONE_CYCLE)
-        multiples.append(odd_parts[odd].times(power if constant > 0 else -power))
-    return multiples
+def clear(stage: Stage, radix: Radix, stream: Stream) -> Stream:
+    """`Radix.clear` of a stream. One filter divides by the modulus from the low end, and another multiplies."""
+    count, spans, lanes = radix.digits, radix.clear(stream.spans), aligned(stream.lanes)
+    quotient = filtered(stage, lanes[0], radix.reciprocal, count)[0]
+    sums = filtered(stage, quotient, radix.polynomial[1:], count)
+    # Only the last step's sums count. Each lies within the span of a cleared coefficient and its own.
+    ring = Span.of_bits(hull([*spans, Span(-1, 0)]).width, signed=True)
+    subtrahend = drain(stage, "subtrahend", [net.narrowed(ring).on(net.cycle + count - 1) for net in sums])
+    high = lanes[-1].on(lanes[-1].cycle + count)
+    return Stream([add(stage, "cleared", high, minus=[subtrahend], span=hull(spans))], spans, stream.overflows)
 
 
-def collect(pipe: Pipeline, stream: Stream, top: Span) -> list[Term]:
-    """The stream's digits side by side, then the top digit that its overflows make, all on one cycle."""
-    cycle = stream.cycle + len(stream.spans) - 1
-    digits = [
-        pipe.delay("digit", stream.lanes[0].on(stream.cycle + i), cycle) for i in range(len(stream.spans))
-    ]
-    top_digit = pipe.register("top", pipe.total("overflows", stream.overflows, ONE_CYCLE).narrowed(top))
-    return [*digits, pipe.delay("top", top_digit, cycle)]
+def collect(stage: Stage, stream: Stream, top: Span) -> list[Net]:
+    """The stream's digits, each on its own cycle, and then the top digit that its overflows make."""
+    (lane,) = stream.lanes
+    digits = [lane.on(lane.cycle + index) for index in range(len(stream.spans))]
+    return [*digits, add(stage, "top", *stream.overflows, span=top)]
 
 
-def reduce(pipe: Pipeline, radix: Radix, stream: Stream, top: Span) -> list[Term]:
+def reduce(stage: Stage, radix: Radix, stream: Stream, top: Span) -> list[Net]:
     """Phases II to IV: the digits of a product, from its coefficients."""
     for index in range(FOLDS):
-        stream = fold(pipe.part(f"fold_{index}"), radix, stream)
-    stream = clear(pipe.part("clear"), radix, stream)
-    return collect(pipe, fold(pipe.part("last_fold"), radix, stream), top)
+        stream = fold(stage.part(f"fold_{index}"), radix, stream)
+    stream = clear(stage.part("clear"), radix, stream)
+    last = stage.part("last_fold")
+    return collect(last, fold(last, radix, stream), top)

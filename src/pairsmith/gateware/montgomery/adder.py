@@ -1,22 +1,26 @@
 """Sums with small coefficients, and the reduction that keeps them in range."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import product
-from typing import ClassVar
 
-from amaranth.hdl import Module, Mux, Signal, Value
+from amaranth.hdl import Array, Const, Mux, Value
 from amaranth.lib import data
 
-from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation, Unit, within
+from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation, within
+from pairsmith.devices import Clock
+from pairsmith.gateware.arithmetic.adders import with_carry
+from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
+from pairsmith.gateware.arithmetic.net import Net, side_by_side
+from pairsmith.gateware.arithmetic.span import FLAG, Span
+from pairsmith.gateware.arithmetic.stage import Stage
 from pairsmith.gateware.montgomery import words
-from pairsmith.gateware.montgomery.wide_sum import wide_sum
-from pairsmith.gateware.unit import ArithmeticUnit
 
-TABLE_BITS = 3
-"""REDUCE looks up two multiples of p, each by this many of a word's top bits. Tables so small are one LUT
-deep, and many of their columns are the same."""
+TABLE_BITS = 2
+"""REDUCE looks up two multiples of p, each by this many of a word's top bits. Synthesis would draw larger
+tables out into chains of LUTs."""
 
 CONTROL = data.StructLayout(
     {"a": 2, "b_used": 1, "b_negated": 1, "b_doubled": 1, "c_used": 1, "c_negated": 1, "reducing": 1}
@@ -24,19 +28,16 @@ CONTROL = data.StructLayout(
 """`a` chooses among a's four coefficients."""
 
 
+SCALES = 2, 8
+"""The coefficients of a, besides ±1."""
+
+
 @dataclass(frozen=True)
-class AdderPlan:
-    """An adder of two or three operands. a's coefficient is ±1 or one of two `scales`, powers of two."""
+class Sums:
+    """k·a + l·b, or with three operands k·a + l·b ± c, never reduced; and REDUCE."""
 
     format: NumberFormat
     operands: int = 2
-    scales: tuple[int, int] = (2, 8)
-    reduces: bool = True
-    dsps: ClassVar[int] = 0
-
-    @property
-    def luts(self) -> int:
-        return round(self.format.word_bits * (4.7 if self.reduces or self.operands == 3 else 3))
 
     @cached_property
     def tables(self) -> tuple[list[int], list[int]]:
@@ -50,36 +51,75 @@ class AdderPlan:
         coarse = [nearest(words.to_integer(index, TABLE_BITS) * step << TABLE_BITS) for index in indices]
         return coarse, [nearest(index * step + step // 2) for index in indices]
 
-    @cached_property
-    def description(self) -> Unit:
-        operations = list(self._sums())
-        if self.reduces:
-            control = CONTROL.const({"reducing": 1}).as_bits()
-            operations.append(Operation(Kind.REDUCE, (), control, 1, 1, self._reduced, self._reduced_bound))
-        return Unit("adder", tuple(operations))
+    def operations(self, latency: int) -> list[Operation]:
+        control = CONTROL.const({"reducing": 1}).as_bits()
+        reduce = Operation(Kind.REDUCE, (), control, latency, 1, self._reduced, self._reduced_bound)
+        return [*(self.sum(coefficients, latency) for coefficients in self._coefficients()), reduce]
 
-    def sum(self, coefficients: tuple[int, ...]) -> Operation:
+    def sum(self, coefficients: tuple[int, ...], latency: int) -> Operation:
         first, second, third = (*coefficients, 0, 0)[:3]
         fields = {"b_negated": second < 0, "b_used": second != 0, "b_doubled": abs(second) == 2}
         fields |= {"c_used": third != 0, "c_negated": third < 0}
-        control = CONTROL.const({"a": (1, -1, *self.scales).index(first), **fields}).as_bits()
+        control = CONTROL.const({"a": (1, -1, *SCALES).index(first), **fields}).as_bits()
         model = partial(self._sum, coefficients), partial(self._sum_bound, coefficients)
-        return Operation(Kind.SUM, coefficients, control, 1, 1, *model)
+        return Operation(Kind.SUM, coefficients, control, latency, 1, *model)
 
-    def build(self) -> "Adder":
-        return Adder(self)
+    def graph(self, stage: Stage, control: Net, operands: Sequence[Net]) -> Net:
+        bits = self.format.word_bits
+        word, (coarse, fine) = Span.of_bits(bits), self.tables
+        a, b, *c = (operand.narrowed(word) for operand in operands)
+        flags = {name: control.bit(field.offset) for name, field in CONTROL}
+        odd, scaled = flags["a"], control.bit(CONTROL["a"].offset + 1)
+
+        def first(a: Value, odd: Value, scaled: Value) -> Value:
+            smaller, larger = (a.shift_left(scale.bit_length() - 1)[:bits] for scale in SCALES)
+            return Mux(scaled, Mux(odd, larger, smaller), a ^ odd.replicate(bits))
+
+        def mask(name: str, multiples: Sequence[int], top: int) -> Net:
+            """It negates its operand, or else is what REDUCE adds in that operand's place."""
+            columns = [tuple(-multiple >> bit & 1 for multiple in multiples) for bit in range(bits)]
+            distinct = Counter(columns)
+            rows = [sum(bit << place for place, bit in enumerate(row)) for row in zip(*distinct, strict=True)]
+
+            def logic(index: Value, reducing: Value, negated: Value) -> Value:
+                entries = Array(Const(row, len(distinct)) for row in rows)
+                return Mux(reducing, entries[index], negated.replicate(len(distinct)))
+
+            inputs = a.above(top - TABLE_BITS).below(TABLE_BITS), flags["reducing"], flags[f"{name}_negated"]
+            table = stage.logic(f"{name}_mask", logic, inputs, Span.of_bits(len(distinct)), TABLE_BITS + 2)
+            table.load(max(distinct.values()))
+            table.runs[0].cell.kept = True
+            places = {column: table.bit(place) for place, column in enumerate(distinct)}
+            return side_by_side(places[column].shifted(bit) for bit, column in enumerate(columns))
+
+        def second(b: Value, doubled: Value, used: Value, mask: Value) -> Value:
+            return Mux(doubled, b.shift_left(1)[:bits], b) & used.replicate(bits) ^ mask
+
+        def third(c: Value, used: Value, mask: Value) -> Value:
+            return c & used.replicate(bits) ^ mask
+
+        b_mask, c_mask = mask("b", coarse, bits), mask("c", fine, bits - TABLE_BITS)
+        rows = [
+            stage.logic("a_scaled", first, (a, odd, scaled), word, pins=5),
+            stage.logic("b_scaled", second, (b, flags["b_doubled"], flags["b_used"], b_mask), word, pins=5),
+            stage.logic("c_signed", third, (*c, flags["c_used"], c_mask), word)
+            if c
+            else stage.copy("c_mask", c_mask, loads=3),
+        ]
+        carry = stage.logic("carry", lambda b, odd, scaled: b | odd & ~scaled, (flags["b_negated"], odd, scaled), FLAG)
+        return with_carry(stage, "sum", rows, (carry, flags["c_negated"]), word)
 
     @property
     def _step_bits(self) -> int:
         return self.format.word_bits - 2 * TABLE_BITS
 
-    def _sums(self) -> Iterator[Operation]:
+    def _coefficients(self) -> Iterator[tuple[int, ...]]:
         seconds = (1, -1, 2, -2)
         tails = [(), *product(seconds), *(product(seconds, (1, -1)) if self.operands == 3 else ())]
-        for first, tail in product((1, -1, *self.scales), tails):
+        for first, tail in product((1, -1, *SCALES), tails):
             # There is one carry in for a and b together.
             if first > 0 or not tail or tail[0] > 0:
-                yield self.sum((first, *tail))
+                yield (first, *tail)
 
     def _sum(self, coefficients: tuple[int, ...], *operands: int) -> int:
         total = sum(k * word for k, word in zip(coefficients, operands, strict=True))
@@ -107,51 +147,9 @@ class AdderPlan:
         return ((least, most),)
 
 
-class Adder(ArithmeticUnit):
-    """k·a + l·b ± c, never reduced, or REDUCE. Latency 1 and interval 1 at any width."""
-
-    def __init__(self, plan: AdderPlan) -> None:
-        self._plan = plan
-        super().__init__(plan.description.name, plan.format.word_bits, plan.description.operations)
-
-    def elaborate(self, platform: object) -> Module:
-        m, plan = Module(), self._plan
-        bits = plan.format.word_bits
-        control = Signal(CONTROL)
-        m.d.comb += control.as_value().eq(self.control)
-        a, b = self.operands[0], self.operands[1]
-
-        # A mask negates its operand, or else is what REDUCE adds in that operand's place.
-        b_mask = Signal(bits)
-        c_mask = Signal(bits)
-        m.d.comb += [
-            b_mask.eq(control.b_negated.replicate(bits)),
-            c_mask.eq(control.c_negated.replicate(bits)),
-        ]
-        if plan.reduces:
-            with m.If(control.reducing):
-                coarse, fine = plan.tables
-                _look_up(m, b_mask, coarse, a[-TABLE_BITS:])
-                _look_up(m, c_mask, fine, a[-2 * TABLE_BITS : -TABLE_BITS])
-
-        a_scaled = Signal(bits)
-        smaller, larger = (a.shift_left(scale.bit_length() - 1)[:bits] for scale in plan.scales)
-        a_signed = a ^ control.a[0].replicate(bits)
-        m.d.comb += a_scaled.eq(Mux(control.a[1], Mux(control.a[0], larger, smaller), a_signed))
-        b_scaled = Mux(control.b_doubled, b.shift_left(1)[:bits], b) & control.b_used.replicate(bits)
-        addends = [(b_scaled ^ b_mask, control.b_negated | (control.a == 1))]
-        if plan.operands == 3:
-            addends.append((self.operands[2] & control.c_used.replicate(bits) ^ c_mask, control.c_negated))
-        elif plan.reduces:
-            addends.append((c_mask, 0))
-
-        m.d.comb += self.result.eq(wide_sum(m, a_scaled, addends, wanted=self.start))
-        m.d.sync += self.done.eq(self.start)
-        return m
-
-
-def _look_up(m: Module, mask: Signal, multiples: Sequence[int], index: Value) -> None:
-    with m.Switch(index):
-        for case, multiple in enumerate(multiples):
-            with m.Case(case):
-                m.d.comb += mask.eq(words.to_word(-multiple, len(mask)))
+@cache
+def adder(form: NumberFormat, clock: Clock, operands: int = 2) -> UnitPlan:
+    """It takes a sum on every cycle."""
+    sums, circuit = Sums(form, operands), Circuit("adder", clock, words.word_span(form), operands, CONTROL.size)
+    result = circuit.result(sums.graph(circuit.stage, circuit.control, circuit.operands))
+    return circuit.plan(sums.operations(result.cycle), result)

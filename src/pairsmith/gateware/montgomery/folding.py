@@ -1,129 +1,118 @@
 """The registers of a product that takes one digit of an operand on each of several steps."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from amaranth.hdl import Mux, Value
-
-from pairsmith.gateware.montgomery.heap import Heap, Term, even_edges
-from pairsmith.gateware.montgomery.net import Net, constant, same
-from pairsmith.gateware.montgomery.stage import Stage
+from pairsmith.gateware.arithmetic.adders import Term, add, even_edges
+from pairsmith.gateware.arithmetic.heap import Heap, in_two_rows
+from pairsmith.gateware.arithmetic.multiples import widest_limb
+from pairsmith.gateware.arithmetic.net import Net, constant, side_by_side
+from pairsmith.gateware.arithmetic.running import running_sums
+from pairsmith.gateware.arithmetic.stage import Stage
 
 
 class Accumulated(NamedTuple):
-    """A running sum, without its offset."""
+    """A running sum, without its offset, from the step's own digit up. Each segment has its own overflow."""
 
-    digit: Net
-    """Its digits, lowest first, one on each step."""
-    top: list[Term]
-    """On the last step, the sum from that step's digit up."""
+    segments: list[Net]
+    edges: list[int]
+
+    @property
+    def cycle(self) -> int:
+        return max(net.cycle for net in self.segments if net.runs)
+
+    def rows(self, end: int | None = None) -> tuple[Net, Net]:
+        """Two numbers with the sum of the segments, or of those below `end`."""
+        count = self.edges.index(end) if end else len(self.segments)
+        return in_two_rows(self.segments[:count], self.edges[: count + 1])
 
 
-@dataclass
+@dataclass(frozen=True)
 class Folding:
     """An operation in `steps` cycles. A net holds step 0 on its cycle and the other steps right after."""
 
     steps: int
     digit_bits: int
-    pulses: dict[int, Net] = field(default_factory=dict)
-    """For each cycle that something waits for, a net that is high that long after a start."""
 
-    def pulse(self, cycle: int) -> Net:
-        return self.pulses.setdefault(cycle, Net(0, 1, cycle, name="pulse"))
+    @property
+    def radix_bits(self) -> int:
+        return self.steps * self.digit_bits
 
     def repeated(self, value: int) -> int:
         """What a sum gains if every step adds `value`."""
         return sum(value << step * self.digit_bits for step in range(self.steps))
 
-    def held(self, net: Net) -> Net:
-        """From the next cycle on, `net` for as long as an operation has steps."""
-        enable = self.pulse(net.cycle)
-        return Net(net.low, net.high, net.cycle + 1, (net,), same, "held", registered=True, enable=enable)
+    def held(self, stage: Stage, net: Net) -> Net:
+        """`net` for as long as an operation has steps."""
+        return stage.held("held", net, self.steps) if self.steps > 1 else net
 
-    def held_until(self, net: Net, cycle: int) -> Net:
-        """A value that counts on one cycle, on a later one. Unlike a plain delay, this takes no LUTs."""
-        while net.cycle < cycle:
-            net = self.held(net).seen_at(min(net.cycle + self.steps, cycle))
-        return net
+    def on_last_step(self, stage: Stage, net: Net, cycle: int) -> Net:
+        """A stream from `cycle` that is zero, but for the last step's `net`. The wait takes no LUTs."""
+        if self.steps == 1 or not net.runs:
+            return net
+        net, last = net.on(net.cycle + self.steps - 1), cycle + self.steps - 1
+        while net.cycle < last - 1:
+            net = self.held(stage, net).on(min(net.cycle + self.steps, last - 1))
+        return stage.gated("joining", net, [net.cycle]).on(cycle)
 
-    def steady(self, net: Net) -> Net:
+    def steady(self, stage: Stage, flag: Net) -> Net:
         """A flag that counts only on the first step, on all of them."""
-        inputs = (self.pulse(net.cycle), net, self.held(net))
-        return Net(0, 1, net.cycle, inputs, Mux, f"{net.name}_steady", levels=net.levels + 1, luts=1)
+        if self.steps == 1 or not flag.runs:
+            return flag
+        later = stage.timeline.during(range(1, self.steps)).on(0)
+        return stage.mux("steady", later, self.held(stage, flag).on(0), flag)
 
-    def digits(self, word: Net) -> Net:
+    def digits(self, stage: Stage, word: Net) -> Net:
         """The digits of a signed word, one on each step. Only the last can be negative."""
-        bits, start = self.digit_bits, self.pulse(word.cycle)
+        bits = self.digit_bits
         digit = word.above(bits * (self.steps - 1))
         for step in reversed(range(self.steps - 1)):
-            waiting = Net(digit.low, digit.high, word.cycle, (digit,), same, "waiting", registered=True)
-            inputs = (start, word.above(bits * step).below(bits), waiting)
-            digit = Net(digit.low, (1 << bits) - 1, word.cycle, inputs, Mux, "digit", levels=1, luts=bits + 1)
+            later = stage.timeline.during(range(1, self.steps), bits).on(0)
+            digit = stage.mux("digit", later, digit.at(1).on(0), word.above(bits * step).below(bits))
         return digit
 
-    def segments(self, stage: Stage, heap: Heap, start: int, end: int) -> Heap:
-        """Bits start..end of one step's heap, as a term for each digit.
+    def accumulate(self, stage: Stage, heap: Heap, end: int, initial: int = 0) -> Accumulated:
+        """Add up `initial` and each step's heap below `end`, one digit further left than the last step's.
 
-        Narrower segments allow more adders in a cycle, but must then be joined. The quicker way is taken.
+        Every segment's sum passes whole, overflow and all, to the same place in the digit below. So no carry
+        is longer than a segment, and no sum comes back to its own adder.
         """
         bits = self.digit_bits
-        edges = [start, *range(bits, end + bits, bits)]
-        direct = heap.segments(stage, edges)
-        if bits <= stage.segment:
-            return direct
-        finer = [
-            edge for low, high in pairwise(edges) for edge in even_edges(low, high, stage.narrow_segment)[1:]
-        ]
-        joined = heap.segments(stage, [start, *finer]).segments(stage, [*edges[:-1], edges[-1] + bits])
-        return min(direct, joined, key=lambda way: max((net.cycle, net.levels) for net, _, _ in way.terms))
+        places = even_edges(0, bits, heap.widest_segment(stage))[:-1]
+        end = max(end, bits, initial.bit_length())
+        edges = [digit + place for digit in range(0, end + bits, bits) for place in places]
+        edges = edges[: 1 + sum(edge < end for edge in edges)]
+        firsts = [initial >> start & (1 << stop - start) - 1 for start, stop in pairwise(edges)]
+        # The state is the third operand of each tree's last adder, or if that is too slow has an adder of its own.
+        for most in (2, 1):
+            columns = heap.columns(stage, edges, most)
+            if self.steps == 1:
+                sums = [add(stage, "total", *rows, constant(first)) for rows, first in zip(columns, firsts, strict=True)]
+                return Accumulated(sums, edges)
+            terms = [list(map(Term, rows)) for rows in columns]
+            if sums := running_sums(stage, terms, self.steps, len(places), firsts):
+                return Accumulated(sums, edges)
+        raise AssertionError("a segment is too wide for one adder")
 
-    def accumulate(self, stage: Stage, segments: Sequence[Term], initial: int = 0) -> Accumulated:
-        """Add up the `segments` of each step, one digit further left than the last step's.
+    def leaving(self, stage: Stage, total: Accumulated) -> list[Net]:
+        """Limbs, in their places, of the digits that leave a sum. Together they are the sum modulo R.
 
-        Every segment's sum passes whole, overflow and all, to the segment below, so no carry is longer than
-        a digit. An `initial` value may be given where only the digits are read.
+        A limb keeps its carry, which no later one waits for. So their total can be a little over R.
         """
-        bits = self.digit_bits
-        count = max(shift // bits + 1 for _, shift, _ in segments)
-        addends = [constant(0)] * (max(count, self.steps) if initial else count)
-        for net, shift, _ in segments:
-            addends[shift // bits] = net.shifted(shift % bits)
-        cycle = max(1, *(net.cycle for net in addends))
-        sums = self._sums(stage, addends, cycle, initial)
-        if any(net.cycle > cycle for net in sums):
-            cycle += 1
-            sums = self._sums(replace(stage, depth=math.inf), addends, cycle, initial)
-        last = cycle + self.steps - 1
-        return Accumulated(
-            sums[0].below(bits), [Term(net.seen_at(last), j * bits) for j, net in enumerate(sums)]
+        bits, cycle = self.digit_bits, total.cycle
+        own, overflows = (row.at(cycle) for row in total.rows(bits))
+        steps = range(cycle, cycle + self.steps - 1)
+        if steps and (spill := overflows.above(bits)).runs:
+            overflows = side_by_side([stage.gated("spill", spill, steps).on(cycle), overflows.below(bits)])
+        edges = even_edges(0, bits, widest_limb(stage))
+        *limbs, top = (
+            add(stage, "limb", *(row.above(start).below(end - start) for row in (own, overflows)))
+            for start, end in pairwise(edges)
         )
-
-    def _sums(self, stage: Stage, addends: Sequence[Net], cycle: int, initial: int) -> list[Net]:
-        bits, clear = self.digit_bits, self.pulse(cycle - 1)
-
-        def state(source: Net, first: int) -> Net:
-            def logic(fresh: Value, value: Value) -> Value:
-                return Mux(fresh, first, value)
-
-            name = f"{stage.name}_state"
-            return Net(0, max(source.high, first), cycle, (clear, source), logic, name, registered=True)
-
-        sums: list[Net] = []
-        for index in reversed(range(len(addends))):
-            first = initial >> index * bits & (1 << bits) - 1
-            addend = addends[index].at(cycle)
-            if not sums and not first:
-                sums.append(addend)
-                continue
-            earlier = state(sums[0], first) if sums else constant(first)
-            if index:
-                sums.insert(0, stage.add(addend, earlier))
-                continue
-            # The lowest segment keeps its own overflow, so its range is a fixed point.
-            carry = state(constant((addend.high + earlier.high) // ((1 << bits) - 1)), 0)
-            sums.insert(0, stage.add(addend, stage.add(earlier, carry)))
-            carry.inputs = (clear, sums[0].above(bits))
-        return sums
+        size = bits - edges[-2]
+        kept = [top.below(size)]
+        if steps and (carry := top.above(size)).runs:
+            kept.append(stage.gated("carry", carry, range(top.cycle, top.cycle + len(steps))).shifted(size))
+        limbs.append(side_by_side(kept))
+        return [limb.registered().shifted(start) for limb, start in zip(limbs, edges, strict=False)]

@@ -1,197 +1,219 @@
-"""Inversion in constant time by divsteps (Bernstein and Yang, IACR ePrint 2019/266), one step a cycle.
+"""Inversion in constant time by divsteps (Bernstein and Yang, IACR ePrint 2019/266), from δ = 1/2.
 
-From (δ, f, g) = (1, p, a), a step gives (1 − δ, g, (g − f)/2) if δ > 0 and g is odd, and otherwise
+From (δ, f, g) = (1/2, p, a), a step gives (1 − δ, g, (g − f)/2) if δ > 0 and g is odd, and otherwise
 (1 + δ, f, (g + (g mod 2)·f)/2). In the end g = 0 and f = ±1. The same steps, modulo p, keep d·a ≡ f and
-e·a ≡ g. The step that applies f's sign halves too, so the result is 1/(2a).
+e·a ≡ g, so that 1/a is ±d. The gateware holds ζ = −δ − 1/2, which is an integer.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, partial
 from itertools import pairwise
-from typing import ClassVar
+from typing import NamedTuple
 
-from amaranth.hdl import Cat, Module, Mux, Signal, Value, signed
+from amaranth.hdl import Cat, Mux, Value
 
-from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation, Unit, within
+from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation, within
+from pairsmith.devices import Clock
+from pairsmith.gateware.arithmetic.adders import add, add_or_subtract, even_edges
+from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
+from pairsmith.gateware.arithmetic.heap import in_two_rows
+from pairsmith.gateware.arithmetic.net import Net, constant, side_by_side
+from pairsmith.gateware.arithmetic.span import FLAG, Span
+from pairsmith.gateware.arithmetic.stage import Stage, feed
+from pairsmith.gateware.arithmetic.timeline import Timeline
 from pairsmith.gateware.montgomery import words
-from pairsmith.gateware.montgomery.heap import Heap, even_edges, whole
-from pairsmith.gateware.montgomery.net import Net, fitted, port, realise
-from pairsmith.gateware.montgomery.stage import Stage, joined
-from pairsmith.gateware.unit import ArithmeticUnit
 
-LIMB_BITS = 80
+STEP_CYCLES = 2
+"""One to add or subtract, and one to halve."""
+_ONES_A_FLAG = 16
 
 
 def divsteps(bits: int) -> int:
-    """Enough steps for any numbers of this size, by the paper's Theorem 11.2."""
-    return (49 * bits + (80 if bits < 46 else 57)) // 17
+    """Enough steps for 0 ≤ g ≤ f < 2^bits, by the bound that s2n-bignum proves in HOL Light."""
+    return -(-(9437 * bits + 1) // 4096)
 
 
-@dataclass(frozen=True)
-class InverterPlan:
-    """INVERSE of a canonical word. The product that restores Montgomery form also narrows the result."""
+@cache
+def inverter(form: NumberFormat, clock: Clock, contexts: int = 1) -> UnitPlan:
+    """INVERSE of a canonical word, with no DSP. The product that restores Montgomery form narrows the result."""
+    circuit = Circuit("inverter", clock, words.word_span(form), operands=1)
+    ring = _Ring(circuit, form.modulus, contexts)
+    inverse, ending = ring.carried(words.word_span(form)), Timeline(ring.finishing, "ending")
+    result = replace(circuit.stage, timeline=ending).gated("result", inverse, [1 + inverse.cycle])
+    latency = ring.steps * STEP_CYCLES + contexts + 1 + result.cycle
+    # A step adds at most p/2 to the greater of |d| and |e|.
+    most = (ring.steps + 2) * form.modulus // 2
 
-    format: NumberFormat
-    dsps: ClassVar[int] = 0
+    def bound(operand: Bound) -> Bound | None:
+        fits = within(operand, form.beat) and within(((-most, most),), words.word_bound(form.word_bits))
+        return ((-most, most),) if fits else None
 
-    @property
-    def luts(self) -> int:
-        return round(4.7 * self.format.word_bits)
+    operation = Operation(Kind.INVERSE, (1,), 0, latency, latency, partial(_inverse, form, ring.steps), bound)
+    return circuit.plan((operation,), result, ending.at(1 + result.cycle))
 
-    @property
-    def steps(self) -> int:
-        return divsteps(self.format.modulus.bit_length())
 
-    @cached_property
-    def places(self) -> list[tuple[int, int]]:
-        """The first bit and the size of each limb. They hold twice any canonical word."""
-        edges = even_edges(0, self.format.modulus.bit_length() + 1, LIMB_BITS)
-        return [(start, end - start) for start, end in pairwise(edges)]
+def _inverse(form: NumberFormat, steps: int, word: int) -> int:
+    p = form.modulus
+    zeta, f, g, d, e = -1, p, word + word % 2 * p >> 1, p, p + 1 >> 1
+    for _ in range(steps - 1):
+        if zeta < 0 and g % 2:
+            zeta, f, g, d, e = ~zeta, g, -f, e, -d
+        e += g % 2 * d
+        zeta, g, e = zeta - 1, g + g % 2 * f >> 1, e + e % 2 * p >> 1
+    return words.to_word(-d if f & 2 else d, form.word_bits)
 
-    @cached_property
-    def limbs(self) -> list[Net]:
-        """Carries never cross limbs. A step adds at most one unit to a limb's overflow, which has room."""
+
+class _Pair(NamedTuple):
+    """(f, g) or (d, e), in limbs. Carries never cross limbs: each has room for all of its overflow."""
+
+    x: Sequence[Net]
+    y: Sequence[Net]
+    zeta: Net
+
+
+class _Choices(NamedTuple):
+    """What a step will do. It is known a cycle ahead, so that each limb can have registers of its own for it."""
+
+    odd: Net
+    swap: Net
+
+
+class _Ring:
+    """A step for each context, in a ring that is two ticks long. (f, g) goes round it, and a tick behind (d, e).
+
+    Both take the same steps: p is added to make a sum even, and g ± f is even already. A pair enters as (a, 0)
+    or (1, 0), where no adder is in the way, and its first step makes that (p, a/2) or (p, 1/2) modulo p.
+    A place in the ring that is idle follows the operand.
+    """
+
+    def __init__(self, circuit: Circuit, p: int, contexts: int) -> None:
+        stage = self._stage = circuit.stage
+        self._p, self._tick, self._last = p, contexts, contexts * STEP_CYCLES - 1
+        self._passes = divsteps(p.bit_length()) // contexts + 1
+        self.steps = self._passes * contexts
+        # A step adds at most one unit to a limb's overflow.
         overflow_bits = (self.steps + 3).bit_length() + 1
-        return [port("e", size + overflow_bits, signed=True) for _, size in self.places]
+        operands = 2 if stage.clock.family.lut_inputs > 4 else 3
+        widest = stage.widest(operands, fanout=stage.widest(operands, fanout=64)) - overflow_bits - 2
+        self._edges = even_edges(0, p.bit_length(), widest)
+        self._spans = [Span.of_bits(end - start + overflow_bits, signed=True) for start, end in pairwise(self._edges)]
+        self._x, self._y = ([stage.state(name, span, 0) for span in self._spans] for name in "xy")
+        self._zeta = stage.state("zeta", Span.of_bits(overflow_bits, signed=True), 0)
+        self._following = stage.state("following", FLAG, 0)
+        """Whether the pair is (d, e)."""
+        self._entering = [stage.wire(name, FLAG, -1) for name in _Choices._fields]
 
-    @cached_property
-    def carried(self) -> Net:
-        """The limbs of e as one word."""
-        heap, stage = Heap(), Stage("result", depth=6)
-        for limb, (start, _) in zip(self.limbs, self.places, strict=True):
-            heap.add(limb, start)
-        return whole(heap.value(stage, [*(start for start, _ in self.places), self.format.word_bits]), stage)
+        pair = _Pair([cell.net for cell in self._x], [cell.net for cell in self._y], self._zeta.net)
+        pair, self._first_sums = self._step(stage.part("step_0"), pair, _Choices(*(c.net for c in self._entering)))
+        self._fresh = stage.state("fresh", FLAG, 0)
+        self._fresh.fanout = p.bit_length()
+        primed = [stage.state("primed", span, 1) for span in self._spans]
+        for cell, limb, (start, end) in zip(primed, pair.x, pairwise(self._edges), strict=True):
+            feed(cell, limb, self._fresh.net, words.to_word(p >> start, end - start))
+        pair = pair._replace(x=[cell.net for cell in primed])
+        for index in range(1, contexts):
+            part, cycle = stage.part(f"step_{index}"), index * STEP_CYCLES
+            choices = self._choices(part, pair.y[0].bit(0), _sign(pair.zeta), self._following.net.at(cycle - 1))
+            x, y = ([limb.at(cycle) for limb in limbs] for limbs in (pair.x, pair.y))
+            pair, _ = self._step(part, _Pair(x, y, pair.zeta.at(cycle)), choices)
+        self._close(circuit, pair)
 
-    @cached_property
-    def description(self) -> Unit:
-        latency = self.steps + 2 + self.carried.cycle
-        half = (self.format.modulus + 1) // 2
-        inverse = Operation(Kind.INVERSE, (half,), 0, latency, latency, self._compute, self._bound)
-        return Unit("inverter", (inverse,))
+    def carried(self, word: Span) -> Net:
+        """The first step's e ± d as one word. On the pass after the last, e is 0 and that is the inverse."""
+        *lower, top = self._first_sums
+        biases = [1 << limb.width - 1 for limb in lower]
+        biased = [limb.flipped(limb.span + bias, limb.width - 1) for limb, bias in zip(lower, biases, strict=True)]
+        offset = constant(-sum(bias << start for bias, start in zip(biases, self._edges, strict=False)))
+        return add(self._stage.part("result"), "sum", *in_two_rows([*biased, top], self._edges), offset, span=word)
 
-    def build(self) -> "Inverter":
-        return Inverter(self)
-
-    def _compute(self, word: int) -> int:
-        p = self.format.modulus
-
-        def half(value: int) -> int:
-            return value + value % 2 * p >> 1
-
-        delta, f, g, d, e = 1, p, word, 0, 1
-        for _ in range(self.steps):
-            if delta > 0 and g % 2:
-                delta, f, g, d, e = -delta, g, -f, e, -d
-            delta, g, e = delta + 1, g + g % 2 * f >> 1, half(e + g % 2 * d)
-        return words.to_word(half(-d if f & 2 else d), self.format.word_bits)
-
-    def _bound(self, operand: Bound) -> Bound | None:
-        # A step adds at most p/2 to the greater of |d| and |e|, and the last one halves.
-        most = (self.steps + 4) * self.format.modulus // 4 + 1
-        bound = ((-most, most),)
-        fits = within(operand, self.format.beat) and within(bound, words.word_bound(self.format.word_bits))
-        return bound if fits else None
-
-
-class Inverter(ArithmeticUnit):
-    """1/(2a), and zero for zero, one at a time, in about 2.9 cycles for each bit of p. It has no DSP."""
-
-    def __init__(self, plan: InverterPlan) -> None:
-        self._plan = plan
-        super().__init__(plan.description.name, plan.format.word_bits, plan.description.operations)
-
-    def elaborate(self, platform: object) -> Module:
-        m = Module()
-        plan = self._plan
-        running, last = self._sequence(m)
-        f, d, e = (self._registers(name, reset_less=True) for name in "fde")
-        # g is zero while idle, which lets the operand come in through its adder.
-        g = self._registers("g", reset_less=False)
-        # Each of these steers whole words, so it is worked out a step ahead and comes from a register.
-        add_f = Signal()
-        swap = Signal()
-        add_d, subtract_d, add_p = (
-            Signal(name=name, reset_less=True) for name in ("add_d", "subtract_d", "add_p")
+    def _choices(self, stage: Stage, odd: Net, positive: Net, following: Net) -> _Choices:
+        """Those of g and δ, or for the pair that follows, what they were a tick ago."""
+        earlier = [flag.at(flag.cycle + self._tick).on(flag.cycle) for flag in (odd, positive)]
+        inputs = following, *earlier, odd, positive
+        return _Choices(
+            stage.mux("odd", following, earlier[0], odd),
+            stage.logic("swap", lambda late, *flags: Mux(late, flags[0] & flags[1], flags[2] & flags[3]), inputs, FLAG),
         )
 
-        doubled = self.operands[0].shift_left(1)
-        sums = []
-        for g_limb, f_limb, (start, size) in zip(g, f, plan.places, strict=True):
-            loaded = Mux(self.start, doubled[start : start + size], 0)
-            sums.append(_sum(g_limb, _chosen(f_limb, add_f, swap) | loaded, swap))
-        next_g = [Mux(self.start | running, half, 0) for half in self._halved(sums)]
+    def _step(self, stage: Stage, pair: _Pair, choices: _Choices) -> tuple[_Pair, list[Net]]:
+        """The next pair, not yet registered; and y ± x, which comes on the step's first cycle."""
+        x, y, zeta = pair
+        odd, swap = (stage.copy(name, flag, 2 * len(x) + zeta.width) for name, flag in choices._asdict().items())
+        second = zeta.cycle + 1
 
-        p_limbs = self._split(plan.format.modulus)
-        sums = [
-            _sum(e_limb, _chosen(d_limb, add_d, subtract_d), subtract_d) + Mux(add_p, p_limb, 0)
-            for e_limb, d_limb, p_limb in zip(e, d, p_limbs, strict=True)
-        ]
-        next_e = [
-            Mux(self.start | last, Mux(self.start, initial, 0), half)
-            for half, initial in zip(self._halved(sums), self._split(1), strict=True)
-        ]
-        next_f, next_d = (
-            [
-                Mux(self.start, first, Mux(swap, taken, kept))
-                for first, taken, kept in zip(*limbs, strict=True)
-            ]
-            for limbs in ((p_limbs, g, f), (self._split(0), e, d))
-        )
-        following = next_f + next_g + next_d + next_e
-        m.d.sync += [limb.eq(value) for limb, value in zip(f + g + d + e, following, strict=True)]
+        def parity(index: int) -> Net:
+            """Of a limb of y ± x, once p has made the whole even."""
+            limbs = [0, index] if index and self._p >> self._edges[index] & 1 else [index]
+            return stage.logic("parity", _parity, [odd, *(n[limb].bit(0) for limb in limbs for n in (y, x))], FLAG)
 
-        minus_delta = Signal(signed((plan.steps + 2).bit_length() + 1), reset_less=True)
-        next_minus_delta = Signal.like(minus_delta, name="next_minus_delta")
-        m.d.comb += next_minus_delta.eq(Mux(self.start, -1, Mux(swap, ~minus_delta, minus_delta - 1)))
-        # The step after the last makes e = (0 ± d)/2, with the sign of f.
-        odd, positive = next_g[0][0], next_minus_delta[-1]
-        uses_d, negates_d = odd | last, Mux(last, next_f[0][1], positive)
-        m.d.sync += [
-            minus_delta.eq(next_minus_delta),
-            add_f.eq(odd & ~positive),
-            swap.eq(odd & positive),
-            add_d.eq(uses_d & ~negates_d),
-            subtract_d.eq(uses_d & negates_d),
-            add_p.eq(next_e[0][0] ^ uses_d & next_d[0][0]),
-        ]
-        m.d.comb += self.result.eq(realise(m, plan.carried, dict(zip(plan.limbs, e, strict=True))))
-        return m
+        sums, next_x, next_y, uneven = [], [], [], parity(0)
+        for index, (start, end) in enumerate(pairwise(self._edges)):
+            span, bits = self._spans[index], self._spans[index].width
+            use, negate, exchange = (stage.copy("steering", flag, bits) for flag in (*choices, choices.swap))
+            twice = span * 2 + Span(0, 1)
+            sums.append(add_or_subtract(stage, "sum", y[index], x[index], negate, twice, use))
+            next_x.append(stage.mux("next_x", exchange, y[index], x[index]))
+            ones = [bit for bit in range(end - start) if self._p >> start + bit & 1]
+            adding = [stage.copy("add_p", uneven, 2 * _ONES_A_FLAG) for _ in ones[::_ONES_A_FLAG]]
+            addend = [constant(0), *(adding[rank // _ONES_A_FLAG].shifted(bit) for rank, bit in enumerate(ones))]
+            if end < self._edges[-1]:
+                # The bit that drops out of each limb goes to the one below.
+                addend.append(parity(index + 1).at(second).shifted(end - start))
+            next_y.append(add(stage, "even", sums[-1].at(second), side_by_side(addend), span=twice).above(1))
+        turned = stage.logic("turned", lambda z, flag: z ^ flag.replicate(len(z)), (zeta, swap), zeta.span)
+        next_zeta = add(stage, "next_zeta", turned, constant(-1), span=zeta.span).at(second)
+        assert all(net.cycle == second for net in (*next_y, next_zeta)), "a step takes two cycles"
+        return _Pair(next_x, next_y, next_zeta), sums
 
-    def _sequence(self, m: Module) -> tuple[Value, Value]:
-        """Drive `done`, and give the flags of every step and of the last step."""
-        plan = self._plan
-        running = Signal()
-        steps_left = Signal(range(plan.steps + 1), reset_less=True)
-        ending = Signal(plan.carried.cycle + 3)
-        m.d.sync += [
-            running.eq(self.start | running & ~ending[0]),
-            steps_left.eq(Mux(self.start, plan.steps, steps_left - 1)),
-            ending.eq(Cat(running & (steps_left == 2), ending)),
-        ]
-        m.d.comb += self.done.eq(ending[-1])
-        return running, ending[0]
+    def _close(self, circuit: Circuit, pair: _Pair) -> None:
+        """Count the passes, and feed the ring's first registers from its last step or from the operand."""
+        stage, last, tick = self._stage, self._last, self._tick
+        running, left = stage.state("running", FLAG, 0, reset_to=0), stage.state("left", Span(-1, self._passes), 0)
+        still = running.net
+        for _ in range(last - 1):
+            still = stage.copy("running", still, loads=2, reset_to=0)
 
-    def _registers(self, name: str, *, reset_less: bool) -> list[Signal]:
-        limbs = enumerate(self._plan.limbs)
-        return [Signal(limb.shape, name=f"{name}_{index}", reset_less=reset_less) for index, limb in limbs]
+        def ahead(name: str, logic: Callable[..., Value], loads: int, reset_to: int = 0) -> Net:
+            """A register on the last cycle. Its logic has: running, last pass, following, and (d, e) to start."""
+            inputs = still, _sign(left.net), self._following.net, stage.timeline.at(tick - 1).on(last - 1)
+            return stage.copy(name, stage.logic(name, logic, inputs, FLAG), loads, reset_to)
 
-    def _split(self, value: int) -> list[int]:
-        return [words.to_word(value >> start, size) for start, size in self._plan.places]
+        def idle(loads: int) -> Net:
+            return ahead("idle", lambda running, *_: ~running, loads, reset_to=1)
 
-    def _halved(self, limbs: Sequence[Value]) -> list[Value]:
-        """Half of an even number. The bit that drops out of each limb goes to the one below."""
-        lower = zip(pairwise(limbs), self._plan.places, strict=False)
-        halves = [joined(limb.shift_right(1), above[0], size - 1) for (limb, above), (_, size) in lower]
-        return [*halves, limbs[-1].shift_right(1)]
+        def stopped(loads: int) -> Net:
+            return ahead("stopped", lambda running, ends, *_: ~running | ends, loads, reset_to=1)
 
+        is_idle, has_stopped = idle(3 * pair.zeta.width), stopped(4)
+        follows = ahead("follows", lambda running, _, following, starts: running & following | starts, 4)
+        self.finishing = ahead("finishing", lambda running, ends, following, _: running & ends & following, 4)
+        starts = circuit.start.on(last), stage.timeline.at(tick).on(last)
+        feed(running, stage.logic("runs", lambda *flags: Cat(flags).any(), (*starts, has_stopped.flipped(FLAG)), FLAG))
+        feed(left, add(stage, "fewer", left.net, constant(-1), span=left.span).at(last), is_idle, self._passes - 2)
+        feed(self._following, follows)
+        feed(self._fresh, is_idle)
+        feed(self._zeta, pair.zeta, is_idle)
 
-def _chosen(limb: Value, plain: Value, inverted: Value) -> Value:
-    bits = limb.as_unsigned()
-    return bits & plain.replicate(len(limb)) | ~bits & inverted.replicate(len(limb))
+        clearing = stopped(sum(span.width for span in self._spans))
+        for index, (start, end) in enumerate(pairwise(self._edges)):
+            loading, second = idle(end - start), stage.timeline.during([tick], end - start)
+            operand = circuit.operands[0].above(start).below(end - start).on(last)
+            feed(self._x[index], stage.mux("loaded", loading, operand, pair.x[index]), second, int(index == 0))
+            feed(self._y[index], pair.y[index], clearing)
+
+        # The first step adds x to zero, and so does the one after the last, with the sign of f.
+        choices = self._choices(stage, pair.y[0].bit(0), _sign(pair.zeta), self._following.net.at(last))
+        negates = stage.logic("negates", Value.__and__, (self.finishing, pair.x[0].bit(1).at(last + tick).on(last)), FLAG)
+        for cell, forced, usual in zip(self._entering, (constant(1), negates), choices, strict=True):
+            assert usual.cycle == last, "a step's choices take no cycle of their own"
+            cell.inputs, cell.logic = (has_stopped, forced, usual), Mux
 
 
-def _sum(limb: Value, addend: Value, carry: Value) -> Value:
-    """The signed sum, one bit wider, of two limbs and a carry."""
-    total = Cat(1, limb).as_signed() + Cat(carry, fitted(addend, limb.shape())).as_signed()
-    return total.shift_right(1)
+def _sign(net: Net) -> Net:
+    return net.bit(net.width - 1)
+
+
+def _parity(odd: Value, *bits: Value) -> Value:
+    total, *others = (y ^ odd & x for y, x in zip(bits[::2], bits[1::2], strict=True))
+    return total ^ others[0] if others else total

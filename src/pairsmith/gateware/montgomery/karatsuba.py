@@ -9,15 +9,18 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
-from amaranth.hdl import Mux, Shape, Value
+from amaranth.hdl import Mux, Value
 
-from pairsmith.gateware.montgomery.constant_product import Multiples
-from pairsmith.gateware.montgomery.heap import Heap, even_edges
-from pairsmith.gateware.montgomery.net import Net, bits_for, constant, fitted
-from pairsmith.gateware.montgomery.stage import Stage
-from pairsmith.gateware.montgomery.tiles import Product, tile_count, tiled
-from pairsmith.gateware.target import XC7, Target
+from pairsmith.devices.families import Dsp
+from pairsmith.gateware.arithmetic.adders import add, even_edges, with_carry
+from pairsmith.gateware.arithmetic.heap import Heap
+from pairsmith.gateware.arithmetic.multiples import Multiples
+from pairsmith.gateware.arithmetic.net import Net
+from pairsmith.gateware.arithmetic.span import Span, hull
+from pairsmith.gateware.arithmetic.stage import Stage
+from pairsmith.gateware.arithmetic.tiles import Product, tiled, tiling
 
+WIDEST_LIMB = 140
 MOST_WAYS = 8
 
 
@@ -45,20 +48,20 @@ class Factors(NamedTuple):
     coefficient: Coefficient | None = None
 
 
-def splits(stage: Stage, bits: int) -> Iterator[Split]:
+def splits(dsp: Dsp, bits: int) -> Iterator[Split]:
     """The splits worth trying when b has `bits` beside its sign, those with the fewest adders first."""
-    wide, narrow = stage.target.dsp_wide - 1, stage.target.dsp_narrow - 1
+    wide, narrow = dsp.wide - 1, dsp.narrow - 1
     whole_tiles = {4 * narrow, 7 * narrow, 5 * wide}
     for ways in range(1, MOST_WAYS + 1):
         even = -(-bits // ways)
         for limb_bits in sorted({even, *(size for size in whole_tiles if size < even)}):
-            if limb_bits <= stage.widest and (ways == 1 or limb_bits >= narrow - 1):
+            if limb_bits <= WIDEST_LIMB and (ways == 1 or limb_bits >= narrow - 1):
                 yield Split(ways, limb_bits)
 
 
-def fewest_tiles(a_bits: int, b_bits: int, split: Split, target: Target = XC7) -> float:
+def fewest_tiles(dsp: Dsp, a_bits: int, b_bits: int, split: Split) -> float:
     """A lower bound on a product's DSPs, which spares making the graphs of most plans that cannot fit."""
-    return a_bits * b_bits * (split.ways + 1) / (2 * split.ways) / (target.dsp_wide * target.dsp_narrow)
+    return a_bits * b_bits * (split.ways + 1) / (2 * split.ways) / (dsp.wide * dsp.narrow)
 
 
 @dataclass
@@ -78,22 +81,33 @@ class Karatsuba:
 
     @property
     def dsps(self) -> int:
-        return tile_count(self._diagonal + self._crossed, self.stage.target)
+        dsp = self.stage.clock.family.dsp
+        return sum(tiling(dsp, x.span, y.span).dsps for x, y, _ in self._diagonal + self._crossed)
 
     def heap(self) -> Heap:
-        diagonal = tiled(self._diagonal, self.stage.target)
+        diagonal, heap = Heap(), Heap()
+        for sums, products in ((diagonal, self._diagonal), (heap, self._crossed)):
+            for net in tiled(self.stage, products):
+                sums.add(net)
         if self.split.ways == 1:
             return diagonal
-        heap = tiled(self._crossed, self.stage.target)
-        diagonal = diagonal.segments(self.stage, even_edges(0, diagonal.end, self.stage.segment))
+        diagonal = diagonal.segments(self.stage, even_edges(0, diagonal.end, diagonal.widest_segment(self.stage)))
+        for net in diagonal.terms:
+            net.load(2 * self.split.ways)
         for way in range(self.split.ways):
             heap.include(diagonal, way * self.split.limb_bits)
         return heap
 
     def _expand(self, term: Factors) -> None:
         ways, bits = self.split
-        a_limbs, plain, coefficient = term
-        scaled = [_scaled(self.stage, limb, coefficient) for limb in plain] if coefficient else plain
+        stage, (a_limbs, plain, coefficient) = self.stage, term
+        flipped = scaled = plain
+        if coefficient:
+            flipped = [_flipped(stage, limb, coefficient) for limb in plain]
+            scaled = [
+                with_carry(stage, "scaled", [net], [coefficient.negative], _scaled_span(limb.span, coefficient))
+                for net, limb in zip(flipped, plain, strict=True)
+            ]
         kept = [self.keep(limb) for limb in a_limbs]
         a_groups, b_groups = range(0, len(a_limbs), ways), range(0, len(plain), ways)
         for g, h in ((g, h) for g in a_groups for h in b_groups):
@@ -104,14 +118,14 @@ class Karatsuba:
         def a_difference(i: int, j: int) -> Net:
             if j >= len(a_limbs):
                 return kept[i]
-            return self.keep(self.stage.add(a_limbs[i], a_limbs[j], subtract=True))
+            return self.keep(add(stage, "a_difference", a_limbs[i], minus=[a_limbs[j]]))
 
         def b_difference(i: int, j: int) -> Net:
             if j >= len(plain):
-                return self.stage.add(constant(0), scaled[i], subtract=True)
-            span = plain[j].low - plain[i].high, plain[j].high - plain[i].low
-            span = _scaled_span(*span, coefficient) if coefficient else span
-            return self.stage.add(scaled[j], scaled[i], subtract=True, span=span)
+                return add(stage, "b_negated", minus=[scaled[i]])
+            span = plain[j].span - plain[i].span
+            span = _scaled_span(span, coefficient) if coefficient else span
+            return add(stage, "b_difference", flipped[j], minus=[flipped[i]], span=span)
 
         for i, j in combinations(range(ways), 2):
             xs = {g: a_difference(g + i, g + j) for g in a_groups if g + i < len(a_limbs)}
@@ -121,29 +135,22 @@ class Karatsuba:
             ]
 
 
-def _scaled_span(low: int, high: int, coefficient: Coefficient) -> tuple[int, int]:
-    ends = [choice * end for choice in coefficient.choices for end in (low, high)]
-    return min(ends), max(ends)
+def _scaled_span(span: Span, coefficient: Coefficient) -> Span:
+    return hull(span * choice for choice in coefficient.choices)
 
 
-def _scaled(stage: Stage, limb: Net, coefficient: Coefficient) -> Net:
-    """The limb times the coefficient. Limbs are scaled one by one, so that no carry passes between them."""
+def _flipped(stage: Stage, limb: Net, coefficient: Coefficient) -> Net:
+    """The limb times the coefficient, less one if that is negative. In a difference of two, the ones cancel.
+
+    Limbs are scaled one by one, so that no carry passes between them.
+    """
     size = max(map(abs, coefficient.choices))
-    low, high = _scaled_span(limb.low, limb.high, coefficient)
-    shape = Shape(bits_for(low, high), signed=True)
+    span = _scaled_span(limb.span, coefficient) + Span(-1, 0)
+    bits = Span.of_bits(span.width)
 
     def logic(once: Value, many: Value, nonzero: Value, negative: Value, large: Value) -> Value:
-        chosen = fitted(Mux(large, many, once) if size > 1 else once, shape)
-        if 0 in coefficient.choices:
-            chosen &= nonzero.replicate(shape.width)
-        return (chosen ^ negative.replicate(shape.width)) + negative
+        chosen = Mux(large, many, once) if size > 1 else once
+        return Mux(nonzero, chosen, 0) ^ negative.replicate(span.width)
 
-    def made_at(cycle: int) -> Net:
-        inputs = tuple(net.at(cycle) for net in sources)
-        levels = max(net.levels for net in inputs) + 1 + (size > 1)
-        origin = min(0, *(net.origin for net in inputs))
-        return Net(low, high, cycle, inputs, logic, "scaled", levels=levels, origin=origin, luts=shape.width)
-
-    sources = (limb, Multiples(stage, limb)[size], *coefficient[1:])
-    scaled = made_at(max(net.cycle for net in sources))
-    return scaled if stage.fits(scaled) else made_at(scaled.cycle + 1)
+    inputs = (limb.narrowed(bits), Multiples(stage, limb)[size].narrowed(bits), *coefficient[1:])
+    return stage.logic("flipped", logic, inputs, span, pins=5 if size > 1 else 3)

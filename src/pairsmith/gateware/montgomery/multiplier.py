@@ -1,39 +1,42 @@
 """Montgomery multipliers that fit a budget."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Protocol, TypeVar
 
-from amaranth.hdl import Cat, Module, Signal
-
-from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation, Unit, within
+from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation, within
+from pairsmith.devices import Clock
 from pairsmith.errors import InputError
+from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
+from pairsmith.gateware.arithmetic.net import constant
+from pairsmith.gateware.arithmetic.tiles import limbs
 from pairsmith.gateware.montgomery import words
-from pairsmith.gateware.montgomery.datapath import Datapath
 from pairsmith.gateware.montgomery.folding import Folding
-from pairsmith.gateware.montgomery.karatsuba import Split, fewest_tiles, splits
-from pairsmith.gateware.montgomery.net import reachable, realise
+from pairsmith.gateware.montgomery.karatsuba import (
+    WIDEST_LIMB,
+    Coefficient,
+    Factors,
+    Karatsuba,
+    Split,
+    fewest_tiles,
+    splits,
+)
 from pairsmith.gateware.montgomery.reduction import Reduction, least_radix_bits
-from pairsmith.gateware.montgomery.stage import Stage
-from pairsmith.gateware.target import XC7
-from pairsmith.gateware.unit import ArithmeticUnit
 
-DEPTH = 6
-DEPTHS = 4, 8
-"""The fewest and the most LUT levels that a stage can be given."""
-LEAST_DIGIT_BITS = XC7.dsp_narrow - 1
+LEAST_DIGIT_BITS = 17
+"""One row of tiles, and room for the guard bits."""
 LUTS_PER_DSP = 20
 """How many LUTs are worth spending to save a DSP that the budget would allow."""
+_FLAGS = 3
+_ANY = range(1, 1 << 20)
 
 
 class _Costed(Protocol):
     @property
     def split(self) -> Split: ...
     @property
-    def latency(self) -> int: ...
-    @property
-    def luts(self) -> int: ...
+    def unit(self) -> UnitPlan: ...
     @property
     def dsps(self) -> int: ...
 
@@ -43,26 +46,18 @@ P = TypeVar("P", bound=_Costed)
 
 @dataclass(frozen=True)
 class MultiplierPlan:
-    """A multiplier that takes `digit_bits` of b and d on each of `interval` cycles."""
+    """(k·a·b + l·c·d)/R modulo p, for any words. It takes a digit of b and of d on each step of its folding."""
 
     modulus: int
     coefficients: tuple[tuple[int, ...], ...]
-    """The parameters of each PRODUCT, in the order of their controls."""
-    interval: int
-    digit_bits: int
+    """The parameters of each PRODUCT."""
+    folding: Folding
     split: Split
-    depth: float
+    clock: Clock
 
     @cached_property
     def reduction(self) -> Reduction:
-        radix_bits = self.interval * self.digit_bits
-        return Reduction(self.modulus, _weight(self.coefficients), radix_bits, self.depth)
-
-    @cached_property
-    def datapath(self) -> Datapath:
-        return Datapath(
-            self.reduction, self.coefficients, Folding(self.interval, self.digit_bits), self.split
-        )
+        return Reduction(self.modulus, _weight(self.coefficients), self.folding)
 
     @property
     def format(self) -> NumberFormat:
@@ -73,28 +68,39 @@ class MultiplierPlan:
         return max(map(len, self.coefficients))
 
     @property
-    def latency(self) -> int:
-        return self.datapath.result.cycle
+    def interval(self) -> int:
+        return self.folding.steps
 
     @cached_property
     def dsps(self) -> int:
-        return self.datapath.product.dsps
+        return self._product[1].dsps
 
     @cached_property
-    def luts(self) -> int:
-        return round(sum(net.luts for net in reachable(self.datapath.result)))
+    def unit(self) -> UnitPlan:
+        circuit, product = self._product
+        result = circuit.result(self.reduction.graph(product.stage, product.heap()))
+        timing, bound = (result.cycle, self.interval), partial(product_bound, self.reduction)
+        operations = [
+            Operation(Kind.PRODUCT, row, _control(row), *timing, partial(self._compute, row), partial(bound, row))
+            for row in self.coefficients
+        ]
+        return circuit.plan(operations, result)
 
     @cached_property
-    def description(self) -> Unit:
-        timing, bound = (self.latency, self.interval), partial(product_bound, self.reduction)
-        operations = (
-            Operation(Kind.PRODUCT, row, control, *timing, partial(self._compute, row), partial(bound, row))
-            for control, row in enumerate(self.coefficients)
-        )
-        return Unit("multiplier", tuple(operations))
-
-    def build(self) -> "MontgomeryMultiplier":
-        return MontgomeryMultiplier(self)
+    def _product(self) -> tuple[Circuit, Karatsuba]:
+        control_bits = max(map(_control, self.coefficients)).bit_length()
+        circuit = Circuit("multiplier", self.clock, words.word_span(self.format), 2 * self.terms, control_bits)
+        stage, folding, (ways, bits) = circuit.stage.part("product"), self.folding, self.split
+        terms = []
+        for term in range(self.terms):
+            a, b = circuit.operands[2 * term : 2 * term + 2]
+            choices = frozenset((*row, 0)[term] for row in self.coefficients)
+            negative, nonzero, large = (
+                folding.steady(stage, circuit.control.bit(_FLAGS * term + flag)) for flag in range(_FLAGS)
+            )
+            coefficient = Coefficient(choices, nonzero if term else constant(1), negative, large)
+            terms.append(Factors(limbs(a, bits) if ways > 1 else [a], limbs(folding.digits(stage, b), bits), coefficient))
+        return circuit, Karatsuba(stage, self.split, terms, partial(folding.held, stage))
 
     def _compute(self, coefficients: tuple[int, ...], *operands: int) -> int:
         values = [words.to_integer(word, self.format.word_bits) for word in operands]
@@ -113,24 +119,11 @@ def product_bound(reduction: Reduction, coefficients: tuple[int, ...], *operands
     return reduction.bound(low, high)
 
 
-class MontgomeryMultiplier(ArithmeticUnit):
-    """(k·a·b + l·c·d)/R modulo p, for any words, with the latency and the interval of its plan."""
-
-    def __init__(self, plan: MultiplierPlan) -> None:
-        self._plan = plan
-        super().__init__(plan.description.name, plan.format.word_bits, plan.description.operations)
-
-    def elaborate(self, platform: object) -> Module:
-        m = Module()
-        datapath = self._plan.datapath
-        started = Signal(self._plan.latency)
-        pulses = Cat(self.start, started)
-        m.d.sync += started.eq(pulses)
-
-        given = {net: pulses[cycle] for cycle, net in datapath.folding.pulses.items()}
-        given |= {datapath.control: self.control, **dict(zip(datapath.operands, self.operands, strict=True))}
-        m.d.comb += [self.result.eq(realise(m, datapath.result, given)), self.done.eq(started[-1])]
-        return m
+def _control(coefficients: Sequence[int]) -> int:
+    """For each term: whether it is negative, whether it is there though not the first, and whether it is large."""
+    return sum(
+        ((k < 0) | (term > 0) << 1 | (abs(k) > 1) << 2) << _FLAGS * term for term, k in enumerate(coefficients)
+    )
 
 
 def _weight(coefficients: Iterable[Iterable[int]]) -> int:
@@ -138,59 +131,68 @@ def _weight(coefficients: Iterable[Iterable[int]]) -> int:
 
 
 @cache
-def _foldings(modulus: int, terms: int, beta: int, depth: float) -> list[list[MultiplierPlan]]:
+def _foldings(modulus: int, terms: int, beta: int, clock: Clock) -> list[list[MultiplierPlan]]:
     """For each interval, shortest first, a plan with each split."""
     pairs = dict.fromkeys([(1, 1), (1, -1), (1, beta)]) if terms == 2 else {}
     coefficients = ((1,), (-1,), *pairs)
-    bits, stage = words.word_bits(modulus), Stage("multiplier", depth)
-    radix_bits = least_radix_bits(modulus, _weight(coefficients))
-
-    plan_of = partial(MultiplierPlan, modulus, coefficients, depth=depth)
-    found = [[plan_of(1, radix_bits, split) for split in splits(stage, bits - 1)]]
-    steps_by_digit = {size: -(-radix_bits // size) for size in range(stage.widest, LEAST_DIGIT_BITS - 1, -1)}
-    for steps in sorted(set(steps_by_digit.values()) - {1}):
-        size = max(-(-radix_bits // steps), LEAST_DIGIT_BITS)
-        found.append([plan_of(steps, size, split) for split in splits(stage, size)])
+    bits, radix_bits = words.word_bits(modulus) - 1, least_radix_bits(modulus, _weight(coefficients))
+    sizes = range(2 * WIDEST_LIMB, LEAST_DIGIT_BITS - 1, -1)
+    found = []
+    for steps in sorted({1, *(-(-radix_bits // size) for size in sizes)}):
+        folding = Folding(steps, max(-(-radix_bits // steps), LEAST_DIGIT_BITS))
+        ways = splits(clock.family.dsp, min(bits, folding.digit_bits))
+        found.append([MultiplierPlan(modulus, coefficients, folding, split, clock) for split in ways])
     return found
 
 
+def intervals(modulus: int, clock: Clock, terms: int = 1, beta: int = -1) -> list[int]:
+    """Those that have a plan, shortest first."""
+    return [candidates[0].interval for candidates in _foldings(modulus, terms, beta, clock)]
+
+
 def plans(
-    modulus: int, dsps: int, terms: int = 1, *, beta: int = -1, depth: float = DEPTH
+    modulus: int, clock: Clock, dsps: int, terms: int = 1, *, beta: int = -1, intervals: Container[int] = _ANY
 ) -> Iterator[MultiplierPlan]:
-    """For each interval that `dsps` allow, shortest first, the preferred plan.
+    """For each of `intervals` that `dsps` allow, shortest first, the preferred plan.
 
     `terms` is 1, or 2 for a·b ± c·d and a·b + beta·c·d too.
     """
-    bits = words.word_bits(modulus) - 1
-    for candidates in _foldings(modulus, terms, beta, depth):
-        b_bits = min(bits, candidates[0].digit_bits)
-        hopeful = (each for each in candidates if terms * fewest_tiles(bits, b_bits, each.split) <= dsps)
-        if fitting := [each for each in hopeful if each.dsps <= dsps]:
-            yield preferred(fitting)
+    bits, dsp = words.word_bits(modulus) - 1, clock.family.dsp
+    for candidates in _foldings(modulus, terms, beta, clock):
+        if candidates[0].interval in intervals:
+            b_bits = min(bits, candidates[0].folding.digit_bits)
+            hopeful = (each for each in candidates if terms * fewest_tiles(dsp, bits, b_bits, each.split) <= dsps)
+            if fitting := [each for each in hopeful if each.dsps <= dsps]:
+                yield preferred(fitting)
 
 
 def preferred(fitting: Sequence[P]) -> P:
-    """Of plans that differ in their split, one of low latency and then of low area."""
-    simplest = min(fitting, key=lambda each: (each.split.ways, each.dsps))
-    leanest = min(fitting, key=lambda each: each.dsps)
-    return min(simplest, leanest, key=lambda each: (each.latency, each.luts + LUTS_PER_DSP * each.dsps))
+    """Of plans that differ in their split, one of low latency and then of low area.
+
+    Only those compete that save DSPs over every plan with fewer ways. A larger budget only adds to them.
+    """
+    rivals: list[P] = []
+    for each in sorted(fitting, key=lambda each: (each.split.ways, each.dsps)):
+        if not rivals or each.dsps < rivals[-1].dsps:
+            rivals.append(each)
+    return min(rivals, key=lambda each: (each.unit.latency, each.unit.area.luts + LUTS_PER_DSP * each.dsps))
 
 
-def least_dsps(modulus: int, terms: int = 1, beta: int = -1, depth: float = DEPTH) -> int:
+def least_dsps(modulus: int, clock: Clock, terms: int = 1, beta: int = -1) -> int:
     """The smallest budget that has a plan: one row of tiles for each term."""
-    return min(each.dsps for each in _foldings(modulus, terms, beta, depth)[-1])
+    return min(each.dsps for each in _foldings(modulus, terms, beta, clock)[-1])
 
 
 def plan(
-    modulus: int, dsps: int, terms: int = 1, *, beta: int = -1, luts: int | None = None, depth: float = DEPTH
+    modulus: int, clock: Clock, dsps: int, terms: int = 1, *, beta: int = -1, luts: int | None = None
 ) -> MultiplierPlan:
     """The fastest multiplier within `dsps` and, by its estimate, `luts`."""
     too_large = []
-    for candidate in plans(modulus, dsps, terms, beta=beta, depth=depth):
-        if luts is None or candidate.luts <= luts:
+    for candidate in plans(modulus, clock, dsps, terms, beta=beta):
+        if luts is None or candidate.unit.area.luts <= luts:
             return candidate
-        too_large.append(candidate.luts)
-    need = f"{min(too_large)} LUTs" if too_large else f"{least_dsps(modulus, terms, beta, depth)} DSPs"
+        too_large.append(candidate.unit.area.luts)
+    need = f"{min(too_large)} LUTs" if too_large else f"{least_dsps(modulus, clock, terms, beta)} DSPs"
     budget = luts if too_large else dsps
     raise InputError(
         f"a Montgomery multiplier of {modulus.bit_length()} bits needs at least {need}, not {budget}"

@@ -1,10 +1,12 @@
 """The number format: a word is a two's-complement integer that is only congruent to its value."""
 
 from pairsmith.compiler.machine import Bound, NumberFormat
+from pairsmith.gateware.arithmetic.span import Span
 
 HEADROOM_BITS = 12
 """With the sign, so a word holds at least ±2,048 p."""
-STORED_MODULI = 128
+STORED_BITS = 7
+"""What passes between routines has about this many bits more than p, and a sign. REDUCE gets any word there."""
 
 
 def word_bits(modulus: int) -> int:
@@ -13,13 +15,14 @@ def word_bits(modulus: int) -> int:
 
 def number_format(modulus: int, radix_bits: int) -> NumberFormat:
     """Montgomery form for R = 2^radix_bits."""
+    most = (1 << modulus.bit_length() + STORED_BITS) + modulus
     return NumberFormat(
         word_bits=word_bits(modulus),
         modulus=modulus,
         encode=int,
         factor=pow(2, -radix_bits, modulus),
         beat=((0, modulus - 1),),
-        stored=((-STORED_MODULI * modulus, STORED_MODULI * modulus),),
+        stored=((-most, most),),
     )
 
 
@@ -34,3 +37,7 @@ def to_word(integer: int, bits: int) -> int:
 def word_bound(bits: int) -> Bound:
     """Everything that a word can hold."""
     return ((-(1 << bits - 1), (1 << bits - 1) - 1),)
+
+
+def word_span(form: NumberFormat) -> Span:
+    return Span.of_bits(form.word_bits, signed=True)

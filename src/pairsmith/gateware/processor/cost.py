@@ -1,42 +1,44 @@
 """What a processor takes of an FPGA besides its units, estimated without making any gateware."""
 
-from pairsmith.compiler.machine import Lane, Machine
+from pairsmith.compiler.machine import Machine
 from pairsmith.compiler.program import Program
+from pairsmith.devices import Area, Family
+from pairsmith.gateware.arithmetic.graph import SHIFT_REGISTER_CYCLES
 from pairsmith.gateware.processor.encoding import Encoding
+from pairsmith.gateware.processor.registers import sources
+from pairsmith.gateware.processor.station import padding
 
-_BLOCK_KBITS = 18
-_BLOCK_SHAPES = {512: 36, 1024: 18, 2048: 9, 4096: 4, 8192: 2, 16384: 1}
-"""The width of a block RAM at each of its depths."""
-_CONTROL_LUTS = 300
-_LUTS_A_PORT = 40
+_CONTROL = Area(luts=300, ffs=200)
+_A_CONTEXT = Area(luts=10, ffs=180)
+_AN_ADDRESS = Area(luts=40, ffs=40)
 """For its window's base and adder."""
 
 
-def processor_luts(machine: Machine, lut_inputs: int = 6) -> int:
-    """Nearly all are in the multiplexers of whole words."""
-    ports = sum(lane.read_ports for lane in machine.lanes)
-    choices = [len(machine.lanes)] * ports
-    choices += [_results(lane, machine.contexts) + (number == 0) for number, lane in enumerate(machine.lanes)]
-    a_bit = sum(-(-(ways - 1) // (lut_inputs // 2)) if lut_inputs > 4 else ways - 1 for ways in choices)
-    return _CONTROL_LUTS + _LUTS_A_PORT * (ports + len(machine.lanes)) + a_bit * machine.format.word_bits
+def processor_logic(machine: Machine, lut_inputs: int) -> Area:
+    """Nearly all of it is in the multiplexers and the registers of whole words."""
+    banks, latencies = len(machine.lanes), machine.latencies
+    ports, ways = sum(lane.read_ports for lane in machine.lanes), sources(banks, latencies.forwarding)
+    reads = [ways, *[banks] * (latencies.forwarding > 0)] * ports
+    luts = sum(-(-(choices - 1) // 3) if lut_inputs > 4 else choices - 1 for choices in reads)
+    for number, lane in enumerate(machine.lanes):
+        luts += -(-(len(lane.units) + 2 * (number == 0) - 1) // (lut_inputs - 1))
+    # Each read and each write has a register, and so have the beats on their way in and out.
+    ffs = ports * (1 + (latencies.read - 2) * ways) + banks + 2 + (latencies.forwarding > 0) * (ports if banks > 1 else 1)
+    for unit in (unit for lane in machine.lanes for unit in lane.units):
+        waits = padding(machine, unit.least_latency)
+        in_luts = waits >= SHIFT_REGISTER_CYCLES + 2
+        luts, ffs = luts + in_luts, ffs + (2 if in_luts else waits)
+    words = Area(luts * machine.format.word_bits, ffs * machine.format.word_bits)
+    return sum([_A_CONTEXT] * machine.contexts + [_AN_ADDRESS] * (ports + banks), _CONTROL + words)
 
 
-def register_kbits(machine: Machine, rows: int = 1) -> int:
+def register_kbits(machine: Machine, family: Family, rows: int = 1) -> int:
     copies = len(machine.lanes) * sum(lane.read_ports for lane in machine.lanes)
-    return copies * _kbits(machine.contexts << (rows - 1).bit_length(), machine.format.word_bits)
+    return copies * family.block_kbits(machine.contexts << (rows - 1).bit_length(), machine.format.word_bits)
 
 
-def processor_kbits(program: Program) -> int:
+def processor_memory(program: Program, family: Family) -> Area:
     encoding = Encoding(program)
-    roms = _kbits(len(program.words), encoding.word.size) + _kbits(len(program.calls), encoding.call.size)
-    return register_kbits(program.machine, program.rows) + roms
-
-
-def _results(lane: Lane, contexts: int) -> int:
-    return sum(1 if unit.pipelined else contexts for unit in lane.units)
-
-
-def _kbits(words: int, bits: int) -> int:
-    """Synthesis saves multiplexers by taking the shallowest shape that holds every word."""
-    depth = next((depth for depth in _BLOCK_SHAPES if depth >= words), max(_BLOCK_SHAPES))
-    return _BLOCK_KBITS * -(-words // depth) * -(-bits // _BLOCK_SHAPES[depth])
+    code = family.block_kbits(len(program.words), encoding.word.size)
+    calls = family.block_kbits(len(program.calls), encoding.call.size)
+    return Area(bram_kbits=register_kbits(program.machine, family, program.rows) + code + calls)

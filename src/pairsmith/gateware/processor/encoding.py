@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from amaranth import Mux, Value
+from amaranth import Const, Mux, Value
 from amaranth.lib import data
 
-from pairsmith.compiler.program import Exit, Program, Register, Word
+from pairsmith.compiler.program import Exit, Program, Register
 
 
 class Encoding:
@@ -30,58 +30,47 @@ class Encoding:
             )
             for number, lane in enumerate(program.machine.lanes)
         }
-        # A block RAM answers too late to steer its own next read, so each entry has what steers the next one.
-        self.pace = data.StructLayout({"wait": _bits(word.wait for word in program.words), "last": 1})
-        self.course = data.StructLayout(
+        self.pace = data.StructLayout(
+            {"wait": _bits(word.wait for word in program.words), "last": 1, "last_but_one": 1}
+        )
+        # A block RAM answers too late to steer its own next read, so each word has the pace of the next.
+        self.word = data.StructLayout({**lanes, "next_pace": self.pace})
+        self.call = data.StructLayout(
             {
-                "pace": self.pace,
+                "bases": data.ArrayLayout(program.address_bits, self.windows),
                 "gap": _bits(call.gap for call in program.calls),
                 "exit": _bits(Exit),
                 "successor": _bits(call.address for call in program.calls),
             }
         )
-        self.word = data.StructLayout({**lanes, "next_pace": self.pace})
-        self.call = data.StructLayout(
-            {"bases": data.ArrayLayout(program.address_bits, self.windows), "next_course": self.course}
-        )
 
     def words(self) -> list[int]:
         words = self._program.words
         packed = []
-        for word, following in zip(words, (*words[1:], words[0]), strict=True):
+        for word, following, beyond in zip(words, (*words[1:], words[0]), (*words[2:], *words[:2]), strict=True):
             fields = []
             for number, issue in enumerate(word.issues):
                 fields.append((issue.opcode, _bits([len(self._program.opcodes[number])])))
                 fields += [(self._register(r), self._register_bits) for r in (*issue.reads, issue.write)]
-            packed.append(_packed([*fields, (self._pace(following), self.pace.size)]))
+            fields += [(following.wait, self.pace["wait"].width), (following.last, 1), (beyond.last, 1)]
+            packed.append(_packed(fields))
         return packed
 
     def calls(self) -> list[int]:
-        packed = []
-        for number, call in enumerate(self._program.calls):
-            bases = [(base, self._program.address_bits) for base in (*call.bases, *[0] * self.windows)]
-            course = self.course_of(number + 1).as_bits()
-            packed.append(_packed([*bases[: self.windows], (course, self.course.size)]))
+        calls, packed = self._program.calls, []
+        for call, following in zip(calls, (*calls[1:], calls[0]), strict=True):
+            bases = _packed((base, self._program.address_bits) for base in call.bases)
+            widths = (field.width for _, field in self.call)
+            packed.append(_packed(zip((bases, call.gap, call.exit, following.address), widths, strict=True)))
         return packed
 
-    def course_of(self, number: int) -> data.Const:
-        """The pace of a call's first word, what follows the call, and where the next call's code is."""
-        calls = self._program.calls
-        call, following = calls[number % len(calls)], calls[(number + 1) % len(calls)]
-        values = (self._pace(self._program.words[call.address]), call.gap, call.exit, following.address)
-        widths = (field.width for _, field in self.course)
-        return self.course.from_bits(_packed(zip(values, widths, strict=True)))
-
-    def address(self, register: Value, bases: data.View) -> Value:
-        """The address that a register field names, given the bases of the running call's windows."""
+    def address(self, register: Value, bases: data.View) -> tuple[Value, Value]:
+        """Two numbers whose sum is the address that a field names, given the bases of the call's windows."""
         bits = self._program.address_bits
         if not self.windows:
-            return register[:bits]
+            return register[:bits], Const(0, 0)
         base = bases[register[self._offset_bits :][: self._window_bits] if self.windows > 1 else 0]
-        return Mux(register[-1], base + register[: self._offset_bits], register[:bits])[:bits]
-
-    def _pace(self, word: Word) -> int:
-        return _packed([(word.wait, self.pace["wait"].width), (word.last, 1)])
+        return Mux(register[-1], register[: self._offset_bits], register[:bits]), Mux(register[-1], base, 0)
 
     def _register(self, register: Register) -> int:
         if register.window is None:

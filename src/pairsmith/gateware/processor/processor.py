@@ -2,44 +2,62 @@
 
 from collections.abc import Sequence
 
-from amaranth import Array, Const, Module, Mux, Signal, Value
-from amaranth.lib import wiring
+from amaranth import Array, Const, Module, Mux, Value
+from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from pairsmith.compiler.machine import FETCH_TICKS
 from pairsmith.compiler.program import Program
 from pairsmith.gateware.beat import beat_stream
 from pairsmith.gateware.processor.delay import delayed
 from pairsmith.gateware.processor.encoding import Encoding
-from pairsmith.gateware.processor.lane import GatewareLane, LaneDatapath
+from pairsmith.gateware.processor.lane import LaneDatapath
 from pairsmith.gateware.processor.registers import RegisterFile
 from pairsmith.gateware.processor.reply import ReplyCollector, reply_cycles
 from pairsmith.gateware.processor.sequencer import Sequencer
 from pairsmith.gateware.processor.turns import Turns
+from pairsmith.gateware.unit import ArithmeticUnit
+
+_FETCH_CYCLES = 3
+"""The least: a register after the ROM, one after the choice of window, and one after its adder."""
 
 
 class Processor(wiring.Component):
-    """Runs a program on each request of `input`, and gives its reply on `output`.
+    """Runs a program on each request of `input`, and gives its reply on `output`. `units` are by lane.
 
     There are no interlocks: the program's schedule keeps every operand in time. For a request of one group
-    whose beats come back to back, `latency` runs from the first beat in to the last beat out, both counted,
-    and `interval` is the average distance between replies.
+    whose beats come as fast as they are taken, `latency` runs from the first beat in to the last beat out, both
+    counted, and `interval` is the average distance between replies.
+
+    If it `wipes`, then `wipe_cycles` after a reply or a reset nothing in it depends on any earlier request,
+    once the data of `input` does not.
     """
 
-    def __init__(self, program: Program, lanes: Sequence[GatewareLane], data_bits: int) -> None:
-        self.program = program
-        self._lanes = lanes
-        contexts = program.machine.contexts
-        self.latency = (program.ticks() - 1) * contexts + reply_cycles(program.machine) + 1
-        self.interval = program.ticks() + -(-reply_cycles(program.machine) // contexts)
+    def __init__(
+        self, program: Program, units: Sequence[Sequence[ArithmeticUnit]], data_bits: int, wipes: bool = False
+    ) -> None:
+        self.program, self._units, self._wipes = program, units, wipes
+        machine = program.machine
+        contexts, replying = machine.contexts, reply_cycles(machine)
+        self.latency = (program.ticks() - 1) * contexts + replying + 1
+        self.interval = program.ticks() + machine.ticks(replying)
+        self.wipe_cycles = self._wipe_cycles() if wipes else None
         super().__init__({"input": In(beat_stream(data_bits)), "output": Out(beat_stream(data_bits))})
+
+    def _wipe_cycles(self) -> int:
+        """The rows are swept while the last words that were read drain from the units."""
+        program, contexts = self.program, self.program.machine.contexts
+        flushes = [unit.flush_cycles for lane in self._units for unit in lane]
+        assert None not in flushes, "a unit keeps its last operands"
+        replying = reply_cycles(program.machine)
+        draining = replying + 2 * contexts + max(cycles or 0 for cycles in flushes)
+        return replying + contexts + max((program.rows - program.constant_rows) * contexts, draining)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        program = self.program
+        program, fetch = self.program, self.program.machine.latencies.fetch
         encoding = Encoding(program)
         m.submodules.turns = turns = Turns(program.machine.contexts)
-        m.submodules.sequencer = sequencer = Sequencer(program, encoding)
+        m.submodules.sequencer = sequencer = Sequencer(program, encoding, self._wipes)
         m.submodules.registers = registers = RegisterFile(program)
         m.submodules.reply = reply = ReplyCollector(program, len(self.output.payload.data))
         wiring.connect(m, reply.output, wiring.flipped(self.output))
@@ -55,56 +73,66 @@ class Processor(wiring.Component):
             turns.load.eq(load),
             turns.loaded.eq(load & self.input.payload.last),
             turns.released.eq(release),
-            reply.reading.eq(sequencer.replying),
+            reply.reading.eq(sequencer.reading),
             reply.beat.eq(sequencer.beat),
             reply.status.eq(sequencer.status),
             reply.word.eq(registers.words[0]),
             reply.release.eq(release),
-            registers.read_context.eq(delayed(m, turns.context, 1, "read_context")),
-            registers.write_context.eq(turns.context),
+            registers.next_context.eq(delayed(m, turns.context, fetch - 1, "context")),
         ]
-        self._join_lanes(m, encoding, sequencer, registers, turns.context)
-        # A context that could load has nothing in flight, so bank 0's write port is free on its turn.
-        with m.If(sequencer.can_load):
-            rows = [address >> program.machine.bank_bits for address in program.inputs]
-            m.d.comb += [
-                registers.writes[0].enable.eq(load),
-                registers.writes[0].row.eq(_table(rows, sequencer.beat)),
-                registers.written[0].eq(self.input.payload.data),
-            ]
+        lanes = [LaneDatapath(program, number, units) for number, units in enumerate(self._units)]
+        for number, lane in enumerate(lanes):
+            m.submodules[f"lane_{number}"] = lane
+        self._decode(m, encoding, sequencer, registers, lanes)
+        self._write(m, sequencer, registers, lanes)
         return m
 
-    def _join_lanes(
-        self, m: Module, encoding: Encoding, sequencer: Sequencer, registers: RegisterFile, context: Value
+    def _decode(
+        self, m: Module, encoding: Encoding, sequencer: Sequencer, registers: RegisterFile, lanes: Sequence[LaneDatapath]
     ) -> None:
+        """A port with nothing to read is given address 0, so that idle units see only zeros."""
         program = self.program
-        fetch = FETCH_TICKS * program.machine.contexts
-        issuing = delayed(m, sequencer.issue, fetch, "issuing", control=True)
-        instruction = delayed(m, sequencer.word, fetch, "instruction")
-        bases = delayed(m, sequencer.call.bases, fetch, "bases")
-        beat = delayed(m, sequencer.beat, fetch, "reply_beat")
+        early = 1 + program.machine.latencies.fetch - _FETCH_CYCLES
+        issuing = delayed(m, sequencer.issue, early, "issuing", control=True)
+        reading = delayed(m, sequencer.reading, early, "reading", control=True)
+        instruction = delayed(m, sequencer.word, early, "instruction")
+        bases = delayed(m, sequencer.bases, early, "bases")
+        output = Mux(reading, _table(program.outputs, delayed(m, sequencer.beat, early, "reply_beat")), 0)
+
+        def address(name: str, register: Value, idle: Value | int = 0) -> Value:
+            offset, base = encoding.address(register, data.View(sequencer.bases.shape(), bases))
+            offset = delayed(m, Mux(issuing, offset, idle), 1, f"{name}_offset")
+            base = delayed(m, Mux(issuing, base, 0), 1, f"{name}_base")
+            return delayed(m, (offset + base)[: program.address_bits], 1, name)
+
         port = 0
-        for number, lane in enumerate(self._lanes):
-            datapath = m.submodules[f"lane_{number}"] = LaneDatapath(program, number, lane)
+        for number, lane in enumerate(lanes):
             issue = instruction[f"lane_{number}"]
-            for read, word in zip(issue.reads, datapath.words, strict=True):
-                address = encoding.address(read, bases)
-                if port == 0:
-                    address = Mux(issuing, address, _table(program.outputs, beat))
-                m.d.comb += registers.addresses[port].eq(delayed(m, address, 1, f"address_{port}"))
+            for read, word in zip(issue.reads, lane.words, strict=True):
+                m.d.comb += registers.addresses[port].eq(address(f"address_{port}", read, 0 if port else output))
                 m.d.comb += word.eq(registers.words[port])
                 port += 1
-            opcode = Signal.like(datapath.opcode, name=f"opcode_{number}")
-            m.d.sync += opcode.eq(Mux(issuing, issue.opcode, 0))
-            row = encoding.address(issue.write, bases)[program.machine.bank_bits :]
             m.d.comb += [
-                datapath.context.eq(context),
-                datapath.opcode.eq(opcode),
-                datapath.row.eq(delayed(m, row, 1, f"row_{number}")),
-                registers.writes[number].enable.eq(datapath.write),
-                registers.writes[number].row.eq(datapath.write_row),
-                registers.written[number].eq(datapath.result),
+                lane.opcode.eq(delayed(m, Mux(issuing, issue.opcode, 0), 2, f"opcode_{number}", control=True)),
+                lane.row.eq(address(f"target_{number}", issue.write)[program.machine.bank_bits :]),
             ]
+
+    def _write(self, m: Module, sequencer: Sequencer, registers: RegisterFile, lanes: Sequence[LaneDatapath]) -> None:
+        """A context that loads or wipes has nothing in flight, so on its turn every lane gives zeros."""
+        program = self.program
+        lag = program.machine.latencies.fetch - program.machine.latencies.write
+        rows = [address >> program.machine.bank_bits for address in program.inputs]
+        loading = delayed(m, sequencer.load, lag, "loading", control=True)
+        loaded = delayed(m, self.input.payload.data, lag, "loaded")
+        input_row = delayed(m, _table(rows, sequencer.beat), lag, "input_row")
+        wiping = delayed(m, sequencer.wiping, lag, "wiping", control=True)
+        wiped_row = delayed(m, sequencer.row, lag, "wiped_row")
+        for number, lane in enumerate(lanes):
+            enable, row, result = lane.write.enable | wiping, lane.write.row | Mux(wiping, wiped_row, 0), lane.result
+            if number == 0:
+                enable, row, result = enable | loading, row | Mux(loading, input_row, 0), result | Mux(loading, loaded, 0)
+            write = registers.writes[number]
+            m.d.comb += [write.enable.eq(enable), write.row.eq(row), registers.results[number].eq(result)]
 
 
 def _table(entries: Sequence[int], index: Value) -> Value:

@@ -1,66 +1,105 @@
 """A register file with many ports, from RAMs with one read port and one write port."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from amaranth import Array, Cat, Module, Signal
-from amaranth.lib import data, memory, wiring
+from amaranth import Array, Cat, Module, Mux, Signal, Value
+from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
 
+from pairsmith.compiler.machine import Latencies
 from pairsmith.compiler.program import Program
-from pairsmith.gateware.processor.delay import delayed
+from pairsmith.devices import Clock
+from pairsmith.gateware.processor.delay import delayed, delayed_word
+from pairsmith.gateware.processor.lane import write_layout
 from pairsmith.gateware.shared import shared
+
+MOST_FORWARDING = 2
+_RAM_AND_CHOICE = 2
+"""The least cycles of a read."""
+
+
+def sources(banks: int, forwarding: int) -> int:
+    """What a read port chooses among: each bank, a word as it is written, and each word that is about to be."""
+    return banks + (forwarding > 0) + banks * (forwarding > 1)
+
+
+def latencies_for(clock: Clock, banks: int, forwarding: int = 0) -> Latencies:
+    """A read takes a cycle more where the choice of its source is too deep to follow a RAM."""
+    delays, ways = clock.family.delays, sources(banks, forwarding)
+    levels = clock.family.levels(ways + (ways - 1).bit_length())
+    path = delays.ram_out + delays.block_wire + levels * (delays.wire(1) + delays.lut) + delays.setup
+    return Latencies(read=_RAM_AND_CHOICE + (path > clock.period), forwarding=forwarding)
 
 
 class RegisterFile(wiring.Component):
     """Each lane writes a bank of its own, and each read port has a copy of every bank.
 
-    `words[i]` is the register at `addresses[i]` of `read_context`, two cycles later. `writes[i]` goes to
-    bank i of `write_context`, and can be read from the next cycle on.
+    `words[i]` is the register at `addresses[i]`, after the machine's read latency. `writes[i]` and `results[i]`
+    go through a register to bank i. That write is for `next_context`, and so are the addresses a cycle later.
     """
 
     def __init__(self, program: Program) -> None:
         self._program = program
         machine = program.machine
-        self._row_bits = program.address_bits - machine.bank_bits
         ports = sum(lane.read_ports for lane in machine.lanes)
-        write = data.StructLayout({"enable": 1, "row": self._row_bits})
+        assert machine.contexts == 1 or not machine.latencies.forwarding, "a tick is longer than the path around"
         super().__init__(
             {
-                "read_context": In(range(machine.contexts)),
+                "next_context": In(range(machine.contexts)),
                 "addresses": In(program.address_bits).array(ports),
                 "words": Out(machine.format.word_bits).array(ports),
-                "write_context": In(range(machine.contexts)),
-                "writes": In(write).array(len(machine.lanes)),
-                "written": In(machine.format.word_bits).array(len(machine.lanes)),
+                "writes": In(write_layout(program)).array(len(machine.lanes)),
+                "results": In(machine.format.word_bits).array(len(machine.lanes)),
             }
         )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        bank_bits = self._program.machine.bank_bits
+        machine = self._program.machine
+        bank_bits, context = machine.bank_bits, delayed(m, self.next_context, 1, "context")
+        writes = [Signal.like(write, name=f"write_{bank}") for bank, write in enumerate(self.writes)]
+        written = [delayed(m, result, 1, f"written_{bank}") for bank, result in enumerate(self.results)]
+        m.d.sync += [register.eq(write) for register, write in zip(writes, self.writes, strict=True)]
         for port, (address, word) in enumerate(zip(self.addresses, self.words, strict=True)):
+            bank, row = address[:bank_bits], address[bank_bits:]
             candidates = []
-            for bank, (write, written) in enumerate(zip(self.writes, self.written, strict=True)):
-                ram = shared(f"bank_{bank}", partial(_Ram, len(word), self._contents(bank)))
-                m.submodules[f"port_{port}_bank_{bank}"] = ram
+            for number, write in enumerate(writes):
+                ram = shared(f"bank_{number}", partial(_Ram, len(word), self._contents(number)))
+                m.submodules[f"port_{port}_bank_{number}"] = ram
                 m.d.comb += [
-                    ram.read_address.eq(Cat(address[bank_bits:], self.read_context)),
+                    ram.read_address.eq(Cat(row, context)),
                     ram.write_enable.eq(write.enable),
-                    ram.write_address.eq(Cat(write.row, self.write_context)),
-                    ram.write_word.eq(written),
+                    ram.write_address.eq(Cat(write.row, self.next_context)),
+                    ram.write_word.eq(written[number]),
                 ]
                 candidates.append(ram.read_word)
-            chosen = Signal(len(word), name=f"chosen_{port}", reset_less=True)
-            bank_read = delayed(m, address[:bank_bits], 1, f"bank_{port}")
-            unused = [candidates[-1]] * ((1 << bank_bits) - len(candidates))
-            m.d.sync += chosen.eq(Array(candidates + unused)[bank_read] if bank_bits else candidates[0])
-            m.d.comb += word.eq(chosen)
+            source = bank
+            if machine.latencies.forwarding:
+                source = Mux(_is_written(writes, bank, row), len(candidates), source)
+                candidates.append(delayed(m, _chosen(written, bank), 1, f"forwarded_{port}"))
+            if machine.latencies.forwarding > 1:
+                source = Mux(_is_written(self.writes, bank, row), len(candidates) + bank, source)
+                candidates += written
+            extra = machine.latencies.read - _RAM_AND_CHOICE
+            source = delayed(m, source[: (len(candidates) - 1).bit_length()], 1 + extra, f"source_{port}")
+            candidates = [delayed(m, candidate, extra, f"candidate_{port}") for candidate in candidates]
+            m.d.comb += word.eq(delayed_word(m, _chosen(candidates, source), 1, f"word_{port}"))
         return m
 
     def _contents(self, bank: int) -> list[int]:
         machine, constants = self._program.machine, self._program.constants
-        rows = [constants.get(row << machine.bank_bits | bank, 0) for row in range(1 << self._row_bits)]
+        rows = [constants.get(row << machine.bank_bits | bank, 0) for row in range(1 << self._program.row_bits)]
         return rows * machine.contexts
+
+
+def _is_written(writes: Sequence[Signal], bank: Value, row: Value) -> Value:
+    return _chosen([write["enable"] & (write["row"] == row) for write in writes], bank)
+
+
+def _chosen(candidates: Sequence[Value], index: Value) -> Value:
+    unused = [candidates[-1]] * ((1 << len(index)) - len(candidates))
+    return Value.cast(Array([*candidates, *unused])[index]) if len(index) else candidates[0]
 
 
 class _Ram(wiring.Component):

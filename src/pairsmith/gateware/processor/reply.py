@@ -4,7 +4,7 @@ from amaranth import Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from pairsmith.compiler.machine import FETCH_TICKS, READ_CYCLES, Machine
+from pairsmith.compiler.machine import Machine
 from pairsmith.compiler.program import Program
 from pairsmith.gateware.beat import STATUS_BITS, beat_stream
 from pairsmith.gateware.processor.delay import delayed
@@ -12,7 +12,7 @@ from pairsmith.gateware.processor.delay import delayed
 
 def reply_cycles(machine: Machine) -> int:
     """From the sequencer's asking for an element to its being on the stream."""
-    return FETCH_TICKS * machine.contexts + READ_CYCLES + 2
+    return machine.latencies.fetch + machine.latencies.read + 1
 
 
 class ReplyCollector(wiring.Component):
@@ -40,27 +40,28 @@ class ReplyCollector(wiring.Component):
         m = Module()
         passing = Signal(reply_cycles(self._program.machine) - 1)
         m.d.sync += passing.eq(Mux(self.finished, 0, passing << 1 | self.reading))
-        beat = delayed(m, self.beat, len(passing), "beat")
-        status = delayed(m, self.status, len(passing), "status")
+        beat = delayed(m, self.beat, len(passing), "beat", control=True)
+        status = delayed(m, self.status, len(passing), "status", control=True)
         wanted = Signal.like(self.beat)
         is_last = wanted == len(self._program.outputs) - 1
         is_status = wanted == 0 if self._program.has_status else 0
         word = Signal.like(self.output.payload.data, reset_less=True)
         last = Signal(reset_less=True)
-        verdict = Signal(STATUS_BITS, reset_less=True)
-        with m.If(self.output.ready | ~self.output.valid):
-            m.d.sync += [self.output.valid.eq(0), word.eq(self.word), last.eq(is_last)]
-            with m.If(passing[-1] & (beat == wanted) & ~self.finished):
-                m.d.sync += [wanted.eq(Mux(is_last, 0, wanted + 1)), self.finished.eq(is_last)]
-                m.d.sync += self.output.valid.eq(~is_status)
-                if self._program.has_status:
-                    # The request's own faults have lower codes than any that a program finds.
-                    with m.If(is_status):
-                        m.d.sync += verdict.eq(Mux(status.any(), status, self.word))
-                else:
-                    m.d.sync += verdict.eq(status)
+        verdict = Signal(STATUS_BITS)
+        empty = Signal(init=1)
+        # The word's enable has a great fan-out, so it has a register of its own.
+        takes_word = Signal(init=1, attrs={"keep": 1})
+        takes = empty & passing[-1] & (beat == wanted) & ~self.finished
+        m.d.sync += [flag.eq(Mux(empty, ~takes | is_status, self.output.ready)) for flag in (empty, takes_word)]
+        with m.If(takes_word):
+            m.d.sync += [word.eq(self.word), last.eq(is_last)]
+        with m.If(takes):
+            m.d.sync += [wanted.eq(Mux(is_last, 0, wanted + 1)), self.finished.eq(is_last)]
+        with m.If(empty & (wanted == 0)):
+            # The request's own faults have lower codes than any that a program finds.
+            m.d.sync += verdict.eq(Mux(status.any(), status, self.word) if self._program.has_status else status)
         with m.If(self.release):
             m.d.sync += self.finished.eq(0)
         payload = self.output.payload
-        m.d.comb += [payload.data.eq(word), payload.last.eq(last), payload.status.eq(verdict)]
+        m.d.comb += [self.output.valid.eq(~empty), payload.data.eq(word), payload.last.eq(last), payload.status.eq(verdict)]
         return m

@@ -2,35 +2,32 @@
 
 from collections.abc import Sequence
 
-from amaranth import Module, Signal
-from amaranth.lib import memory, wiring
+from amaranth import Module, Mux, Signal, Value
+from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from pairsmith.compiler.machine import READ_CYCLES, WRITE_CYCLES, Operation
-from pairsmith.gateware.processor.delay import delayed
+from pairsmith.compiler.machine import Machine, Slot
+from pairsmith.gateware.processor.delay import delayed, delayed_word
 from pairsmith.gateware.unit import ArithmeticUnit
 
 
+def padding(machine: Machine, latency: int) -> int:
+    """The cycles that a result waits for its context's turn at the write port."""
+    return -machine.round_trip(latency) % machine.contexts
+
+
 class Station(wiring.Component):
-    """Gives each result with the `row` that came with its `start`, on a turn of the context that started it.
+    """Gives each result with the `row` that came with its `start`, a whole number of ticks after its reads."""
 
-    A pipelined unit serves every context, and its results are delayed to a whole number of ticks. Any other
-    serves one, and holds each result until `turn`.
-    """
-
-    def __init__(self, unit: ArithmeticUnit, used: Sequence[Operation], row_bits: int, contexts: int) -> None:
-        self._unit = unit
-        self._contexts = contexts
-        occupancy = unit.description.occupancy
-        overhang = max(op.latency - occupancy(op) for op in used)
-        self._in_flight = 1 + -(-overhang // min(map(occupancy, used)))
+    def __init__(self, unit: ArithmeticUnit, used: Sequence[Slot], machine: Machine, row_bits: int) -> None:
+        self._unit, self._machine, self._slot = unit, machine, used[0]
+        assert len({self._overhang(slot) for slot in used}) == 1, "rows would leave out of turn"
         super().__init__(
             {
                 "start": In(1),
                 "control": In(len(unit.control)),
                 "operands": In(len(unit.result)).array(len(unit.operands)),
                 "row": In(row_bits),
-                "turn": In(1),
                 "done": Out(1),
                 "result": Out(len(unit.result)),
                 "result_row": Out(row_bits),
@@ -42,39 +39,24 @@ class Station(wiring.Component):
         m.submodules.unit = unit = self._unit
         m.d.comb += [unit.start.eq(self.start), unit.control.eq(self.control)]
         m.d.comb += [inner.eq(outer) for inner, outer in zip(unit.operands, self.operands, strict=True)]
-        row = self._oldest_row(m)
-        if self._contexts == 1 or unit.description.pipelined:
-            padding = -(READ_CYCLES + unit.description.least_latency + WRITE_CYCLES) % self._contexts
-            m.d.comb += [
-                self.done.eq(delayed(m, unit.done, padding, "done", control=True)),
-                self.result.eq(delayed(m, unit.result, padding, "result")),
-                self.result_row.eq(delayed(m, row, padding, "row")),
-            ]
-            return m
-        waiting = Signal()
-        held = Signal.like(self.result, reset_less=True)
-        held_row = Signal.like(row, reset_less=True)
-        m.d.sync += waiting.eq(unit.done | waiting & ~self.turn)
-        with m.If(unit.done):
-            m.d.sync += [held.eq(unit.result), held_row.eq(row)]
-        m.d.comb += [self.done.eq(waiting & self.turn), self.result.eq(held), self.result_row.eq(held_row)]
+        waiting = padding(self._machine, self._slot.operation.latency)
+        m.d.comb += [
+            self.done.eq(delayed(m, unit.done, waiting, "done", control=True)),
+            self.result.eq(delayed_word(m, unit.result, waiting, "result")),
+            self.result_row.eq(self._row(m)),
+        ]
         return m
 
-    def _oldest_row(self, m: Module) -> Signal:
-        """Results leave in order, so their rows wait in a queue."""
-        oldest = Signal.like(self.row, reset_less=True)
-        if self._in_flight == 1:
-            with m.If(self.start):
-                m.d.sync += oldest.eq(self.row)
-            return oldest
-        bits = (self._in_flight - 1).bit_length()
-        m.submodules.rows = rows = memory.Memory(shape=len(self.row), depth=1 << bits, init=[])
-        write, read = rows.write_port(), rows.read_port(domain="comb")
-        head = Signal(bits)
-        tail = Signal(bits)
-        m.d.sync += [head.eq(head + self._unit.done), tail.eq(tail + self.start)]
-        m.d.comb += [write.en.eq(self.start), write.addr.eq(tail), write.data.eq(self.row)]
-        # With more than one in flight, no result takes under two cycles: time enough to read ahead.
-        m.d.comb += read.addr.eq(head + self._unit.done)
-        m.d.sync += oldest.eq(read.data)
-        return oldest
+    def _overhang(self, slot: Slot) -> int:
+        """How long a result is still on its way after its context may start the unit again."""
+        latency = slot.operation.latency
+        return latency + padding(self._machine, latency) - slot.busy * self._machine.contexts
+
+    def _row(self, m: Module) -> Value:
+        """Each context's row goes round a ring while the unit is busy with it, and then down a delay line."""
+        contexts, overhang = self._machine.contexts, self._overhang(self._slot)
+        ring = [Signal(len(self.row), name=f"ring_{place}") for place in range(contexts)]
+        m.d.sync += [
+            place.eq(earlier) for place, earlier in zip(ring, [Mux(self.start, self.row, ring[-1]), *ring], strict=False)
+        ]
+        return delayed_word(m, ring[min(overhang, 0) - 1], overhang, "row")

@@ -1,10 +1,7 @@
-"""Units whose word is a whole element c0 + c1·u of Fp2 = Fp[u]/(u² + 1): two Montgomery words side by side.
+"""Units whose word is a whole element c0 + c1·u of Fp2 = Fp[u]/(u² + 1): two Montgomery words side by side."""
 
-They have plans as those of `montgomery` do.
-"""
-
-from pairsmith.gateware.quadratic.adder import QuadraticAdderPlan
+from pairsmith.gateware.quadratic.adder import adder
 from pairsmith.gateware.quadratic.multiplier import BETA, TERMS, QuadraticMultiplierPlan, plans
-from pairsmith.gateware.quadratic.subfield import SubfieldPlan
+from pairsmith.gateware.quadratic.subfield import on_subfield
 
-__all__ = ["BETA", "TERMS", "QuadraticAdderPlan", "QuadraticMultiplierPlan", "SubfieldPlan", "plans"]
+__all__ = ["BETA", "TERMS", "QuadraticMultiplierPlan", "adder", "on_subfield", "plans"]

@@ -8,19 +8,19 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import ClassVar
 
-from amaranth.hdl import Cat, Module, Shape, Signal, Value
-
-from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation, Unit
+from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation
+from pairsmith.devices import Clock
+from pairsmith.gateware.arithmetic.adders import add, even_edges
+from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
+from pairsmith.gateware.arithmetic.heap import Heap
+from pairsmith.gateware.arithmetic.span import Span
+from pairsmith.gateware.arithmetic.tiles import limbs
 from pairsmith.gateware.montgomery import words
-from pairsmith.gateware.montgomery.heap import Heap
+from pairsmith.gateware.montgomery.folding import Folding
 from pairsmith.gateware.montgomery.karatsuba import Factors, Karatsuba, Split, fewest_tiles, splits
 from pairsmith.gateware.montgomery.multiplier import preferred, product_bound
-from pairsmith.gateware.montgomery.net import Net, fitted, port, reachable, realise
 from pairsmith.gateware.montgomery.reduction import Reduction, least_radix_bits
-from pairsmith.gateware.montgomery.stage import Stage
-from pairsmith.gateware.montgomery.tiles import limbs
-from pairsmith.gateware.quadratic.words import halves, number_format
-from pairsmith.gateware.unit import ArithmeticUnit
+from pairsmith.gateware.quadratic.words import halves, joined, number_format, parted
 
 TERMS = 3
 """The integer products in one operation."""
@@ -29,8 +29,11 @@ BETA = -1
 
 @dataclass(frozen=True)
 class QuadraticMultiplierPlan:
+    """a·b/R in Fp2, for any words."""
+
     reduction: Reduction
     split: Split
+    clock: Clock
     interval: ClassVar[int] = 1
     terms: ClassVar[int] = TERMS
 
@@ -39,57 +42,39 @@ class QuadraticMultiplierPlan:
         return number_format(self.reduction.format)
 
     @cached_property
-    def operands(self) -> list[Net]:
-        return [port(name, self.reduction.format.word_bits, signed=True) for name in ("a0", "a1", "b0", "b1")]
+    def dsps(self) -> int:
+        return sum(product.dsps for product in self._products[1])
 
     @cached_property
-    def _products(self) -> list[Karatsuba]:
-        stage = Stage("product", self.reduction.depth)
-        a0, a1, b0, b1 = (limbs(operand, self.split.limb_bits) for operand in self.operands)
-        # Limb by limb, so that no carry crosses a whole word.
-        a_sum, b_sum = list(map(stage.add, a0, a1)), list(map(stage.add, b0, b1))
-        return [
-            Karatsuba(stage, self.split, [Factors(a, b)]) for a, b in ((a0, b0), (a1, b1), (a_sum, b_sum))
-        ]
-
-    @cached_property
-    def result(self) -> Net:
-        reduction, stage = self.reduction, self._products[0].stage
-        *plain, c1 = (product.heap() for product in self._products)
-        low, high = (heap.segments(stage, reduction.edges(c1)) for heap in plain)
+    def unit(self) -> UnitPlan:
+        circuit, products = self._products
+        *plain, c1 = (product.heap() for product in products)
+        low, high = (
+            heap.segments(product.stage, even_edges(0, heap.end, heap.widest_segment(product.stage)))
+            for heap, product in zip(plain, products, strict=False)
+        )
+        for net in (*low.terms, *high.terms):
+            net.load(4)
         c0 = Heap()
         c0.include(low)
         c0.include(high, negative=True)
         c1.include(low, negative=True)
         c1.include(high, negative=True)
-        parts = [reduction.at_once(heap) for heap in (c0, c1)]
-        cycle, half = max(part.cycle for part in parts), Shape(reduction.format.word_bits)
-
-        def side_by_side(*values: Value) -> Value:
-            return Cat(fitted(value, half) for value in values)
-
-        inputs = tuple(part.at(cycle) for part in parts)
-        return Net(0, (1 << self.format.word_bits) - 1, cycle, inputs, side_by_side)
-
-    @property
-    def latency(self) -> int:
-        return self.result.cycle
+        parts = [self.reduction.graph(circuit.stage.part(name), heap) for name, heap in (("c0", c0), ("c1", c1))]
+        result = circuit.result(joined(parts, self.reduction.format))
+        product = Operation(Kind.PRODUCT, (1,), 0, result.cycle, self.interval, self._compute, self._bound)
+        return circuit.plan((product,), result)
 
     @cached_property
-    def dsps(self) -> int:
-        return sum(product.dsps for product in self._products)
-
-    @cached_property
-    def luts(self) -> int:
-        return round(sum(net.luts for net in reachable(self.result)))
-
-    @cached_property
-    def description(self) -> Unit:
-        product = Operation(Kind.PRODUCT, (1,), 0, self.latency, self.interval, self._compute, self._bound)
-        return Unit("multiplier", (product,))
-
-    def build(self) -> "QuadraticMultiplier":
-        return QuadraticMultiplier(self)
+    def _products(self) -> tuple[Circuit, list[Karatsuba]]:
+        circuit = Circuit("multiplier", self.clock, Span.of_bits(self.format.word_bits), operands=2)
+        parts = (part for operand in circuit.operands for part in parted(operand, self.reduction.format))
+        a0, a1, b0, b1 = (limbs(part, self.split.limb_bits) for part in parts)
+        # Limb by limb, so that no carry crosses a whole word.
+        stage = circuit.stage.part("product_of_sums")
+        a_sum, b_sum = ([add(stage, "sum", *pair) for pair in zip(*both, strict=True)] for both in ((a0, a1), (b0, b1)))
+        factors = {"product_0": Factors(a0, b0), "product_1": Factors(a1, b1), stage.name: Factors(a_sum, b_sum)}
+        return circuit, [Karatsuba(stage.part(name), self.split, [each]) for name, each in factors.items()]
 
     def _compute(self, a: int, b: int) -> int:
         half = self.reduction.format
@@ -106,36 +91,18 @@ class QuadraticMultiplierPlan:
         return c0 and c1 and c0 + c1
 
 
-class QuadraticMultiplier(ArithmeticUnit):
-    """a·b/R in Fp2, for any words, with the latency of its plan."""
-
-    def __init__(self, plan: QuadraticMultiplierPlan) -> None:
-        self._plan = plan
-        super().__init__(plan.description.name, plan.format.word_bits, plan.description.operations)
-
-    def elaborate(self, platform: object) -> Module:
-        m = Module()
-        plan = self._plan
-        started = Signal(plan.latency)
-        m.d.sync += started.eq(Cat(self.start, started))
-        parts = (word.word_select(index, len(word) // 2) for word in self.operands for index in range(2))
-        given = dict(zip(plan.operands, parts, strict=True))
-        m.d.comb += [self.result.eq(realise(m, plan.result, given)), self.done.eq(started[-1])]
-        return m
-
-
 @cache
-def _every_split(modulus: int, depth: float) -> list[QuadraticMultiplierPlan]:
-    reduction = Reduction(modulus, 2, least_radix_bits(modulus, 2), depth)
-    ways = splits(Stage("product", depth), words.word_bits(modulus) - 1)
-    return [QuadraticMultiplierPlan(reduction, split) for split in ways]
+def _every_split(modulus: int, clock: Clock) -> list[QuadraticMultiplierPlan]:
+    reduction = Reduction(modulus, 2, Folding(1, least_radix_bits(modulus, 2)))
+    ways = splits(clock.family.dsp, words.word_bits(modulus) - 1)
+    return [QuadraticMultiplierPlan(reduction, split, clock) for split in ways]
 
 
-def plans(modulus: int, dsps: int, depth: float) -> Iterator[QuadraticMultiplierPlan]:
+def plans(modulus: int, clock: Clock, dsps: int) -> Iterator[QuadraticMultiplierPlan]:
     """The one plan that is best within `dsps`, if any fits. None is folded."""
-    bits = words.word_bits(modulus) - 1
+    bits, dsp = words.word_bits(modulus) - 1, clock.family.dsp
     hopeful = (
-        each for each in _every_split(modulus, depth) if TERMS * fewest_tiles(bits, bits, each.split) <= dsps
+        each for each in _every_split(modulus, clock) if TERMS * fewest_tiles(dsp, bits, bits, each.split) <= dsps
     )
     if fitting := [each for each in hopeful if each.dsps <= dsps]:
         yield preferred(fitting)

@@ -1,8 +1,11 @@
 """The number format: c0 is the low half of a word and the first digit of a bound, and c1 the other."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pairsmith.compiler.machine import Bound, NumberFormat
+from pairsmith.gateware.arithmetic.net import Net, side_by_side
+from pairsmith.gateware.montgomery.words import word_span
 
 ZERO: Bound = ((0, 0),)
 
@@ -15,3 +18,11 @@ def number_format(half: NumberFormat) -> NumberFormat:
 def halves(word: int, half: NumberFormat) -> tuple[int, int]:
     c1, c0 = divmod(word, 1 << half.word_bits)
     return c0, c1
+
+
+def parted(word: Net, half: NumberFormat) -> list[Net]:
+    return [word.above(index * half.word_bits).narrowed(word_span(half)) for index in range(2)]
+
+
+def joined(parts: Sequence[Net], half: NumberFormat) -> Net:
+    return side_by_side(part.below(half.word_bits).shifted(index * half.word_bits) for index, part in enumerate(parts))

@@ -1,0 +1,318 @@
+"""Sums on carry chains: of two or three operands, of any width, and trees of them."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import combinations, pairwise, product
+from typing import NamedTuple
+
+from amaranth.hdl import Cat, Const, Value
+
+from pairsmith.gateware.arithmetic.net import Cell, Net, constant, lowest_bit, side_by_side
+from pairsmith.gateware.arithmetic.span import FLAG, Span, summed
+from pairsmith.gateware.arithmetic.stage import Stage
+
+_LEAST_SEGMENT = 24
+"""Rather than cut a wide sum finer than this, its operands wait for the next cycle."""
+_ZERO, _ONE = constant(0), constant(1)
+_Rank = tuple[int, float, int, int]
+"""The cycle in which an adder could take a term, and when in it; then where the term's bits lie."""
+
+
+class Term(NamedTuple):
+    """±net."""
+
+    net: Net
+    negative: bool = False
+
+    def __neg__(self) -> "Term":
+        return Term(self.net, not self.negative)
+
+    @property
+    def span(self) -> Span:
+        return -self.net.span if self.negative else self.net.span
+
+
+def even_edges(start: int, end: int, widest: int) -> list[int]:
+    """The ends of the fewest segments of nearly equal width that cover bits start..end."""
+    count = -((start - end) // widest)
+    return [start + (end - start) * index // count for index in range(count + 1)]
+
+
+def add(stage: Stage, name: str, *nets: Net, minus: Sequence[Net] = (), span: Span | None = None) -> Net:
+    """The sum of `nets` less that of `minus`. Where they are related, `span` gives a tighter range."""
+    return total(stage, name, [*map(Term, nets), *(Term(net, True) for net in minus)], span)
+
+
+def total(stage: Stage, name: str, terms: Iterable[Term], span: Span | None = None) -> Net:
+    """A tree of adders. With a `span` that is too narrow, the sum is modulo the power of two that it needs."""
+    terms = [term for term in terms if term.net.span != _ZERO.span] or [Term(_ZERO)]
+    if all(term.negative for term in terms):
+        terms.append(Term(_ZERO))
+    (last,) = reduced(stage, name, terms, 1, span)
+    return last.net.narrowed(span) if span else last.net
+
+
+def reduced(stage: Stage, name: str, terms: Iterable[Term], most: int, span: Span | None = None) -> list[Term]:
+    """At most this many terms with the same sum. The earliest are added first, and then the nearest."""
+    usable = stage.clock.period - stage.adder_delay(2) - stage.delays.setup
+
+    def rank(term: Term) -> _Rank:
+        net = term.net
+        if not net.runs:
+            return -1, 0, 0, 0
+        arrival = 0 if net.from_registers else stage.arrival(net)
+        cycle, arrival = (net.cycle + 1, 0) if arrival > usable else (net.cycle, arrival)
+        return cycle, arrival, net.start, net.width
+
+    waiting = [(rank(term), term) for term in terms]
+    while len(waiting) > most:
+        waiting.sort(key=lambda entry: entry[0])
+        _bring_strangers_forward(stage, waiting)
+        group = [term for _, term in waiting[:3]]
+        if len(waiting) == most + 1 or not _takes_three(stage, group, waiting[2][0][0] > waiting[1][0][0]):
+            group = group[:2]
+        del waiting[: len(group)]
+        for one, other in combinations(group, 2):
+            for key, bits in _meetings(one.net, other.net):
+                stage.meetings[key] = stage.meetings.get(key, 0) | bits
+        negative = all(term.negative for term in group)
+        net = _sum(stage, name, [-term for term in group] if negative else group, None if waiting else span)
+        waiting.append((rank(Term(net)), Term(net, negative)))
+    return [term for _, term in waiting]
+
+
+def with_carry(stage: Stage, name: str, nets: Sequence[Net], carries: Sequence[Net], span: Span) -> Net:
+    """The sum of one to three nets and of flags, which take no adder: one flag, or with three nets two."""
+    if len(nets) > 2:
+        nets, carries = _full_adders(stage, name, nets, span, (*carries, _ZERO, _ZERO)[1]), carries[:1]
+    a, b = (*nets, _ZERO)[:2]
+    return _two(stage, name, a, b, (*carries, _ZERO)[0], span)
+
+
+def add_or_subtract(stage: Stage, name: str, a: Net, b: Net, subtract: Net, span: Span, use: Net = _ONE) -> Net:
+    """a − b when one flag is high, and a + b otherwise. With `use` low, b counts as zero."""
+    bits, inputs = span.width, (a, b, subtract, use)
+
+    def addend(word: Value, negated: Value, used: Value) -> Value:
+        return _fitted(word, bits) & used.replicate(bits) ^ negated.replicate(bits)
+
+    def logic(x: Value, y: Value, negated: Value, used: Value) -> Value:
+        # x + y is x − ~y − 1. As a difference, the chain takes x as it is, and y's logic shares the bit's LUT.
+        return (Cat(0, _fitted(x, bits)) - Cat(~negated, addend(y, ~negated, used)))[1 : 1 + bits]
+
+    def make(cycle: int) -> Cell:
+        sources = tuple(net.at(cycle) for net in inputs)
+        ready, origin = _entry(stage, sources[:2])
+        ready = max(ready, *(stage.arrival(flag, bits) for flag in sources[2:]))
+        settled = ready + stage.adder_delay(2)
+        return Cell(stage.name, name, span, cycle, sources, logic, False, settled, min(origin, 0) - 1, luts=bits)
+
+    if stage.clock.family.lut_inputs > 4 and stage.fits(cell := stage.place(make, inputs)):
+        return cell.net
+    flipped = stage.logic(f"{name}_addend", addend, inputs[1:], Span.of_bits(bits))
+    return with_carry(stage, name, [a, flipped], [subtract], span)
+
+
+def _bring_strangers_forward(stage: Stage, waiting: list[tuple[_Rank, Term]]) -> None:
+    """Of equally early terms, prefer those whose bits have not met in another adder.
+
+    Synthesis would share the gate of two such bits between both adders, which makes each a level deeper.
+    """
+    for place in range(1, min(len(waiting), 3)):
+        for index in range(place, len(waiting)):
+            rank, term = waiting[index]
+            if rank[0] > waiting[place][0][0]:
+                break
+            pairs = (pair for _, chosen in waiting[:place] for pair in _meetings(chosen.net, term.net))
+            if not any(stage.meetings.get(key, 0) & bits for key, bits in pairs):
+                waiting.insert(place, waiting.pop(index))
+                break
+
+
+def _meetings(one: Net, other: Net) -> Iterator[tuple[tuple[Cell, Cell, int], int]]:
+    """For each two runs in the same places: their cells and their distance, and the bits of the first."""
+    for x, y in product(*([run for run in net.runs if run.cell.fanout > 2] for net in (one, other))):
+        low, high = max(x.place, y.place), min(x.place + x.length, y.place + y.length)
+        for first, second in ((x, y), (y, x)) if low < high else ():
+            start = first.start - first.place
+            yield (first.cell, second.cell, start - second.start + second.place), (1 << high - low) - 1 << start + low
+
+
+def _takes_three(stage: Stage, group: Sequence[Term], third_is_late: bool) -> bool:
+    """Three at once save a level, unless that alone makes the sum too wide for a cycle."""
+    bits = max(term.net.width for term in group) + 2 - sorted(term.net.start for term in group)[1]
+    return not third_is_late and not stage.widest(3) < bits <= stage.widest(2) + 1
+
+
+def _sum(stage: Stage, name: str, terms: Sequence[Term], span: Span | None) -> Net:
+    """Of two or three terms, one of them positive. Low bits that only that one reaches pass the adder by."""
+    span = span or summed(term.span for term in terms)
+    if not any(term.negative for term in terms) and _disjoint([term.net.mask for term in terms]):
+        return side_by_side(term.net for term in terms).narrowed(span)
+    first, *others = sorted(terms, key=lambda term: (term.negative, term.net.start if term.net.mask else math.inf))
+    skip = min(min(term.net.start for term in others if term.net.mask), span.width - 1)
+    upper, a = span >> skip, first.net.above(skip)
+    rest = [Term(term.net.above(skip), term.negative) for term in others]
+    if len(rest) == 1 and rest[0].negative and upper.width <= stage.widest(2, _fanout(terms)):
+        sum_ = _chain(stage, name, a, rest[0].net, _ZERO, upper, subtract=True)
+    else:
+        rows = [_complement(net, upper.width) if negative else net for net, negative in rest]
+        sum_ = with_carry(stage, name, [a, *rows], [_ONE for term in rest if term.negative], upper)
+    return side_by_side([first.net.below(skip), sum_.shifted(skip)]).narrowed(span) if skip else sum_
+
+
+def _fanout(terms: Sequence[Term]) -> int:
+    return max((run.cell.fanout for term in terms for run in term.net.runs), default=2)
+
+
+def _disjoint(masks: Sequence[int]) -> bool:
+    return not any(mask & other for index, mask in enumerate(masks) for other in masks[:index])
+
+
+def _complement(net: Net, bits: int) -> Net:
+    """−net − 1, modulo 2^bits."""
+    word = net.below(bits)
+    ones = ~(word.wired | word.fixed) % (1 << bits)
+    runs = tuple(run._replace(inverted=not run.inverted) for run in word.runs)
+    return Net(Span.of_bits(bits), net.cycle, runs, ones)
+
+
+def _full_adders(stage: Stage, name: str, nets: Sequence[Net], span: Span, carry: Net) -> tuple[Net, Net]:
+    """Two numbers with the sum of three and a flag."""
+    bits = min(span.width, max(net.width for net in nets)) if not any(n.signed for n in nets) else span.width
+    a, b, c = (net.wired | (-1 << net.width if net.signed else 0) for net in nets)
+    shared = (a & b | a & c | b & c) % (1 << bits)
+    words = [net.below(bits) for net in nets]
+
+    def make(cycle: int) -> Cell:
+        sources = tuple(net.at(cycle) for net in words)
+        ready, origin = _entry(stage, sources, fanout=3)
+        # A row of carries shares the LUTs of the chain that follows.
+        luts = shared.bit_count() * (1 if stage.clock.family.lut_inputs > 4 else 2)
+        settled, both = ready + stage.delays.lut, Span.of_bits(2 * bits)
+        logic = partial(_full_adder_rows, bits)
+        cell = Cell(stage.name, f"{name}_rows", both, cycle, sources, logic, False, settled, luts=luts)
+        cell.settled = settled + stage.delays.ripple(bits - origin)
+        return cell
+
+    # The chain should follow in the same cycle, so it is that which must fit.
+    cycle = max(net.cycle for net in words if net.runs)
+    cell = make(cycle)
+    room = stage.widest(2, ready=stage.arrival(cell.net))
+    if room < min(span.width, stage.widest(3, _fanout([*map(Term, words)]))) and not all(
+        net.at(cycle).from_registers for net in words
+    ):
+        cell = make(cycle + 1)
+    may_carry = (words[0].mask & words[1].mask | (words[0].mask | words[1].mask) & words[2].mask).bit_length()
+    carries = cell.net.above(bits).below(may_carry).shifted(1)
+    return cell.net.below(bits), side_by_side([carry, carries]).below(span.width)
+
+
+def _full_adder_rows(bits: int, *words: Value) -> Value:
+    a, b, c = (_fitted(word, bits) for word in words)
+    return Cat(a ^ b ^ c, a & b | a & c | b & c)
+
+
+def _two(stage: Stage, name: str, a: Net, b: Net, carry: Net, span: Span) -> Net:
+    """On one chain if that fits a cycle. Otherwise each segment is added alone, and then takes its carry."""
+    inputs, bits = (a, b, carry), span.width
+    ready = max(_entry(stage, [net.at(net.cycle + 1) for net in inputs])[0], 0) + _inverter(stage, inputs)
+    widest = stage.widest(2, ready=ready)
+    cycle = max(net.cycle for net in inputs if net.runs)
+    now = stage.widest(2, ready=max(stage.arrival(net.at(cycle)) for net in inputs) + _inverter(stage, inputs))
+    if bits <= widest:
+        return _chain(stage, name, a, b, carry, span)
+    edges = even_edges(0, bits, (now if now >= _LEAST_SEGMENT else widest) - 1)
+    segments, generates, passes = [], [], []
+    for index, (start, end) in enumerate(pairwise(edges)):
+        x, y = (net.above(start).below(end - start).at(cycle) for net in (a, b))
+        whole = Span.of_bits(end - start + (end < bits))
+        segments.append(_chain(stage, name, x, y, _ZERO if index else carry, whole))
+        # Where an operand has no bits, this register is one of a row that could become a shift register.
+        segments[-1].runs[0].cell.delayed().kept = True
+        generates.append(segments[-1].bit(end - start))
+        if index and end < bits:
+            # This chain shares its LUTs with the one above.
+            other = _chain(stage, f"{name}_passing", x, y, _ONE, whole, shares_luts=True)
+            passes.append(other.bit(end - start))
+    carries = _lookahead(stage, name, generates[:-1], passes)
+    digits = [segments[0].below(edges[1])]
+    for segment, carried, (start, end) in zip(segments[1:], carries, pairwise(edges[1:]), strict=True):
+        digit = _chain(stage, f"{name}_carried", segment.below(end - start), carried, _ZERO, Span.of_bits(end - start))
+        digits.append(digit.shifted(start))
+    return side_by_side(digits).narrowed(span)
+
+
+def _lookahead(stage: Stage, name: str, generates: Sequence[Net], passes: Sequence[Net]) -> list[Net]:
+    """The carry out of each segment, from one short chain. Between two segments, a bit shows the carry."""
+    if not passes:
+        return list(generates)
+    gaps = constant(sum(2 << 2 * index for index in range(len(passes))))
+    a = side_by_side(flag.shifted(2 * index) for index, flag in enumerate(generates[1:]))
+    b = side_by_side([gaps, *(flag.shifted(2 * index) for index, flag in enumerate(passes))])
+    sums = _chain(stage, f"{name}_lookahead", a, b, generates[0], Span.of_bits(2 * len(passes)))
+    shown = (sums.bit(2 * index + 1) for index in range(len(passes)))
+    return [generates[0], *(stage.logic(f"{name}_carry", Value.__invert__, [bit], FLAG) for bit in shown)]
+
+
+def _chain(
+    stage: Stage,
+    name: str,
+    a: Net,
+    b: Net,
+    carry: Net,
+    span: Span,
+    *,
+    subtract: bool = False,
+    shares_luts: bool = False,
+) -> Net:
+    bits = span.width
+    inverted = sum((1 << run.length) - 1 << run.place for n in (a, b) for run in n.runs if run.inverted)
+    varying = [net.wired | (-1 << net.width if net.signed else 0) for net in (a, b)]
+    # Where only one operand has bits, they go straight into the chain.
+    both = varying[0] & (varying[1] | b.fixed) | varying[1] & (-1 if subtract else a.fixed) | inverted
+    luts = 0 if shares_luts else (both % (1 << bits)).bit_count() + inverted.bit_count() / 2
+    if stage.clock.family.lut_inputs == 4:
+        luts = bits + inverted.bit_count()
+
+    def make(cycle: int) -> Cell:
+        sources = tuple(net.at(cycle) for net in (a, b, carry))
+        ready, origin = _entry(stage, sources)
+        settled = ready + _inverter(stage, sources) + stage.adder_delay(2)
+        apart = bool(carry.mask) or not all(net.from_registers for net in sources)
+        logic = partial(_added, bits, subtract, apart)
+        # The bit that keeps adders apart is left in the chain only if it brings in a carry.
+        origin = min(origin, lowest_bit(a.mask & b.mask | carry.mask) if not subtract else 0) - bool(carry.mask)
+        return Cell(stage.name, name, span, cycle, sources, logic, False, settled, origin, luts=luts)
+
+    return stage.place(make, (a, b, carry)).net
+
+
+def _entry(stage: Stage, nets: Sequence[Net], fanout: int = 0) -> tuple[float, float]:
+    """When the lowest bits of some nets arrive, and from which place up a carry makes the others later."""
+    runs = [run for net in nets for run in net.runs]
+    origin = min((run.cell.origin - run.start + run.place for run in runs), default=math.inf)
+    return max((stage.reach(run, fanout) for run in runs), default=0), origin
+
+
+def _inverter(stage: Stage, nets: Sequence[Net]) -> float:
+    """One operand passes the chain's LUT by, so if it is inverted it needs a LUT of its own."""
+    needed = any(run.inverted and run.length > 1 for net in nets for run in net.runs)
+    return needed * (stage.delays.wire(2) - stage.delays.carry_in + stage.delays.carry_data)
+
+
+def _added(bits: int, subtract: bool, apart: bool, a: Value, b: Value, carry: Value) -> Value:
+    """Yosys merges adders in series into a larger tree of full adders. A spare low bit keeps them `apart`."""
+    a, b = _fitted(a, bits), _fitted(b, bits)
+    if apart:
+        a, b = Cat(carry, a), Cat(carry, b)
+    return (a - b if subtract else a + b)[apart : apart + bits]
+
+
+def _fitted(value: Value, bits: int) -> Value:
+    """The low bits of a value, extended as an assignment would."""
+    missing = bits - len(value)
+    if missing <= 0:
+        return value[:bits]
+    return Cat(value, value[-1].replicate(missing) if value.shape().signed else Const(0, missing))

@@ -1,0 +1,168 @@
+"""Products of any width from DSP-sized tiles."""
+
+import operator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from amaranth.hdl import Value
+
+from pairsmith.devices.families import Dsp
+from pairsmith.gateware.arithmetic.net import Cell, Net, Run, side_by_side
+from pairsmith.gateware.arithmetic.span import Span
+from pairsmith.gateware.arithmetic.stage import Stage
+
+CHAIN = 3
+"""DSPs whose own adders are used in series. Each past the first costs a cycle and saves LUTs."""
+_SIGN_PINS = 6
+"""The wide port has five more pins than its factor has bits."""
+
+
+class Product(NamedTuple):
+    """x·y·2^shift."""
+
+    x: Net
+    y: Net
+    shift: int = 0
+
+
+class Tiling(NamedTuple):
+    """One factor is cut into rows, each as wide as either port of a DSP, and the other to fit the rest."""
+
+    dsps: int
+    swapped: bool
+    """Whether it is y that is cut into rows."""
+    rows: tuple[int, ...]
+
+
+def tiling(dsp: Dsp, x: Span, y: Span) -> Tiling:
+    """The one with the fewest DSPs."""
+    return _tiling(dsp, _magnitude(x), _magnitude(y))
+
+
+@cache
+def _tiling(dsp: Dsp, x_bits: int, y_bits: int) -> Tiling:
+    wide, narrow = dsp.wide - 1, dsp.narrow - 1
+    plans = []
+    for swapped, (cut, other) in enumerate(((x_bits, y_bits), (y_bits, x_bits))):
+        for count in range(_count(cut, wide) + 1):
+            rows = (wide,) * count + (narrow,) * _count(cut - count * wide, narrow)
+            dsps = sum(_count(other, wide + narrow - row) for row in rows)
+            plans.append(Tiling(dsps, bool(swapped), rows))
+    return min(plans, key=lambda plan: (plan.dsps, len(set(plan.rows)), len(plan.rows)))
+
+
+def limbs(net: Net, bits: int) -> list[Net]:
+    """Unsigned limbs of `bits`, lowest first, under a top one that has any sign as one more bit."""
+    return [limb for limb, _ in _cut(net, [bits] * _count(_magnitude(net.span), bits))]
+
+
+def tiled(stage: Stage, products: Sequence[Product], longest: int = CHAIN) -> list[Net]:
+    """Nets with the sum of `products`. Neighbouring tiles are added inside their DSPs."""
+    dsp = stage.clock.family.dsp
+    tiles = sorted((tile for whole in products for tile in _tiles(dsp, whole)), key=lambda tile: tile.shift)
+    chains: list[list[Product]] = []
+    for tile in tiles:
+        if dsp.adds and chains and len(chains[-1]) < longest and tile.shift - chains[-1][-1].shift < dsp.wide:
+            chains[-1].append(tile)
+        else:
+            chains.append([tile])
+    loads: Counter[Run] = Counter()
+    for net in (net for tile in tiles for net in tile[:2] if net.runs):
+        loads[_top_bit(net)] += _SIGN_PINS if net.signed and net.width > dsp.narrow else 1
+    return [_chained(stage, chain, loads).shifted(chain[0].shift) for chain in chains]
+
+
+def _top_bit(net: Net) -> Run:
+    run = net.runs[-1]
+    return Run(run.cell, run.start + run.length - 1, 1, 0)
+
+
+def _ready(stage: Stage, factor: Net, loads: Counter[Run]) -> int:
+    """The first cycle for a DSP to take a factor. One that many share also needs each DSP's own register."""
+    delays = stage.delays
+    wire = delays.wire(loads[_top_bit(factor)] if factor.runs else 0) + delays.block_wire
+    is_slow = stage.clock.family.dsp.adds and delays.flip_flop + wire + delays.dsp_multiplier > stage.clock.period
+    return factor.registered().cycle + is_slow
+
+
+def _tiles(dsp: Dsp, whole: Product) -> Iterator[Product]:
+    plan = tiling(dsp, whole.x.span, whole.y.span)
+    x, y = (whole.y, whole.x) if plan.swapped else (whole.x, whole.y)
+    for (piece, place), row in zip(_cut(x, _from_the_top(x, plan.rows)), plan.rows, strict=True):
+        across = dsp.wide + dsp.narrow - 2 - row
+        for other, offset in _cut(y, _from_the_top(y, [across] * _count(_magnitude(y.span), across))):
+            yield Product(piece, other, whole.shift + place + offset)
+
+
+def _from_the_top(net: Net, widths: Sequence[int]) -> Sequence[int]:
+    """A signed piece should fill its port, or its sign would have to reach every spare bit of every DSP."""
+    spare = sum(widths) - _magnitude(net.span)
+    return [widths[0] - spare, *widths[1:]] if net.signed and spare < widths[0] else widths
+
+
+def _chained(stage: Stage, chain: Sequence[Product], loads: Counter[Run]) -> Net:
+    delays = stage.delays
+    output = delays.dsp_out + delays.block_wire
+    # A product alone leaves its DSP through the adder. If that is too slow, the last register takes it.
+    passed = output + delays.dsp_adder + delays.wire(1)
+    after = delays.dsp_adder if chain[1:] else stage.adder_delay(3) + delays.ripple(sum(stage.clock.family.dsp[:2]))
+    waits = stage.clock.family.dsp.adds and passed + after + delays.setup > stage.clock.period
+    lags = [max(index - 1 + waits, 0) for index in range(len(chain))]
+    start = max(
+        _ready(stage, net, loads) - lag for tile, lag in zip(chain, lags, strict=True) for net in tile[:2]
+    )
+    total, *rest = (_multiplied(stage, tile, start + lag) for tile, lag in zip(chain, lags, strict=True))
+    if waits:
+        total = Cell(stage.name, "tile", total.span, total.cycle + 1, (total,), _added, settled=output, in_dsp=True).net
+    finished: list[Net] = []
+    place = 0
+    for tile, net in zip(chain[1:], rest, strict=True):
+        step = tile.shift - chain[0].shift - place
+        if step:
+            finished.append(total.below(step).shifted(place))
+        upper, place = total.above(step), place + step
+        span = upper.span + net.span
+        total = Cell(stage.name, "chain", span, net.cycle + 1, (upper, net), _added, settled=output, in_dsp=True).net
+    return side_by_side([*finished, total.shifted(place)])
+
+
+def _multiplied(stage: Stage, tile: Product, cycle: int) -> Net:
+    x, y, delays = tile.x.at(cycle), tile.y.at(cycle), stage.delays
+    for run in (*x.runs, *y.runs):
+        _keep_if_late(stage, run.cell)
+    cell = Cell(stage.name, "tile", x.span * y.span, cycle + 1, (x, y), operator.mul, dsps=1)
+    if stage.clock.family.dsp.adds:
+        cell.settled, cell.in_dsp = delays.dsp_out + delays.block_wire + delays.dsp_adder, True
+    return cell.net
+
+
+def _keep_if_late(stage: Stage, register: Cell) -> None:
+    """Synthesis moves a factor's registers into the DSP, which is further from the logic that feeds them."""
+    while register.earlier and register.earlier.registered:
+        register = register.earlier
+    sources = (register.earlier.net,) if register.earlier else register.inputs
+    latest = max((stage.arrival(net, register.fanout + 2) for net in sources if not net.from_registers), default=0)
+    register.kept |= latest + stage.delays.block_wire + stage.delays.dsp_setup > stage.clock.period
+
+
+def _added(first: Value, *others: Value) -> Value:
+    return sum(others, first)
+
+
+def _cut(net: Net, widths: Sequence[int]) -> Iterator[tuple[Net, int]]:
+    """Pieces and their places. All are unsigned but the last, which takes whatever is left."""
+    place = 0
+    for width in widths[:-1]:
+        yield net.above(place).below(width), place
+        place += width
+    yield net.above(place), place
+
+
+def _magnitude(span: Span) -> int:
+    return max(1, span.width - (span.low < 0))
+
+
+def _count(bits: int, each: int) -> int:
+    return -(-bits // each)

@@ -1,0 +1,62 @@
+"""The control of a circuit: a pulse that follows each start down a shift register, and windows made of it."""
+
+import operator
+from collections.abc import Iterable
+from functools import reduce
+
+from amaranth.hdl import Value
+
+from pairsmith.gateware.arithmetic.net import Cell, Net, constant
+from pairsmith.gateware.arithmetic.span import FLAG
+
+_SHARED_LOADS = 16
+"""A flag for more bits than this gets a register of its own, so that no fan-out is greater than it must be."""
+_LONGEST_OR = 6
+
+
+class Timeline:
+    """Cycles count from a pulse on `start`. Every flag but that one comes from a register."""
+
+    def __init__(self, start: Net, name: str = "timeline") -> None:
+        self._name = name
+        self._pulses = [start.on(0)]
+        self._windows: dict[tuple[frozenset[int], bool], Net] = {}
+
+    def at(self, cycle: int) -> Net:
+        """High on this cycle after each start."""
+        while len(self._pulses) <= cycle:
+            pulse = Cell(self._name, "pulse", FLAG, len(self._pulses), (self._pulses[-1],), _any, reset_to=0)
+            self._pulses.append(pulse.net)
+        return self._pulses[cycle]
+
+    def during(self, cycles: Iterable[int], loads: int = 1, *, inverted: bool = False) -> Net:
+        """High on these cycles after each start, or if `inverted` on all others, for `loads` bits to read."""
+        wanted = frozenset(cycles)
+        if not wanted:
+            return constant(inverted)
+        if wanted == {0}:
+            return self.at(0).flipped(FLAG) if inverted else self.at(0)
+        if loads > _SHARED_LOADS:
+            return self._window(wanted, inverted, loads)
+        if len(wanted) == 1 and not inverted:
+            return self.at(*wanted)
+        if (wanted, inverted) not in self._windows:
+            self._windows[wanted, inverted] = self._window(wanted, inverted, loads)
+        return self._windows[wanted, inverted]
+
+    def _window(self, cycles: frozenset[int], inverted: bool, loads: int) -> Net:
+        first, last = min(cycles), max(cycles)
+        name = f"{'outside' if inverted else 'within'}_{first}_{last}"
+        cell = Cell(self._name, name, FLAG, first, fanout=loads, luts=1, reset_to=int(inverted))
+        cell.kept = loads > _SHARED_LOADS
+        if _LONGEST_OR < len(cycles) == last + 1 - first:
+            cell.inputs = (self.at(first - 1), self.at(last), cell.net)
+            cell.logic = lambda opens, closes, now: (opens | (now ^ inverted) & ~closes) ^ inverted
+        else:
+            cell.inputs = tuple(self.at(cycle - 1) for cycle in sorted(cycles))
+            cell.logic = (lambda *pulses: ~_any(*pulses)) if inverted else _any
+        return cell.net
+
+
+def _any(*flags: Value) -> Value:
+    return reduce(operator.or_, flags)

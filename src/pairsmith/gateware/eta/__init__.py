@@ -1,0 +1,1 @@
+"""What only the ηT cores and the multipliers of their fields use."""

@@ -1,0 +1,6 @@
+"""The Miller coprocessor of the ηT pairing: a datapath laid out for one loop, between two small queues."""
+
+from pairsmith.gateware.eta.miller.coprocessor import MillerCoprocessor
+from pairsmith.gateware.eta.miller.echo import Echo
+
+__all__ = ["Echo", "MillerCoprocessor"]

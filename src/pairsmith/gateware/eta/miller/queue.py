@@ -1,0 +1,35 @@
+"""A queue that needs no multiplexer."""
+
+from amaranth import Cat, Module, Mux, Signal
+from amaranth.lib import stream, wiring
+from amaranth.lib.wiring import In, Out
+
+
+class ShiftQueue(wiring.Component):
+    """A row of `depth` registers, along which each word moves as far as it can, a register a cycle.
+
+    The latency is `depth`. Words may come on every cycle, and leave on every other: the last register fills
+    only once it is empty. So every enable comes from a register, and no `ready` passes through.
+    """
+
+    def __init__(self, bits: int, depth: int) -> None:
+        self._depth = depth
+        words = stream.Signature(bits)
+        super().__init__({"input": In(words), "output": Out(words)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        full = Signal(self._depth)
+        moves = Signal(self._depth, init=(1 << self._depth) - 1)
+        behind, stays = Cat(self.input.valid, full[:-1]), Cat(full[:-1], ~self.output.ready)
+        next_full = Cat(Mux(*bits) for bits in zip(moves, behind, stays, strict=True))
+        word = self.input.payload
+        for place in range(self._depth):
+            register = Signal(len(word), name=f"word{place}", reset_less=True)
+            with m.If(moves[place]):
+                m.d.sync += register.eq(word)
+            m.d.sync += moves[place].eq(~next_full[place:].all())
+            word = register
+        m.d.sync += full.eq(next_full)
+        m.d.comb += [self.input.ready.eq(moves[0]), self.output.valid.eq(full[-1]), self.output.payload.eq(word)]
+        return m

@@ -1,0 +1,111 @@
+"""Which unit performs each step, and from which register each operand comes.
+
+A unit reads through ports, and a port is the exclusive or of the registers that it may read, each forced to
+zero when it is not wanted. Steps that read the same registers therefore share a unit for nothing.
+"""
+
+from typing import NamedTuple
+
+from pairsmith.gateware.eta.modulo.body import Body, Read, Role
+from pairsmith.gateware.eta.modulo.timing import Timing
+
+LUT_INPUTS = 4
+
+Tap = tuple[int, int, int]
+"""A register: a unit, the age at which its results arrive, and the one step that it holds or `STREAM`.
+
+Age 0 is the unit's own register. Taps and wires are plain tuples, since the search makes millions.
+"""
+STREAM = -1
+"""The register is part of the unit's delay line, through which results move on at every cycle."""
+
+Wire = tuple[int, int, Tap, Tap | None]
+"""An input of a unit: its port, its sign, its tap, and the tap that holds the same value a cycle sooner.
+
+Reading that one into a spare register lets the register's reset gate it, at no cost in LUTs.
+"""
+
+
+class Use(NamedTuple):
+    """A read of `value`, as operand number `position` of `step`."""
+
+    step: int
+    position: int
+    value: int
+    read: Read
+
+
+def tree_luts(inputs: int) -> int:
+    return -(-(inputs - 1) // (LUT_INPUTS - 1))
+
+
+class Binding:
+    """The choices for every step, which `search` changes in place. At first each has its own adder."""
+
+    def __init__(self, body: Body, timing: Timing, characteristic: int) -> None:
+        self.body, self.period, self.latencies = body, timing.period, timing.latencies
+        self.characteristic = characteristic
+        self.roles = [step.role for step in body]
+        self.uses = [
+            Use(index, position, read.value, read)
+            for index, step in enumerate(body)
+            for position, operand in enumerate(step.operands)
+            for read in operand
+            if read.value is not None
+        ]
+        self.times = list(timing.times)
+        self.units = [
+            self.roles.index(role) if role in (Role.PRODUCT, Role.OUTPUT) else index
+            for index, role in enumerate(self.roles)
+        ]
+        self.members = [
+            [index for index, at in enumerate(self.units) if at == unit] for unit in range(len(body))
+        ]
+        self.held = [role is not Role.PRODUCT for role in self.roles]
+        """Whether a result waits in one register, rather than moving along its unit's delay line."""
+        self.swapped = [False] * len(body)
+        self.negated = [False] * len(body)
+        """Whether a step computes the negative of its value."""
+        self.twisted = [False] * len(body)
+        """Whether a product takes the negatives of both its operands."""
+        self._is_input = [role is Role.INPUT for role in self.roles]
+        self._is_product = [role is Role.PRODUCT for role in self.roles]
+        self._two_ports = [
+            role is Role.PRODUCT or (role is Role.SUM and characteristic == 3) for role in self.roles
+        ]
+
+    def age(self, use: Use) -> int:
+        """How long a value has waited when it is read."""
+        step, _, value, read = use
+        return self.times[step] + read.distance * self.period - self.times[value] - self.latencies[value]
+
+    def stay(self, step: int) -> int:
+        """For how many cycles a result stays in its unit's own register."""
+        if self._is_product[step]:
+            return 1
+        times, period, after = self.times, self.period, self.times[step] + 1
+        return min([(times[other] - after) % period for other in self.members[self.units[step]]]) + 1
+
+    def port(self, step: int, position: int) -> tuple[int, int]:
+        """The port that an operand goes to, and the sign that it takes there."""
+        negated = self.twisted[step] ^ (self.negated[step] and not (position and self._is_product[step]))
+        return position ^ self.swapped[step] if self._two_ports[step] else 0, -1 if negated else 1
+
+    def wire(self, use: Use) -> Wire:
+        step, position, value, read = use
+        port, sign = self.port(step, position)
+        sign *= -read.sign if self.negated[value] else read.sign
+        unit = self.units[value]
+        if self._is_input[value]:
+            return port, sign, (unit, 0, STREAM), (unit, 0, STREAM)
+        age = self.age(use)
+        if not age:
+            return port, sign, (unit, 0, STREAM), None
+        if not self.held[value]:
+            return port, sign, (unit, age, STREAM), (unit, age - 1, STREAM)
+        stay = self.stay(value)
+        return port, sign, self._holder(value, age, stay), self._holder(value, age - 1, stay)
+
+    def _holder(self, value: int, age: int, stay: int) -> Tap:
+        unit = self.units[value]
+        return (unit, 0, STREAM) if age < stay else (unit, age - (age - stay) % self.period, value)

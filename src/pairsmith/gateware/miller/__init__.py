@@ -1,6 +1,0 @@
-"""The Miller coprocessor of the ηT pairing: a datapath laid out for one loop, between two small queues."""
-
-from pairsmith.gateware.miller.coprocessor import MillerCoprocessor
-from pairsmith.gateware.miller.echo import Echo
-
-__all__ = ["Echo", "MillerCoprocessor"]
