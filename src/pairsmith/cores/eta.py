@@ -53,10 +53,10 @@ def digit_setting(curve: SupersingularCurve, settings: Mapping[str, str]) -> int
 
 
 def serial_processor(
-    curve: SupersingularCurve, task: Task, digit: int, linear: Sequence[LinearUnit], forwarding: int = 0
+    curve: SupersingularCurve, task: Task, digit: int, linear: Sequence[LinearUnit], depth: int, forwarding: int = 0
 ) -> SerialProcessor:
     """A digit-serial multiplier and the linear units, which take turns at one register file's ports."""
-    units: list[SerialMultiplier | LinearUnit] = [SerialMultiplier(curve.field, digit), *linear]
+    units: list[SerialMultiplier | LinearUnit] = [SerialMultiplier(curve.field, digit, depth), *linear]
     lane = Lane(tuple(unit.description for unit in units))
     program = compile_task(task, Machine(number_format(curve.field), (lane,), latencies=Latencies(forwarding=forwarding)))
     area = processor_logic(program.machine, LUT_INPUTS) + processor_memory(program, XC7)

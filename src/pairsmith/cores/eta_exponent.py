@@ -24,6 +24,7 @@ MAX_STRIDE = 8
 DEFAULT_STRIDES = {2: 3, 3: 2}
 """By characteristic, as in the paper. A field in which that map is deeper than `MAP_DEPTH` gets less."""
 MAP_DEPTH = 4
+STEP_DEPTH = 3
 LARGEST_DEFAULT_DIGIT = 32
 EXTRA_DIGITS = 3
 """Wider multipliers to try beyond the first guess. If none keeps up, then products are not what binds."""
@@ -66,7 +67,7 @@ class ExponentPlan:
 
         @cache
         def with_digit(digit: int) -> eta.SerialProcessor:
-            return eta.serial_processor(curve, task, digit, linear)
+            return eta.serial_processor(curve, task, digit, linear, STEP_DEPTH)
 
         def cycles(digit: int) -> int:
             return max(interval, with_digit(digit).gateware.interval)

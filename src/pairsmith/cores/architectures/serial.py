@@ -21,7 +21,7 @@ def _design(curve: Curve, options: Options) -> Core:
     digit = eta.digit_setting(curve, options.settings) or min(DEFAULT_DIGITS[curve.characteristic], curve.m)
     checked = options.checks == "curve"
     task = pairing_task(curve, options.pairing, checked)
-    processor, _, area, _ = eta.serial_processor(curve, task, digit, [LinearUnit(curve.field)])
+    processor, _, area, _ = eta.serial_processor(curve, task, digit, [LinearUnit(curve.field)], 4)
     top, framing = eta.framed(curve, {"processor": processor}, checked)
     return Core(
         top=top,

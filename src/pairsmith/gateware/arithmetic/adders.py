@@ -1,7 +1,8 @@
 """Sums on carry chains: of two or three operands, of any width, and trees of them."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from functools import partial
 from itertools import combinations, pairwise, product
 from typing import NamedTuple
@@ -68,14 +69,11 @@ def reduced(stage: Stage, name: str, terms: Iterable[Term], most: int, span: Spa
     waiting = [(rank(term), term) for term in terms]
     while len(waiting) > most:
         waiting.sort(key=lambda entry: entry[0])
-        _bring_strangers_forward(stage, waiting)
-        group = [term for _, term in waiting[:3]]
-        if len(waiting) == most + 1 or not _takes_three(stage, group, waiting[2][0][0] > waiting[1][0][0]):
+        group = _strangers(stage, waiting)
+        if len(group) > 2 and (len(waiting) == most + 1 or not _takes_three(stage, group, waiting[2][0][0] > waiting[1][0][0])):
             group = group[:2]
         del waiting[: len(group)]
-        for one, other in combinations(group, 2):
-            for key, bits in _meetings(one.net, other.net):
-                stage.meetings[key] = stage.meetings.get(key, 0) | bits
+        _meet(stage.meetings, group)
         negative = all(term.negative for term in group)
         net = _sum(stage, name, [-term for term in group] if negative else group, None if waiting else span)
         waiting.append((rank(Term(net)), Term(net, negative)))
@@ -114,20 +112,32 @@ def add_or_subtract(stage: Stage, name: str, a: Net, b: Net, subtract: Net, span
     return with_carry(stage, name, [a, flipped], [subtract], span)
 
 
-def _bring_strangers_forward(stage: Stage, waiting: list[tuple[_Rank, Term]]) -> None:
-    """Of equally early terms, prefer those whose bits have not met in another adder.
+def _strangers(stage: Stage, waiting: list[tuple[_Rank, Term]]) -> list[Term]:
+    """Bring two or three terms to the front: of equally early ones, those whose bits have not met in an adder.
 
-    Synthesis would share the gate of two such bits between both adders, which makes each a level deeper.
+    Synthesis would share the gate of two such bits between both adders, which makes full adders a level deeper.
     """
+    group = [waiting[0][1]]
     for place in range(1, min(len(waiting), 3)):
-        for index in range(place, len(waiting)):
-            rank, term = waiting[index]
-            if rank[0] > waiting[place][0][0]:
-                break
-            pairs = (pair for _, chosen in waiting[:place] for pair in _meetings(chosen.net, term.net))
-            if not any(stage.meetings.get(key, 0) & bits for key, bits in pairs):
+        cycle = waiting[place][0][0]
+        for index in [at for at in range(place, len(waiting)) if waiting[at][0][0] == cycle]:
+            if _meet(ChainMap({}, stage.meetings), [*group, waiting[index][1]]):
                 waiting.insert(place, waiting.pop(index))
                 break
+        else:
+            return [term for _, term in waiting[:2]]
+        group.append(waiting[place][1])
+    return group
+
+
+def _meet(meetings: MutableMapping[tuple[Cell, Cell, int], int], group: Sequence[Term]) -> bool:
+    """Note which bits an adder joins, and say whether all of them meet for the first time."""
+    is_new = True
+    for one, other in combinations(group, 2):
+        for key, bits in _meetings(one.net, other.net):
+            is_new &= not meetings.get(key, 0) & bits
+            meetings[key] = meetings.get(key, 0) | bits
+    return is_new
 
 
 def _meetings(one: Net, other: Net) -> Iterator[tuple[tuple[Cell, Cell, int], int]]:

@@ -26,6 +26,8 @@ class Timeline:
         """High on this cycle after each start."""
         while len(self._pulses) <= cycle:
             pulse = Cell(self._name, "pulse", FLAG, len(self._pulses), (self._pulses[-1],), _any, reset_to=0)
+            # The first is the same as some windows, whose fan-out it would otherwise take over.
+            pulse.kept = pulse.cycle == 1
             self._pulses.append(pulse.net)
         return self._pulses[cycle]
 
@@ -47,9 +49,11 @@ class Timeline:
     def _window(self, cycles: frozenset[int], inverted: bool, loads: int) -> Net:
         first, last = min(cycles), max(cycles)
         name = f"{'outside' if inverted else 'within'}_{first}_{last}"
-        cell = Cell(self._name, name, FLAG, first, fanout=loads, luts=1, reset_to=int(inverted))
-        cell.kept = loads > _SHARED_LOADS
-        if _LONGEST_OR < len(cycles) == last + 1 - first:
+        cell = Cell(self._name, name, FLAG, first, fanout=loads, luts=1, kept=True)
+        is_latch = _LONGEST_OR < len(cycles) == last + 1 - first
+        # Any other follows the pulses a cycle after their reset, which is before an operation can need it.
+        cell.reset_to = int(inverted) if is_latch or first == 1 else None
+        if is_latch:
             cell.inputs = (self.at(first - 1), self.at(last), cell.net)
             cell.logic = lambda opens, closes, now: (opens | (now ^ inverted) & ~closes) ^ inverted
         else:

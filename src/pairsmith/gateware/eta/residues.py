@@ -1,17 +1,20 @@
 """Turns the residues of a curve's equation into a reply's status."""
 
-from amaranth import Module, Signal
+from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.gateware.beat import STATUS_BITS, beat_stream
 from pairsmith.status import Status
 
+_PART_BITS = 18
+
 
 class ResidueTest(wiring.Component):
     """Drops the first `residues` beats of each reply. Unless all are zero, the rest have status `OFF_CURVE`.
 
-    A status that the reply has already is lower, and stays. The other beats pass in the same cycle.
+    A status that the reply has already is lower, and stays. A residue takes two cycles to test, and the
+    other beats pass in the same cycle.
     """
 
     def __init__(self, residues: int, data_bits: int) -> None:
@@ -27,19 +30,25 @@ class ResidueTest(wiring.Component):
         m = Module()
         position = Signal(self._residues + 1, init=1)  # one-hot; it rests at the top for the other beats
         status = Signal(STATUS_BITS)
-        is_tested, beat = position[-1], self.input.payload
+        beat = self.input.payload
+        parts = range(0, len(beat.data), _PART_BITS)
+        nonzero = Signal(len(parts), reset_less=True)
+        testing = Signal()
+        is_tested = position[-1]
+        takes = self.input.valid & ~is_tested & ~testing
+        m.d.sync += [testing.eq(takes), nonzero.eq(Cat(beat.data[at : at + _PART_BITS].any() for at in parts))]
         m.d.comb += [
-            self.input.ready.eq(~is_tested | self.output.ready),
+            self.input.ready.eq(Mux(is_tested, self.output.ready, ~testing)),
             self.output.valid.eq(is_tested & self.input.valid),
             self.output.payload.data.eq(beat.data),
             self.output.payload.last.eq(beat.last),
             self.output.payload.status.eq(status),
         ]
-        with m.If(self.input.valid & ~is_tested):
+        with m.If(takes & beat.status.any()):
+            m.d.sync += status.eq(beat.status)
+        with m.If(testing):
             m.d.sync += position.eq(position.rotate_left(1))
-            with m.If(beat.status.any()):
-                m.d.sync += status.eq(beat.status)
-            with m.Elif(beat.data.any()):
+            with m.If(nonzero.any() & ~status.any()):
                 m.d.sync += status.eq(Status.OFF_CURVE.value)
         with m.If(self.output.valid & self.output.ready & beat.last):
             m.d.sync += [position.eq(1), status.eq(Status.OK.value)]

@@ -23,7 +23,7 @@ TABLE_BITS = 2
 tables out into chains of LUTs."""
 
 CONTROL = data.StructLayout(
-    {"a": 2, "b_used": 1, "b_negated": 1, "b_doubled": 1, "c_used": 1, "c_negated": 1, "reducing": 1}
+    {"a": 2} | dict.fromkeys(("b_used", "b_negated", "b_doubled", "b_table", "c_used", "c_negated", "c_table"), 1)
 )
 """`a` chooses among a's four coefficients."""
 
@@ -52,7 +52,7 @@ class Sums:
         return coarse, [nearest(index * step + step // 2) for index in indices]
 
     def operations(self, latency: int) -> list[Operation]:
-        control = CONTROL.const({"reducing": 1}).as_bits()
+        control = CONTROL.const({"b_table": 1, "c_table": 1}).as_bits()
         reduce = Operation(Kind.REDUCE, (), control, latency, 1, self._reduced, self._reduced_bound)
         return [*(self.sum(coefficients, latency) for coefficients in self._coefficients()), reduce]
 
@@ -85,7 +85,7 @@ class Sums:
                 entries = Array(Const(row, len(distinct)) for row in rows)
                 return Mux(reducing, entries[index], negated.replicate(len(distinct)))
 
-            inputs = a.above(top - TABLE_BITS).below(TABLE_BITS), flags["reducing"], flags[f"{name}_negated"]
+            inputs = a.above(top - TABLE_BITS).below(TABLE_BITS), flags[f"{name}_table"], flags[f"{name}_negated"]
             table = stage.logic(f"{name}_mask", logic, inputs, Span.of_bits(len(distinct)), TABLE_BITS + 2)
             table.load(max(distinct.values()))
             table.runs[0].cell.kept = True

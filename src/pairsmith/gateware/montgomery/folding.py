@@ -61,7 +61,10 @@ class Folding:
         if self.steps == 1 or not flag.runs:
             return flag
         later = stage.timeline.during(range(1, self.steps)).on(0)
-        return stage.mux("steady", later, self.held(stage, flag).on(0), flag)
+        steady = stage.mux("steady", later, self.held(stage, flag).on(0), flag)
+        steady.at(1)  # its delay has only carries to feed
+        steady.runs[0].cell.fanout = self.digit_bits
+        return steady
 
     def digits(self, stage: Stage, word: Net) -> Net:
         """The digits of a signed word, one on each step. Only the last can be negative."""

@@ -9,7 +9,7 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.compiler.program import Program
-from pairsmith.gateware.processor.delay import delayed, delayed_word
+from pairsmith.gateware.processor.delay import delayed
 from pairsmith.gateware.processor.station import Station
 from pairsmith.gateware.unit import ArithmeticUnit
 
@@ -51,7 +51,7 @@ class LaneDatapath(wiring.Component):
             name = unit.description.name
             station = m.submodules[name] = Station(unit, list(slots.values()), self._machine, len(row))
             start = Signal(name=f"{name}_start")
-            control = Signal.like(station.control, name=f"{name}_control", reset_less=True)
+            control = Signal.like(station.control, name=f"{name}_control", reset_less=True, attrs={"keep": 1})
             m.d.sync += [start.eq(opcode.matches(*slots)), control.eq(0)]
             with m.Switch(opcode):
                 for code, slot in slots.items():
@@ -73,5 +73,5 @@ class LaneDatapath(wiring.Component):
         operands: list[Value] = list(self.words)
         for index in range(len(operands), max((slot.operation.operands for slot in self._slots), default=0)):
             earlier = operands[index - len(self.words)]
-            operands.append(delayed_word(m, earlier, self._machine.contexts, f"operand_{index}"))
+            operands.append(delayed(m, earlier, self._machine.contexts, f"operand_{index}", kept=True))
         return operands

@@ -50,7 +50,7 @@ class Processor(wiring.Component):
         assert None not in flushes, "a unit keeps its last operands"
         replying = reply_cycles(program.machine)
         draining = replying + 2 * contexts + max(cycles or 0 for cycles in flushes)
-        return replying + contexts + max((program.rows - program.constant_rows) * contexts, draining)
+        return replying + 2 * contexts + max((program.rows - program.constant_rows) * contexts, draining)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -78,7 +78,7 @@ class Processor(wiring.Component):
             reply.status.eq(sequencer.status),
             reply.word.eq(registers.words[0]),
             reply.release.eq(release),
-            registers.next_context.eq(delayed(m, turns.context, fetch - 1, "context")),
+            registers.context.eq(delayed(m, turns.context, fetch - 1, "context")),
         ]
         lanes = [LaneDatapath(program, number, units) for number, units in enumerate(self._units)]
         for number, lane in enumerate(lanes):
@@ -103,7 +103,7 @@ class Processor(wiring.Component):
             offset, base = encoding.address(register, data.View(sequencer.bases.shape(), bases))
             offset = delayed(m, Mux(issuing, offset, idle), 1, f"{name}_offset")
             base = delayed(m, Mux(issuing, base, 0), 1, f"{name}_base")
-            return delayed(m, (offset + base)[: program.address_bits], 1, name)
+            return (offset + base)[: program.address_bits]
 
         port = 0
         for number, lane in enumerate(lanes):
@@ -112,9 +112,10 @@ class Processor(wiring.Component):
                 m.d.comb += registers.addresses[port].eq(address(f"address_{port}", read, 0 if port else output))
                 m.d.comb += word.eq(registers.words[port])
                 port += 1
+            target = address(f"target_{number}", issue.write)
             m.d.comb += [
                 lane.opcode.eq(delayed(m, Mux(issuing, issue.opcode, 0), 2, f"opcode_{number}", control=True)),
-                lane.row.eq(address(f"target_{number}", issue.write)[program.machine.bank_bits :]),
+                lane.row.eq(delayed(m, target[program.machine.bank_bits :], 1, f"row_{number}")),
             ]
 
     def _write(self, m: Module, sequencer: Sequencer, registers: RegisterFile, lanes: Sequence[LaneDatapath]) -> None:
@@ -122,7 +123,8 @@ class Processor(wiring.Component):
         program = self.program
         lag = program.machine.latencies.fetch - program.machine.latencies.write
         rows = [address >> program.machine.bank_bits for address in program.inputs]
-        loading = delayed(m, sequencer.load, lag, "loading", control=True)
+        # The word has a flag of its own, as its fan-out would slow the row's.
+        loading, passing = (delayed(m, sequencer.load, lag, name, control=True, kept=True) for name in ("loading", "passing"))
         loaded = delayed(m, self.input.payload.data, lag, "loaded")
         input_row = delayed(m, _table(rows, sequencer.beat), lag, "input_row")
         wiping = delayed(m, sequencer.wiping, lag, "wiping", control=True)
@@ -130,7 +132,7 @@ class Processor(wiring.Component):
         for number, lane in enumerate(lanes):
             enable, row, result = lane.write.enable | wiping, lane.write.row | Mux(wiping, wiped_row, 0), lane.result
             if number == 0:
-                enable, row, result = enable | loading, row | Mux(loading, input_row, 0), result | Mux(loading, loaded, 0)
+                enable, row, result = enable | loading, row | Mux(loading, input_row, 0), result | Mux(passing, loaded, 0)
             write = registers.writes[number]
             m.d.comb += [write.enable.eq(enable), write.row.eq(row), registers.results[number].eq(result)]
 

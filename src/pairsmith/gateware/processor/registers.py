@@ -10,7 +10,7 @@ from amaranth.lib.wiring import In, Out
 from pairsmith.compiler.machine import Latencies
 from pairsmith.compiler.program import Program
 from pairsmith.devices import Clock
-from pairsmith.gateware.processor.delay import delayed, delayed_word
+from pairsmith.gateware.processor.delay import delayed
 from pairsmith.gateware.processor.lane import write_layout
 from pairsmith.gateware.shared import shared
 
@@ -35,8 +35,8 @@ def latencies_for(clock: Clock, banks: int, forwarding: int = 0) -> Latencies:
 class RegisterFile(wiring.Component):
     """Each lane writes a bank of its own, and each read port has a copy of every bank.
 
-    `words[i]` is the register at `addresses[i]`, after the machine's read latency. `writes[i]` and `results[i]`
-    go through a register to bank i. That write is for `next_context`, and so are the addresses a cycle later.
+    All that reaches a RAM passes a register first, from which the machine's latencies count. `words[i]` is the
+    register at `addresses[i]` of `context`. `writes[i]` and `results[i]` are for bank i of the next cycle's context.
     """
 
     def __init__(self, program: Program) -> None:
@@ -46,7 +46,7 @@ class RegisterFile(wiring.Component):
         assert machine.contexts == 1 or not machine.latencies.forwarding, "a tick is longer than the path around"
         super().__init__(
             {
-                "next_context": In(range(machine.contexts)),
+                "context": In(range(machine.contexts)),
                 "addresses": In(program.address_bits).array(ports),
                 "words": Out(machine.format.word_bits).array(ports),
                 "writes": In(write_layout(program)).array(len(machine.lanes)),
@@ -57,12 +57,14 @@ class RegisterFile(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         machine = self._program.machine
-        bank_bits, context = machine.bank_bits, delayed(m, self.next_context, 1, "context")
+        bank_bits, context = machine.bank_bits, delayed(m, self.context, 1, "context")
         writes = [Signal.like(write, name=f"write_{bank}") for bank, write in enumerate(self.writes)]
         written = [delayed(m, result, 1, f"written_{bank}") for bank, result in enumerate(self.results)]
         m.d.sync += [register.eq(write) for register, write in zip(writes, self.writes, strict=True)]
         for port, (address, word) in enumerate(zip(self.addresses, self.words, strict=True)):
-            bank, row = address[:bank_bits], address[bank_bits:]
+            # The choice of a forwarded word has a great fan-out, so it has its own copy of the bank.
+            bank, steering = (delayed(m, address[:bank_bits], 1, f"bank_{port}", kept=True) for _ in range(2))
+            row = delayed(m, address[bank_bits:], 1, f"row_{port}")
             candidates = []
             for number, write in enumerate(writes):
                 ram = shared(f"bank_{number}", partial(_Ram, len(word), self._contents(number)))
@@ -70,21 +72,21 @@ class RegisterFile(wiring.Component):
                 m.d.comb += [
                     ram.read_address.eq(Cat(row, context)),
                     ram.write_enable.eq(write.enable),
-                    ram.write_address.eq(Cat(write.row, self.next_context)),
+                    ram.write_address.eq(Cat(write.row, self.context)),
                     ram.write_word.eq(written[number]),
                 ]
                 candidates.append(ram.read_word)
             source = bank
             if machine.latencies.forwarding:
                 source = Mux(_is_written(writes, bank, row), len(candidates), source)
-                candidates.append(delayed(m, _chosen(written, bank), 1, f"forwarded_{port}"))
+                candidates.append(delayed(m, _chosen(written, steering), 1, f"forwarded_{port}"))
             if machine.latencies.forwarding > 1:
                 source = Mux(_is_written(self.writes, bank, row), len(candidates) + bank, source)
                 candidates += written
             extra = machine.latencies.read - _RAM_AND_CHOICE
             source = delayed(m, source[: (len(candidates) - 1).bit_length()], 1 + extra, f"source_{port}")
             candidates = [delayed(m, candidate, extra, f"candidate_{port}") for candidate in candidates]
-            m.d.comb += word.eq(delayed_word(m, _chosen(candidates, source), 1, f"word_{port}"))
+            m.d.comb += word.eq(delayed(m, _chosen(candidates, source), 1, f"word_{port}", kept=True))
         return m
 
     def _contents(self, bank: int) -> list[int]:

@@ -40,15 +40,15 @@ class ReplyCollector(wiring.Component):
         m = Module()
         passing = Signal(reply_cycles(self._program.machine) - 1)
         m.d.sync += passing.eq(Mux(self.finished, 0, passing << 1 | self.reading))
-        beat = delayed(m, self.beat, len(passing), "beat", control=True)
-        status = delayed(m, self.status, len(passing), "status", control=True)
+        beat = delayed(m, self.beat, len(passing), "beat")
+        status = delayed(m, self.status, len(passing), "status")
         wanted = Signal.like(self.beat)
         is_last = wanted == len(self._program.outputs) - 1
         is_status = wanted == 0 if self._program.has_status else 0
         word = Signal.like(self.output.payload.data, reset_less=True)
         last = Signal(reset_less=True)
-        verdict = Signal(STATUS_BITS)
-        empty = Signal(init=1)
+        verdict = Signal(STATUS_BITS, reset_less=True)
+        empty = Signal(init=1, attrs={"keep": 1})
         # The word's enable has a great fan-out, so it has a register of its own.
         takes_word = Signal(init=1, attrs={"keep": 1})
         takes = empty & passing[-1] & (beat == wanted) & ~self.finished

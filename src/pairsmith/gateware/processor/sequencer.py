@@ -1,14 +1,19 @@
 """Steps each context through taking a group, running the calls, giving the reply, and wiping its registers."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 
-from amaranth import Module, Mux, Signal, Value
+from amaranth import Module, Mux, Signal
 from amaranth.lib import data, memory, wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.compiler.program import Exit, Program
+from pairsmith.compiler.schedule import LEAST_WORDS
 from pairsmith.gateware.beat import STATUS_BITS
 from pairsmith.gateware.processor.encoding import Encoding
+
+_MODE = dict.fromkeys(("loading", "running", "replying", "resting", "steps", "turns", "released", "wiping"), 1)
+"""A context `steps` on each tick that takes a word, and `turns` if that word ends a call."""
 
 
 class Sequencer(wiring.Component):
@@ -24,6 +29,7 @@ class Sequencer(wiring.Component):
 
     def __init__(self, program: Program, encoding: Encoding, wipes: bool) -> None:
         self._program, self._encoding, self._wipes = program, encoding, wipes
+        assert len(program.inputs) >= LEAST_WORDS, "the first call is fetched while a group loads"
         self._beat = range(max(len(program.inputs), len(program.outputs)))
         super().__init__(
             {
@@ -49,105 +55,125 @@ class Sequencer(wiring.Component):
         m = Module()
         program, encoding = self._program, self._encoding
         addresses = range(len(program.words))
-        layout = data.StructLayout(
-            {
-                **dict.fromkeys(("loading", "running", "replying", "resting"), 1),
-                "rest": max(encoding.pace["wait"].width, encoding.call["gap"].width),
-                **{"fetched": addresses, "to_fetch": addresses, "pace": encoding.pace, "issuing": 1},
-                **{"call": encoding.call, "next_call": range(max(2, len(program.calls)))},
-                **{"beat": self._beat, "last_group": 1, "status": STATUS_BITS},
-                **{"wiping": 1, "row": program.row_bits},
-            }
-        )
-        following = Signal(layout)
-        initial = {"loading": 1, "wiping": self._wipes, "row": program.constant_rows}
-        ring = [following]
-        ring += [Signal(layout, name=f"state_{i}", init=initial) for i in range(program.machine.contexts)]
-        for earlier, later in pairwise(ring):
-            m.d.sync += later.eq(earlier)
-        state = ring[-1]
-        step = state.running & ~state.resting
+        mode = _Ring(m, "mode", _MODE | {"beat": self._beat}, program.machine.contexts, {"loading": 1, "released": 1})
+        fields = {
+            "rest": max(encoding.pace["wait"].width, encoding.call["gap"].width),
+            **{"fetched": addresses, "to_fetch": addresses, "pace": encoding.pace},
+            **{"call": encoding.call, "next_call": range(max(2, len(program.calls)))},
+            **{"status": STATUS_BITS, "row": program.row_bits},
+            **dict.fromkeys(("wakes", "issuing", "last_group", "has_gap", "ends_group", "ends_request"), 1),
+        }
+        state = _Ring(m, "state", fields, program.machine.contexts)
         code = _rom(m, "code", encoding.words(), encoding.word.size)
         calls = _rom(m, "calls", encoding.calls(), encoding.call.size)
-        if len(ring) > 2:
-            m.d.comb += [code.addr.eq(ring[-2].fetched), calls.addr.eq(ring[-2].next_call)]
+        if state.upcoming is not None:
+            m.d.comb += [code.addr.eq(state.upcoming.fetched), calls.addr.eq(state.upcoming.next_call)]
         else:
             # A lone context's word stays in the ROM's own register until it has run.
-            m.d.comb += [code.addr.eq(state.to_fetch), code.en.eq(step), calls.addr.eq(state.next_call)]
+            m.d.comb += [code.addr.eq(state.now.to_fetch), code.en.eq(mode.now.steps), calls.addr.eq(state.now.next_call)]
         m.d.comb += [
-            following.eq(state),
-            self.can_load.eq(state.loading & ~state.resting),
-            self.issue.eq(step & state.issuing),
+            self.can_load.eq(mode.now.loading & ~mode.now.resting),
+            self.issue.eq(mode.now.steps & state.now.issuing),
             self.word.eq(code.data),
-            self.bases.eq(state.call.bases),
-            self.replying.eq(state.replying & self.may_reply),
-            self.reading.eq(self.replying & ~state.resting),
-            self.beat.eq(state.beat),
-            self.status.eq(state.status),
-            self.row.eq(state.row),
+            self.bases.eq(state.now.call.bases),
+            self.replying.eq(mode.now.replying & self.may_reply),
+            self.reading.eq(self.replying & ~mode.now.resting),
+            self.beat.eq(mode.now.beat),
+            self.status.eq(state.now.status),
+            self.row.eq(state.now.row),
         ]
-        with m.If(state.resting):
-            m.d.comb += [following.rest.eq(state.rest - 1), following.resting.eq(state.rest != 1)]
-        with m.If(step):
-            self._run(m, state, following, data.View(encoding.call, calls.data))
-        self._load(m, state, following)
-        with m.If(self.reading):
-            self._count_beat(m, state, following, len(program.outputs))
-        with m.If(self.replying & self.release):
-            fields = following.replying, following.resting, following.beat, following.status, following.last_group
-            m.d.comb += [following.loading.eq(1), *(field.eq(0) for field in fields)]
+        self._pace(m, mode, state)
+        self._fetch(m, mode, state, data.View(encoding.call, calls.data))
+        self._stream(m, mode, state)
         if self._wipes:
-            self._wipe(m, state, following)
+            self._wipe(m, mode, state)
         return m
 
-    def _load(self, m: Module, state: data.View, following: data.View) -> None:
-        """A run begins as if on the last word of a call, which is not issued: that fetches its first word."""
-        with m.If(state.loading):
-            m.d.comb += [following.pace.eq(self._encoding.pace.const({"last": 1})), following.issuing.eq(0)]
-            m.d.comb += [following.call.gap.eq(0), following.call.exit.eq(Exit.NEXT)]
-        with m.If(self.load):
-            m.d.comb += [following.last_group.eq(self.load_last), following.status.eq(self.load_status)]
-            with m.If(self._count_beat(m, state, following, len(self._program.inputs))):
-                m.d.comb += [following.loading.eq(0), following.running.eq(1), following.resting.eq(0)]
-
-    def _run(self, m: Module, state: data.View, following: data.View, next_call: data.View) -> None:
-        call, pace, loop = state.call, state.pace, self._program.loop
-        m.d.comb += [
-            following.rest.eq(Mux(pace.last, call.gap, pace.wait)),
-            following.resting.eq(Mux(pace.last, call.gap.any(), pace.wait.any())),
-            following.fetched.eq(state.to_fetch),
-            following.to_fetch.eq(Mux(pace.last_but_one, call.successor, state.to_fetch + 1)),
-            following.pace.eq(Mux(pace.last, 0, self.word.next_pace.as_value())),
-            following.issuing.eq(1),
-        ]
-        with m.If(pace.last):
-            m.d.comb += [following.call.eq(next_call), following.next_call.eq(state.next_call + 1)]
-            with m.If(call.exit == Exit.REPLY):
-                m.d.comb += [following.running.eq(0), following.replying.eq(1)]
-                m.d.comb += [following.next_call.eq(0), following.to_fetch.eq(0)]
-            if loop:
-                with m.If((call.exit == Exit.GROUP) & ~state.last_group):
-                    m.d.comb += [following.running.eq(0), following.loading.eq(1)]
-                    m.d.comb += following.next_call.eq(loop.start)
-                    m.d.comb += following.to_fetch.eq(self._program.calls[loop.start].address)
-
-    def _count_beat(self, m: Module, state: data.View, following: data.View, beats: int) -> Value:
-        """Count round the beats at a stream's pace, and say when the count wraps."""
-        wraps, pause = state.beat == beats - 1, self._program.machine.beat_ticks - 1
-        m.d.comb += following.beat.eq(Mux(wraps, 0, state.beat + 1))
-        if pause:
-            m.d.comb += [following.rest.eq(pause), following.resting.eq(1)]
-        return wraps
-
-    def _wipe(self, m: Module, state: data.View, following: data.View) -> None:
-        """After a reply or a reset, a row a tick. A request takes over at once."""
-        m.d.comb += self.wiping.eq(state.wiping & ~self.load)
-        with m.If(state.wiping):
-            m.d.comb += following.row.eq(state.row + 1)
-            m.d.comb += following.wiping.eq(~self.load & (state.row != self._program.rows - 1))
+    def _pace(self, m: Module, mode: "_Ring", state: "_Ring") -> None:
+        """Whether the next tick is a step. Each test of several bits is made a tick ahead."""
+        now, pace, gap = state.now, state.now.pace, state.now.call.gap
+        pause = self._program.machine.beat_ticks > 1
+        leaves = now.ends_group | now.ends_request
+        rests = Mux(pace.last, now.has_gap, pace.wait.any())
+        is_last_beat = mode.now.beat == len(self._program.inputs) - 1
+        steps = Mux(mode.now.steps, ~rests & ~(pace.last & leaves), mode.now.running & now.wakes | self.load & is_last_beat)
+        last = Mux(mode.now.steps, ~pace.last & self.word.next_pace.last, pace.last)
+        m.d.comb += [mode.next.steps.eq(steps), mode.next.turns.eq(steps & last), state.next.has_gap.eq(gap.any())]
+        with m.If(mode.now.steps):
+            m.d.comb += [state.next.rest.eq(Mux(pace.last, gap, pace.wait)), mode.next.resting.eq(rests)]
+            m.d.comb += state.next.wakes.eq(Mux(pace.last, gap == 1, pace.wait == 1))
+        with m.Elif(mode.now.resting):
+            m.d.comb += [state.next.rest.eq(now.rest - 1), state.next.wakes.eq(now.rest == 2), mode.next.resting.eq(~now.wakes)]
         with m.Else():
-            m.d.comb += following.row.eq(self._program.constant_rows)
-            m.d.comb += following.wiping.eq(self.replying & self.release)
+            m.d.comb += [state.next.wakes.eq(1), state.next.rest.eq(0)]
+            m.d.comb += mode.next.resting.eq(pause & (self.load & ~is_last_beat | self.reading & ~self.release))
+        with m.If(self.load & is_last_beat):
+            m.d.comb += [mode.next.loading.eq(0), mode.next.running.eq(1)]
+        with m.If(mode.now.turns & leaves):
+            m.d.comb += [mode.next.running.eq(0), mode.next.loading.eq(now.ends_group), mode.next.replying.eq(now.ends_request)]
+
+    def _fetch(self, m: Module, mode: "_Ring", state: "_Ring", next_call: data.View) -> None:
+        """A run begins as if on the last word of a call, which is not issued: that fetches its first word."""
+        now, loop = state.now, self._program.loop
+        m.d.comb += [
+            state.next.ends_request.eq(now.call.exit == Exit.REPLY),
+            state.next.ends_group.eq((now.call.exit == Exit.GROUP) & ~now.last_group if loop else 0),
+        ]
+        with m.If(mode.now.steps):
+            m.d.comb += [
+                state.next.fetched.eq(now.to_fetch),
+                state.next.to_fetch.eq(Mux(now.pace.last_but_one, now.call.successor, now.to_fetch + 1)),
+                state.next.pace.eq(Mux(now.pace.last, 0, self.word.next_pace.as_value())),
+                state.next.issuing.eq(1),
+            ]
+        with m.If(mode.now.turns):
+            m.d.comb += [state.next.call.eq(next_call), state.next.next_call.eq(now.next_call + 1)]
+            with m.If(now.ends_group):
+                address = self._program.calls[loop.start].address
+                m.d.comb += [state.next.next_call.eq(loop.start), state.next.to_fetch.eq(address)]
+        with m.If(mode.now.released):
+            m.d.comb += [state.next.next_call.eq(0), state.next.to_fetch.eq(0)]
+        with m.If(mode.now.loading):
+            m.d.comb += [state.next.pace.eq(self._encoding.pace.const({"last": 1})), state.next.issuing.eq(0)]
+            m.d.comb += [state.next.call.gap.eq(0), state.next.call.exit.eq(Exit.NEXT)]
+
+    def _stream(self, m: Module, mode: "_Ring", state: "_Ring") -> None:
+        """Count round the beats of a group or of a reply."""
+        beat, releases = mode.now.beat, self.replying & self.release
+        wraps = Mux(mode.now.loading, beat == len(self._program.inputs) - 1, beat == len(self._program.outputs) - 1)
+        with m.If(self.load | self.reading):
+            m.d.comb += mode.next.beat.eq(Mux(wraps, 0, beat + 1))
+        with m.If(mode.now.loading):
+            m.d.comb += [state.next.last_group.eq(self.load_last), state.next.status.eq(self.load_status)]
+        m.d.comb += mode.next.released.eq(releases)
+        with m.If(releases):
+            m.d.comb += [mode.next.loading.eq(1), mode.next.replying.eq(0), mode.next.beat.eq(0)]
+
+    def _wipe(self, m: Module, mode: "_Ring", state: "_Ring") -> None:
+        """After a reply or a reset, a row a tick. A request takes over at once."""
+        wiping, row = mode.now.wiping, state.now.row
+        m.d.comb += [
+            self.wiping.eq(wiping & ~self.load),
+            state.next.row.eq(Mux(wiping, row + 1, self._program.constant_rows)),
+            mode.next.wiping.eq(~self.load & Mux(wiping, row != self._program.rows - 1, mode.now.released)),
+        ]
+
+
+class _Ring:
+    """A register for each context. Without `initial` values they have no reset, which has too far to go."""
+
+    def __init__(
+        self, m: Module, name: str, fields: Mapping[str, object], contexts: int, initial: Mapping[str, int] | None = None
+    ) -> None:
+        layout = data.StructLayout(fields)
+        places = [Signal(layout, name=f"{name}_{i}", init=initial, reset_less=not initial) for i in range(contexts)]
+        # The others would become shift registers in LUTs, which are slow to enter and to leave.
+        for place in (places[0], *places[-2:]) if contexts > 2 and not initial else ():
+            place.as_value().attrs["keep"] = 1
+        self.now, self.next = places[-1], Signal(layout, name=f"next_{name}")
+        self.upcoming = places[-2] if places[1:] else None
+        m.d.comb += self.next.eq(self.now)
+        m.d.sync += [later.eq(earlier) for earlier, later in pairwise([self.next, *places])]
 
 
 def _rom(m: Module, name: str, words: list[int], width: int) -> memory.ReadPort:

@@ -7,7 +7,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.compiler.machine import Machine, Slot
-from pairsmith.gateware.processor.delay import delayed, delayed_word
+from pairsmith.gateware.processor.delay import delayed
 from pairsmith.gateware.unit import ArithmeticUnit
 
 
@@ -42,7 +42,7 @@ class Station(wiring.Component):
         waiting = padding(self._machine, self._slot.operation.latency)
         m.d.comb += [
             self.done.eq(delayed(m, unit.done, waiting, "done", control=True)),
-            self.result.eq(delayed_word(m, unit.result, waiting, "result")),
+            self.result.eq(delayed(m, unit.result, waiting, "result", kept=True)),
             self.result_row.eq(self._row(m)),
         ]
         return m
@@ -55,8 +55,8 @@ class Station(wiring.Component):
     def _row(self, m: Module) -> Value:
         """Each context's row goes round a ring while the unit is busy with it, and then down a delay line."""
         contexts, overhang = self._machine.contexts, self._overhang(self._slot)
-        ring = [Signal(len(self.row), name=f"ring_{place}") for place in range(contexts)]
+        ring = [Signal(len(self.row), name=f"ring_{place}", reset_less=True) for place in range(contexts)]
         m.d.sync += [
             place.eq(earlier) for place, earlier in zip(ring, [Mux(self.start, self.row, ring[-1]), *ring], strict=False)
         ]
-        return delayed_word(m, ring[min(overhang, 0) - 1], overhang, "row")
+        return delayed(m, ring[min(overhang, 0) - 1], overhang, "row", kept=True)

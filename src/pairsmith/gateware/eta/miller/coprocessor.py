@@ -94,8 +94,8 @@ class MillerCoprocessor(wiring.Component):
         is_looping = Signal()
         m.d.comb += [self._datapath.phase.eq(phase), self._datapath.first.eq(first)]
         # With nothing in flight the phase waits at its end, so that latency does not depend on it.
-        with m.If(~phase[-1] | is_busy | launch):
-            m.d.sync += phase.eq(phase.rotate_left(1))
+        waits = phase[-1] & ~is_busy & ~launch
+        m.d.sync += phase.eq(Cat(phase[-1] & ~waits, phase[:-1]) | waits << layout.period - 1)
 
         is_last = Mux(is_looping, remaining == 1, launch & (layout.iterations == 1))
         m.d.sync += [first.eq(Cat(launch, first)), last.eq(Cat(phase[-1] & is_last, last))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import reduce
+from itertools import pairwise
 from operator import xor
 from typing import Any
 
@@ -13,11 +14,13 @@ from pairsmith.gateware.eta.modulo import Layout
 from pairsmith.gateware.eta.modulo.body import Role, When
 from pairsmith.gateware.eta.modulo.layout import Feed, Moments, Port, Unit
 from pairsmith.curves import PolynomialField
+from pairsmith.gateware.arithmetic.adders import even_edges
 from pairsmith.gateware.eta.polynomial import FrobeniusMap, KaratsubaMultiplier, add, negate
 
 MAP_POWERS = {Role.POWER: 1, Role.ROOT: -1}
 MAP_DEPTH = 3
 """A Frobenius map with more LUT levels than this is pipelined."""
+_SLICE_BITS = 50
 
 
 def unit_latencies(field: PolynomialField, multiplier: KaratsubaMultiplier) -> Mapping[Role, int]:
@@ -69,7 +72,6 @@ class Datapath(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m, layout = Module(), self._layout
-        self._controls: dict[tuple[Moments, bool], Signal] = {}
         self._registers: dict[str, Any] = dict(zip(layout.inputs, self.request, strict=True))
         for name in [unit.name for unit in layout.units] + [delay.name for delay in layout.delays]:
             self._registers[name] = self._word(f"{name}_value")
@@ -84,18 +86,21 @@ class Datapath(wiring.Component):
         return Signal(self._field.element_bits, name=name, reset_less=True)
 
     def _control(self, m: Module, moments: Moments, inverted: bool = False) -> Signal:
-        """A register that is high at these moments, or if `inverted` at all others."""
-        if (moments, inverted) not in self._controls:
-            terms = []
-            for time, when in sorted(moments):
-                if when is not When.FIRST:
-                    terms.append(self.phase[(time - 1) % self._layout.period])
-                if when is not When.ALWAYS:
-                    terms.append(self.first[time - 1])
-            control = Signal(name=f"control{len(self._controls)}", reset_less=True)
-            m.d.sync += control.eq(Cat(terms).xor() ^ inverted)
-            self._controls[moments, inverted] = control
-        return self._controls[moments, inverted]
+        """A register of its own that is high at these moments, or if `inverted` at all others."""
+        terms = []
+        for time, when in sorted(moments):
+            if when is not When.FIRST:
+                terms.append(self.phase[(time - 1) % self._layout.period])
+            if when is not When.ALWAYS:
+                terms.append(self.first[time - 1])
+        control = Signal(name="control", reset_less=True, attrs={"keep": 1})
+        m.d.sync += control.eq(Cat(terms).xor() ^ inverted)
+        return control
+
+    def _mask(self, m: Module, moments: Moments) -> Value:
+        """A word of such flags. More logic follows them, so each slice has a register."""
+        slices = pairwise(even_edges(0, self._field.element_bits, _SLICE_BITS))
+        return Cat(self._control(m, moments).replicate(end - start) for start, end in slices)
 
     def _add_unit(self, m: Module, unit: Unit) -> None:
         field, result, delay = self._field, self._registers[unit.name], 0
@@ -120,7 +125,8 @@ class Datapath(wiring.Component):
 
     def _port(self, m: Module, port: Port, name: str) -> Value:
         field = self._field
-        word = Signal(field.element_bits, name=name)
+        # Kept, or synthesis would draw the port and the logic after it out into one long chain.
+        word = Signal(field.element_bits, name=name, attrs={"keep": 1} if port.feeds[1:] else {})
         feeds = [self._feed(m, feed, f"{name}{index}") for index, feed in enumerate(port.feeds)]
         m.d.comb += word.eq(reduce(xor, feeds) if feeds else 0)
         if not port.constants:
@@ -140,5 +146,5 @@ class Datapath(wiring.Component):
             m.d.sync += gated.eq(Mux(self._control(m, feed.moments, inverted=True), 0, word))
             word = gated
         elif feed.moments is not None:
-            word = word & self._control(m, feed.moments).replicate(len(word))
+            word = word & self._mask(m, feed.moments)
         return word if feed.sign > 0 else negate(self._field, word)

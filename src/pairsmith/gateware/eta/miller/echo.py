@@ -43,16 +43,18 @@ class Echo(wiring.Component):
             requests.input.payload.eq(self.input.payload.data),
         ]
 
-        position = Signal(self._beats + 1, init=1)  # one-hot; it rests at the top for the results
+        # It is one-hot, and rests at the top for the results. The words have a copy of that bit.
+        position = Signal(self._beats + 1, init=1, attrs={"keep": 1})
+        gives_results = Signal(attrs={"keep": 1})
         has_echoed, beat, result = position[-1], self.output.payload, inner.output.payload
         m.d.comb += [
             self.output.valid.eq(Mux(has_echoed, inner.output.valid, requests.output.valid)),
-            beat.data.eq(Mux(has_echoed, result.data, requests.output.payload)),
+            beat.data.eq(Mux(gives_results, result.data, requests.output.payload)),
             beat.last.eq(has_echoed & result.last),
             beat.status.eq(result.status),
             inner.output.ready.eq(self.output.ready & has_echoed),
             requests.output.ready.eq(self.output.ready & ~has_echoed),
         ]
         with m.If(self.output.valid & self.output.ready & (~has_echoed | result.last)):
-            m.d.sync += position.eq(position.rotate_left(1))
+            m.d.sync += [position.eq(position.rotate_left(1)), gives_results.eq(position[-2])]
         return m

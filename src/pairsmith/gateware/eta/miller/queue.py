@@ -20,15 +20,18 @@ class ShiftQueue(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         full = Signal(self._depth)
-        moves = Signal(self._depth, init=(1 << self._depth) - 1)
+        moves = Signal(self._depth, init=(1 << self._depth) - 1, attrs={"keep": 1})
+        # The words have a copy of their own, as its fan-out would slow the handshakes.
+        enables = Signal.like(moves, name="enables")
         behind, stays = Cat(self.input.valid, full[:-1]), Cat(full[:-1], ~self.output.ready)
-        next_full = Cat(Mux(*bits) for bits in zip(moves, behind, stays, strict=True))
+        next_full = Signal(self._depth, attrs={"keep": 1})
+        m.d.comb += next_full.eq(Cat(Mux(*bits) for bits in zip(moves, behind, stays, strict=True)))
         word = self.input.payload
         for place in range(self._depth):
             register = Signal(len(word), name=f"word{place}", reset_less=True)
-            with m.If(moves[place]):
+            with m.If(enables[place]):
                 m.d.sync += register.eq(word)
-            m.d.sync += moves[place].eq(~next_full[place:].all())
+            m.d.sync += [flags[place].eq(~next_full[place:].all()) for flags in (moves, enables)]
             word = register
         m.d.sync += full.eq(next_full)
         m.d.comb += [self.input.ready.eq(moves[0]), self.output.valid.eq(full[-1]), self.output.payload.eq(word)]

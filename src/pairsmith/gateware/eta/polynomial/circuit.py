@@ -106,7 +106,8 @@ class _Wires:
         ]
         outputs = first.gate.logic(*pins)
         names = [name] if len(outputs) == 1 else [f"{name}_is1", f"{name}_is2"]
-        buses = [_Bus(self._m, self._signal(*output)) for output in zip(names, outputs, strict=True)]
+        kept = self._pipeline.is_rigid(first)
+        buses = [_Bus(self._m, self._signal(*output, kept)) for output in zip(names, outputs, strict=True)]
         offset = 0
         for cell in cells:
             self._places[cell] = buses, offset
@@ -132,8 +133,8 @@ class _Wires:
             low = offset + start
             yield _Slice(buses[output], stage - self._pipeline.stage(driver), low, low + lanes)
 
-    def _signal(self, name: str, value: Value) -> Signal:
-        signal = Signal(len(value), name=name)
+    def _signal(self, name: str, value: Value, kept: bool = False) -> Signal:
+        signal = Signal(len(value), name=name, attrs={"keep": 1} if kept else {})
         self._m.d.comb += signal.eq(value)
         return signal
 

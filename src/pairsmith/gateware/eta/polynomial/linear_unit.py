@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import or_
 
-from amaranth import Cat, Module, Mux, Signal, Value
+from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data
 
 from pairsmith.compiler.machine import Operation
@@ -92,29 +92,34 @@ class LinearUnit(ArithmeticUnit):
 
         a, *others = self.operands
         signed = Mux(order.negated, negate(field, a), a) if len(order.negated) else a
-        loaded: Value = held("a", self.start, signed)
+        # An adder alone has no other source to make way for.
+        loads = self.start if self._maps else Const(1)
+        loaded: Value = held("a", loads, signed)
         if self._sums:
-            loaded = add(m, field, loaded, held("b", self.start & order.with_b, others[0]))
+            loaded = add(m, field, loaded, held("b", loads & order.with_b, others[0]))
         sources = [loaded]
+        value = Signal(bits, attrs={"keep": 1} if self._maps else {})
         for step, chosen in self._sequence(m, order).items():
             name = f"{'power' if step > 0 else 'root'}{abs(step)}"
             m.submodules[name] = frobenius = self._maps[step]
-            m.d.comb += frobenius.operand.eq(self.result)
+            m.d.comb += frobenius.operand.eq(value)
             sources.append(held(f"after_{name}", chosen, frobenius.result))
-        m.d.comb += self.result.eq(reduce(or_, sources))
+        m.d.comb += [value.eq(reduce(or_, sources)), self.result.eq(value)]
         return m
 
     def _sequence(self, m: Module, order: data.View) -> dict[int, Signal]:
         """Count a power down. Returns, for each step, a register that says if it applies on this cycle."""
         strides = Signal(len(order.strides))
+        striding = Signal()
         rest = Signal(len(order.rest))
         roots = Signal(len(order.roots))
         chosen = {step: Signal(name=f"apply_{index}") for index, step in enumerate(self._maps)}
 
-        def take_a_step(strides_left: Value, rest_left: Value, direction: Value) -> None:
+        def take_a_step(strides_left: Value, is_long: Value, rest_left: Value, direction: Value) -> None:
             m.d.sync += [strides.eq(strides_left), rest.eq(rest_left), roots.eq(direction)]
+            m.d.sync += striding.eq(strides_left[1:].any())
             for index, (sign, sizes) in enumerate(self._sizes.items()):
-                with m.If((direction == index) & strides_left.any()):
+                with m.If((direction == index) & is_long):
                     m.d.sync += [chosen[sign * sizes[-1]].eq(1), strides.eq(strides_left - 1)]
                 with m.Elif(direction == index), m.Switch(rest_left):
                     for left in range(1, sizes[-1]):
@@ -124,11 +129,11 @@ class LinearUnit(ArithmeticUnit):
 
         m.d.sync += [flag.eq(0) for flag in chosen.values()]
         with m.If(self.start):
-            take_a_step(order.strides, order.rest, order.roots)
+            take_a_step(order.strides, order.strides.any(), order.rest, order.roots)
             m.d.sync += self.done.eq(~Cat(order.strides, order.rest).any())
         with m.Else():
-            take_a_step(strides, rest, roots)
-            m.d.sync += self.done.eq(Cat(chosen.values()).any() & ~Cat(strides, rest).any())
+            take_a_step(strides, striding, rest, roots)
+            m.d.sync += self.done.eq(Cat(chosen.values()).any() & ~Cat(striding, rest).any())
         return chosen
 
 

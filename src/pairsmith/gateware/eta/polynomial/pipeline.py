@@ -7,6 +7,9 @@ from itertools import accumulate, pairwise
 
 from pairsmith.gateware.eta.polynomial.mapping import Cell, Netlist, Source, Wire
 
+RIGID_DEPTHS = {1: 4, 2: 3}
+"""By the bits of a coefficient. Sums of bits gain the most from being packed into wider LUTs."""
+
 
 @dataclass(frozen=True, eq=False)
 class Pipeline:
@@ -41,6 +44,12 @@ class Pipeline:
         """The ranks before a cell, or before a port that arrives late."""
         late = isinstance(driver, Source) and driver.level > 0
         return bisect_left(self.cuts, driver.level + late)
+
+    def is_rigid(self, cell: Cell) -> bool:
+        """Whether synthesis must keep a cell's outputs. It would draw a deep stage out further, to save LUTs."""
+        stage = self.stage(cell)
+        low, high = (0, *self.cuts, self.netlist.levels)[stage : stage + 2]
+        return high - low >= RIGID_DEPTHS[len(self.netlist.result[0])] and cell.level < high
 
     @property
     def latency(self) -> int:

@@ -115,9 +115,10 @@ def _horner_step(
         terms[power].append((1, node))
     result = reduced(field, [summed(coefficient) for coefficient in terms])
     netlist = map_to_luts(p, result)
-    unpipelined, ranks = netlist.levels, 0
+    unpipelined, cuts = netlist.levels, [0]
     # A dense polynomial's reduction may be too deep by itself, and no register can stand in that loop.
-    while netlist.levels > (ranks + 1) * max_depth and ranks * max_depth < unpipelined:
-        ranks = max(ranks + 1, (unpipelined - 1) // max_depth)
-        netlist = map_to_luts(p, result, {"before": ranks * max_depth})
-    return Pipeline(netlist, tuple(range(max_depth, ranks * max_depth + 1, max_depth)))
+    while netlist.levels > cuts[-1] + max_depth and cuts[-1] < unpipelined:
+        # The digit and its differences both have a great fan-out, so they are in different stages.
+        cuts.append(1 if splits and cuts == [0] else cuts[-1] + max_depth)
+        netlist = map_to_luts(p, result, {"before": cuts[-1]})
+    return Pipeline(netlist, tuple(cuts[1:]))
