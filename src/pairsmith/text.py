@@ -29,3 +29,8 @@ def read_text(path: Path, limit_bytes: int) -> str:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{file_label(path)} is not UTF-8 text; save it as UTF-8") from None
+
+
+def microseconds(time: float) -> str:
+    """To three figures, as no estimate is better."""
+    return f"{float(f'{time:.3g}'):,.10g} µs"

@@ -1,7 +1,7 @@
 """The designs that a sweep tries. Each is plain data, so that another process or machine can evaluate it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from pairsmith import curves
@@ -10,11 +10,15 @@ from pairsmith.api.generation import build, multiplier
 from pairsmith.api.reporting import report
 from pairsmith.cores import catalog
 from pairsmith.cores.core import Architecture, Core, Multiplier, MultiplierArchitecture, Options
-from pairsmith.flow.cells import RESOURCES
+from pairsmith.devices import Area
+from pairsmith.devices.parts import RESOURCES
+from pairsmith.flow.pareto import Budget
+from pairsmith.cores.settings import BUDGET_KEYS
 from pairsmith.flow.journal import Figures
 from pairsmith.flow.scratch import scratch_folder
 
 Grid = Sequence[Mapping[str, str]]
+_UNLIMITED = Budget()
 
 
 @dataclass(frozen=True)
@@ -29,34 +33,34 @@ class Candidate:
     options: Options | None = None
 
     def estimate(self) -> Figures:
-        """Its exact cycles, and its area by the cost model. No HDL is written."""
+        """Its exact cycles, and its area and clock by the cost model. No HDL is written."""
         design: Core | Multiplier
         if self.options:
             design = catalog.design_core(curves.curve_from_keys(self.keys), self.options)
         else:
             field = curves.field_from_keys(self.keys)
-            design = catalog.multiplier_architectures()[self.arch].design(field, self.settings)
+            architecture = catalog.multiplier_architectures()[self.arch]
+            design = catalog.design_multiplier(field, architecture, catalog.multiplier_target(architecture, self.settings))
         settings = " ".join(f"{key}={value}" for key, value in design.settings.items())
         return {
             "settings": settings,
             "latency": design.latency,
             "interval": design.interval,
             "area": "estimated",
-            "luts": design.area.luts,
-            "estimated_luts": design.area.luts,
-            "dsps": design.area.dsps,
+            **asdict(design.estimate.area),
+            "estimated_luts": design.estimate.area.luts,
+            "period_ps": round(design.estimate.period),
         }
 
     def measure(self, family: str) -> Figures:
-        """Its area and depth by synthesis."""
+        """Its area and depth by synthesis, and for xc7 its clock."""
         with scratch_folder() as folder:
             if self.options:
                 build(curves.curve_from_keys(self.keys), folder, **vars(self.options))
             else:
                 multiplier(curves.field_from_keys(self.keys), folder, arch=self.arch, settings=self.settings)
-            return report(folder, family=family).model_dump(include={*RESOURCES, "depth"}) | {
-                "area": "measured"
-            }
+            figures = report(folder, family=family).model_dump(include={*RESOURCES, "depth", "period_ps"}, exclude_none=True)
+        return figures | {"area": "measured"}
 
 
 def core_candidates(
@@ -67,6 +71,7 @@ def core_candidates(
     checks: str | None,
     grid: Grid = (),
     as_published: bool = False,
+    budget: Budget = _UNLIMITED,
 ) -> list[Candidate]:
     """For each architecture the cores of the grid, or else its default and, unless as published, its offers.
 
@@ -78,7 +83,9 @@ def core_candidates(
     found = []
     for arch in archs or _with_keys(suited, grid):
         default = catalog.core_options(curve, arch, pairing, checks, as_published=as_published)
-        for settings in grid or ({}, *(() if as_published else known[default.arch].candidates(curve))):
+        architecture = known[default.arch]
+        for offered in grid or ({}, *(() if as_published else architecture.candidates(curve))):
+            settings = _within(budget, architecture.budget, offered, is_given=bool(grid))
             options = catalog.core_options(curve, arch, pairing, checks, False, settings, as_published)
             command = build_command(source, options)
             found.append(Candidate(curve.keys(), options.arch, options.settings, command, options))
@@ -86,7 +93,7 @@ def core_candidates(
 
 
 def multiplier_candidates(
-    field: curves.Field, source: str, archs: Sequence[str], grid: Grid = ()
+    field: curves.Field, source: str, archs: Sequence[str], grid: Grid = (), budget: Budget = _UNLIMITED
 ) -> list[Candidate]:
     """The same for the multipliers of a field."""
     suited = [each for each in catalog.multiplier_architectures().values() if each.objection(field) is None]
@@ -94,10 +101,24 @@ def multiplier_candidates(
     for arch in archs or _with_keys(suited, grid):
         architecture = catalog.multiplier_architecture(field, arch)
         for offered in grid or ({}, *architecture.candidates(field)):
-            settings = catalog.known_settings(architecture, offered)
-            command = multiplier_command(source, architecture.name, settings)
-            found.append(Candidate(field.keys(), architecture.name, settings, command))
+            limits = budget._replace(bram_kbits=None)
+            target = catalog.multiplier_target(architecture, _within(limits, architecture.budget, offered, is_given=bool(grid)))
+            command = multiplier_command(source, architecture.name, target)
+            found.append(Candidate(field.keys(), architecture.name, target.settings, command))
     return found
+
+
+def _within(budget: Budget, size: Area | None, settings: Mapping[str, str], is_given: bool) -> dict[str, str]:
+    """The settings of a design that takes a budget, cut down to the sweep's. Those that the user gave stand.
+
+    An offer of a share of the size's budget becomes that share of the sweep's, so that no point is wasted.
+    """
+    cut = dict(settings)
+    for key, name in BUDGET_KEYS.items() if size else ():
+        limit, own = getattr(budget, name), getattr(size, name)
+        if limit is not None and limit < own and not (is_given and key in settings):
+            cut[key] = str(min(limit, limit * int(settings.get(key, own)) // own))
+    return cut
 
 
 def _with_keys(suited: Sequence[Architecture | MultiplierArchitecture], grid: Grid) -> list[str]:

@@ -52,6 +52,7 @@ def explore(
     multipliers: bool = False,
     max_luts: int | None = None,
     max_dsps: int | None = None,
+    max_bram: int | None = None,
     synthesise: int = 4,
     family: str | None = None,
     plot: str = "png",
@@ -62,7 +63,7 @@ def explore(
     """Estimate every design point, synthesise the most promising, and write a table and plots.
 
     `curve` may be a list. `settings` has a list of values for each `--set` key, and the points are then all
-    their combinations. `synthesise` is how many of each curve's; 0 only estimates. With `multipliers`, or a
+    their combinations. Designs that take a budget are given the three limits. `synthesise` is how many of each curve's; 0 only estimates. With `multipliers`, or a
     loaded field, the points are field multipliers. A second call on the same folder goes on from where the
     first stopped. The work runs in new processes, so a script must call this under
     `if __name__ == "__main__":`.
@@ -70,6 +71,7 @@ def explore(
     limits = {
         "max-luts": (max_luts, 1),
         "max-dsps": (max_dsps, 0),
+        "max-bram": (max_bram, 0),
         "synthesise": (synthesise, 0),
         "jobs": (jobs, 1),
     }
@@ -81,14 +83,15 @@ def explore(
     archs = [archs] if isinstance(archs, str) else archs
     image_format, modelled = one_of("--plot", plot, FORMATS), modelled_family(subjects)
     output, chosen = SweepFolder(Path(folder), subjects, image_format), grid(settings or {})
+    budget = pareto.Budget(max_luts, max_dsps, max_bram)
     candidates: list[Candidate] = []
     for subject, source in zip(subjects, output.sources, strict=True):
         if not isinstance(subject, curves.Field):
-            candidates += core_candidates(subject, source, archs, pairing, checks, chosen, as_published)
+            candidates += core_candidates(subject, source, archs, pairing, checks, chosen, as_published, budget)
         elif pairing or checks or as_published:
             raise InputError("--pairing, --checks and --as-published do not apply to multipliers")
         else:
-            candidates += multiplier_candidates(subject, source, archs, chosen)
+            candidates += multiplier_candidates(subject, source, archs, chosen, budget)
     family = one_of("--family", family or modelled, FAMILIES)
     if family != modelled and not synthesise:
         raise InputError(
@@ -104,7 +107,7 @@ def explore(
         sweep.estimate()
         if chosen:
             refuse_useless_values(sweep.tried())
-        sweep.measure_within(synthesise, max_luts, max_dsps, trusts_estimates=family == modelled)
+        sweep.measure_within(synthesise, budget, trusts_estimates=family == modelled)
         points = [point for name in sweep.curves for point in sweep.ranked(name, family == modelled)]
         drawn = {}
         if importlib.util.find_spec("matplotlib"):
@@ -115,7 +118,7 @@ def explore(
         table = pareto.table(points).encode("utf-8", "surrogateescape")  # a path need not be UTF-8
         output.write({TABLE: table, **drawn})
 
-    fitting = [point for point in points if point.fits(max_luts, max_dsps)]
+    fitting = [point for point in points if point.fits(budget)]
     paths = (output.path / name for name in drawn)
     return Exploration(
         family=family,

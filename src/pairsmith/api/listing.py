@@ -1,12 +1,14 @@
 """What there is to build."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 
 from pydantic import BaseModel
 
 from pairsmith import curves
 from pairsmith.cores import catalog
 from pairsmith.cores.core import Architecture, MultiplierArchitecture
+from pairsmith.devices import PARTS
 
 
 class CurveEntry(BaseModel):
@@ -21,14 +23,23 @@ class ArchitectureEntry(BaseModel):
     settings: dict[str, str]
 
 
+class DeviceEntry(BaseModel):
+    family: str
+    luts: int
+    ffs: int
+    dsps: int
+    bram_kbits: int
+
+
 class Catalogue(BaseModel):
-    """The presets and the architectures, each by name."""
+    """The presets, the architectures and the FPGA parts, each by name."""
 
     curves: dict[str, CurveEntry]
     architectures: dict[str, ArchitectureEntry]
     fields: dict[str, list[str]]
     """For each name that `multiplier` takes, the multipliers that suit it."""
     multipliers: dict[str, ArchitectureEntry]
+    devices: dict[str, DeviceEntry]
 
 
 def catalogue() -> Catalogue:
@@ -53,6 +64,7 @@ def catalogue() -> Catalogue:
             for name, field in fields.items()
         },
         multipliers=_entries(multipliers),
+        devices={name: DeviceEntry(family=part.family.title, **asdict(part.capacity)) for name, part in PARTS.items()},
     )
 
 

@@ -5,44 +5,51 @@ from pathlib import Path
 from pairsmith.errors import InputError, one_of
 from pairsmith.export.folder import notice_edits
 from pairsmith.export.manifest import read_manifest
-from pairsmith.flow import routing, synthesis
+from pairsmith.flow import routing, synthesis, timing
 from pairsmith.flow.netlist import Synthesis
 from pairsmith.flow.progress import Progress, silent
 from pairsmith.flow.tools import find_tool
 
 
 class Report(Synthesis):
-    """Area and depth from Yosys, the cycles of the manifest and, if it was routed, the clock."""
+    """Area and depth from Yosys, the cycles of the manifest, and the clock as estimated or as routed."""
 
     top: str
     family: str
     tool: str
     latency: int
     interval: int
+    period_ps: int | None
+    """Estimated for an Artix-7 of grade -1, so only with the family xc7. So are the next four."""
+    mhz: float | None
+    latency_us: float | None
+    interval_us: float | None
+    slowest: list[timing.Path]
     routed: routing.Routing | None
 
 
 def report(
     folder: str | Path, *, family: str | None = None, route: str | None = None, progress: Progress = silent
 ) -> Report:
-    """Synthesise a Verilog folder for xc4v, xc6v, xc7 (the default) or ecp5.
+    """Synthesise a Verilog folder for xc4v, xc6v, xc7, xcup or ecp5: by default, the one that it was built for.
 
     `route` names an ECP5 part to place and route it on. Raises `InputError` if it does not fit.
     """
     manifest = read_manifest(folder)
     part = None if route is None else routing.parse_part(route)
-    family = one_of("--family", family or ("ecp5" if part else "xc7"), synthesis.FAMILIES)
+    built_for = manifest.estimate.family if manifest.estimate else "xc7"
+    family = one_of("--family", family or ("ecp5" if part else built_for), synthesis.FAMILIES)
     if part:
         if family != "ecp5":
             raise InputError(f"--route is for ECP5 parts, and does not go with --family {family}")
         find_tool("nextpnr-ecp5")
     notice_edits(Path(folder), manifest)
     progress(f"Synthesising for {family}", None)
-    figures = synthesis.synthesise(Path(folder), manifest, family)
+    figures, clock = synthesis.synthesise(Path(folder), manifest, family)
     routed = None
     if part:
         routing.check_fit(manifest.top, figures, part)
-        progress(f"Placing and routing on {part}", None)
+        progress(f"Placing and routing on {routing.graded(part)}", None)
         routed = routing.route(Path(folder), manifest, part)
     return Report(
         **dict(figures),
@@ -51,5 +58,10 @@ def report(
         tool=synthesis.yosys_version(),
         latency=manifest.latency,
         interval=manifest.interval,
+        period_ps=clock.period_ps if clock else None,
+        mhz=round(1e6 / clock.period_ps, 1) if clock else None,
+        latency_us=round(manifest.latency * clock.period_ps / 1e6, 3) if clock else None,
+        interval_us=round(manifest.interval * clock.period_ps / 1e6, 3) if clock else None,
+        slowest=clock.slowest if clock else [],
         routed=routed,
     )

@@ -11,7 +11,7 @@ from pairsmith.api.candidates import Candidate
 from pairsmith.export.headers import GENERATOR
 from pairsmith.flow import pareto
 from pairsmith.flow.journal import Figures, Journal
-from pairsmith.flow.pareto import Point
+from pairsmith.flow.pareto import Budget, Point
 from pairsmith.flow.progress import Progress
 
 
@@ -49,21 +49,19 @@ class Sweep:
             for command, each in self._candidates.items()
         ]
 
-    def measure_within(
-        self, count: int, max_luts: int | None, max_dsps: int | None, trusts_estimates: bool
-    ) -> None:
+    def measure_within(self, count: int, budget: Budget, trusts_estimates: bool) -> None:
         """Synthesise each curve's `count` most promising points, and take in all that the journal has.
 
         The choice ignores the journal, so that the same command again has nothing left to do.
         """
         chosen = {
-            curve: pareto.most_promising(self.ranked(curve), max_luts, max_dsps)[:count]
+            curve: pareto.most_promising(self.ranked(curve), budget)[:count]
             for curve in self.curves
         }
         self._measure(point for points in chosen.values() for point in points)
         for curve in self.curves if count else ():
-            if not any(point.fits(max_luts, max_dsps) for point in self.ranked(curve, trusts_estimates)):
-                self._measure_from_the_smallest(curve, count - len(chosen[curve]), max_luts, max_dsps)
+            if not any(point.fits(budget) for point in self.ranked(curve, trusts_estimates)):
+                self._measure_from_the_smallest(curve, count - len(chosen[curve]), budget)
         for command, figures in self._figures.items():
             figures |= self._journal.recall(self._key(self._synthesis, command)) or {}
 
@@ -74,28 +72,27 @@ class Sweep:
             if figures["curve"] == curve:
                 point = Point(**figures, command=command)
                 if point.area == "estimated" and not with_estimates:
-                    point.area = point.luts = point.dsps = None
+                    point.area = point.luts = point.ffs = point.dsps = point.bram_kbits = None
                 distinct.setdefault((point.arch, point.settings), point)
         points = sorted(distinct.values(), key=pareto.by_speed)
         for point in pareto.front(points):
             point.pareto = True
         return points
 
-    def _measure_from_the_smallest(
-        self, curve: str, count: int, max_luts: int | None, max_dsps: int | None
-    ) -> None:
+    def _measure_from_the_smallest(self, curve: str, count: int, budget: Budget) -> None:
         """An estimate alone does not say no. If the smallest point fits, its error corrects the others'."""
         sound = [point for point in self.ranked(curve) if not point.error]
         if not sound:
             return
-        smallest = min(sound, key=lambda p: (0 if p.fits(None, max_dsps) else p.dsps, p.estimated_luts))
+        exact = budget._replace(luts=None)
+        smallest = min(sound, key=lambda p: ((0, 0) if p.fits(exact) else (p.dsps, p.bram_kbits), p.estimated_luts))
         self._measure([smallest])
         points = {point.command: point for point in self.ranked(curve)}
         found = points[smallest.command]
-        if max_luts and found.luts and found.estimated_luts and found.fits(max_luts, max_dsps):
+        if budget.luts and found.luts and found.estimated_luts and found.fits(budget):
             left = [point for point in points.values() if point.area == "estimated"]
-            corrected = max_luts * found.estimated_luts // found.luts
-            self._measure(pareto.most_promising(left, corrected, max_dsps)[: max(count - 1, 0)])
+            corrected = budget.scaled(found.estimated_luts / found.luts)
+            self._measure(pareto.most_promising(left, corrected)[: max(count - 1, 0)])
 
     def _measure(self, points: Iterable[Point]) -> None:
         measure = {point.command: self._candidates[point.command].measure for point in points}

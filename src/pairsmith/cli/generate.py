@@ -17,7 +17,7 @@ from pairsmith.cli.arguments import (
     Pairing,
     split_settings,
 )
-from pairsmith.cli.output import cycles, note, print_facts, print_json, progress_bar
+from pairsmith.cli.output import cycles, note, print_facts, print_json, progress_bar, times
 from pairsmith.cores.settings import split_budget
 from pairsmith.errors import InputError
 from pairsmith.export.manifest import Manifest
@@ -36,7 +36,7 @@ def build(
     curve: CurveArgument,
     output: Output,
     arch: Annotated[
-        str | None, typer.Option(metavar="NAME", help="See `pairsmith list`. Default: karatsuba or medium.")
+        str | None, typer.Option(metavar="NAME", help="See `pairsmith list`. Default: karatsuba; medium, or by --device.")
     ] = None,
     settings: Settings = None,
     pairing: Pairing = None,
@@ -77,6 +77,7 @@ def build(
         "pairing": f"{manifest.pairing} on {loaded.name}, checks {manifest.checks}"
         + (", as published" if manifest.as_published else ""),
         "busy": ", ".join(f"{unit} {share:.0%}" for unit, share in manifest.busy.items()),
+        "wiping": f"{cycles(manifest.wipe_cycles)} after a reply or a reset" if manifest.wipe_cycles else "",
     }
     _print_folder(manifest, str(output), facts, as_json)
 
@@ -128,7 +129,15 @@ def _print_folder(manifest: Manifest, folder: str, facts: Mapping[str, str], as_
     )
     design = {
         "design": f"{manifest.arch} {chosen}".strip(),
-        "budget": budget and f"{budget} (limits, not the area used)",
+        "budget": budget,
     }
     timing = {"latency": cycles(manifest.latency), "interval": cycles(manifest.interval)}
     print_facts(f"Wrote {manifest.top} to {folder}", {**design, **facts, **timing}.items())
+    assert manifest.estimate
+    estimate = manifest.estimate
+    expected = {
+        "area": estimate.area_text,
+        "clock": f"{estimate.mhz} MHz, for an aim of {manifest.mhz:g}",
+        "time": times(*map(estimate.microseconds, (manifest.latency, manifest.interval))),
+    }
+    print_facts(f"Estimated for {manifest.device or 'the 7-series'}; `pairsmith report` synthesises it", expected.items())

@@ -9,7 +9,7 @@ from pairsmith.cli.output import print_json, print_table
 
 
 def list_all(as_json: JsonOption = False) -> None:
-    """Show the curves, the architectures and their --set keys."""
+    """Show the curves, the architectures and their --set keys, and the FPGA parts."""
     catalogue = pairsmith.catalogue()
     if as_json:
         print_json(catalogue.model_dump(mode="json"))
@@ -22,6 +22,8 @@ def list_all(as_json: JsonOption = False) -> None:
     print_table(("build --arch", "What it is, and its --set keys"), _described(catalogue.architectures))
     print_table(("Field", "multiplier --arch"), fields)
     print_table(("multiplier --arch", "What it is, and its --set keys"), _described(catalogue.multipliers))
+    devices = [(name, *each.model_dump().values()) for name, each in catalogue.devices.items()]
+    print_table(("--device", "Family", "LUTs", "Flip-flops", "DSPs", "Block RAM, kbit"), devices)
 
 
 def _merged(rows: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:

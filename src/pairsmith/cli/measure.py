@@ -6,10 +6,10 @@ import typer
 
 import pairsmith
 from pairsmith.cli.arguments import AsPublished, Checks, Folder, JsonOption, Output, Pairing, split_settings
-from pairsmith.cli.output import cycles, note, print_facts, print_json, print_table, progress_bar
+from pairsmith.cli.output import cycles, note, print_facts, print_json, print_table, progress_bar, times
 from pairsmith.extras import install_hint
 
-Family = Annotated[str | None, typer.Option(metavar="NAME", help="xc4v, xc6v, xc7 or ecp5.")]
+Family = Annotated[str | None, typer.Option(metavar="NAME", help="xc4v, xc6v, xc7, xcup or ecp5.")]
 
 
 def report(
@@ -20,7 +20,7 @@ def report(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Synthesise: area by unit, logic depth and the longest path."""
+    """Synthesise: area by unit, the clock and the time, and the slowest paths."""
     with progress_bar() as progress:
         found = pairsmith.report(folder, family=family, route=route, progress=progress)
     if as_json:
@@ -31,13 +31,19 @@ def report(
         "latency": cycles(found.latency),
         "interval": cycles(found.interval),
     }
+    if found.latency_us and found.interval_us:
+        facts["clock"] = f"{found.mhz:g} MHz, estimated for an Artix-7 of grade -1"
+        facts["time"] = times(found.latency_us, found.interval_us) + ", estimated"
     if routed := found.routed:
         facts["clock"] = f"{routed.mhz:g} MHz on {routed.part}, by {routed.tool}"
-        facts["time"] = f"{routed.latency_us:g} µs for a result, {routed.interval_us:g} µs between results"
+        facts["time"] = times(routed.latency_us, routed.interval_us)
     print_facts(f"Synthesised {found.top} for {found.family} with {found.tool}", facts.items())
     rows = [(name, each.luts, each.ffs, each.dsps, each.bram_kbits) for name, each in found.units.items()]
     rows.append(("total", found.luts, found.ffs, found.dsps, found.bram_kbits))
     print_table(("Unit", "LUTs", "Flip-flops", "DSPs", "Block RAM, kbit"), rows)
+    if found.slowest:
+        paths = [(path.ps, path.start, path.end, path.through) for path in found.slowest]
+        print_table(("Slowest paths, ps", "From", "To", "Through"), paths)
 
 
 def explore(
@@ -56,8 +62,9 @@ def explore(
     multipliers: Annotated[
         bool, typer.Option("--multipliers", help="Sweep a field's multipliers, not whole cores.")
     ] = False,
-    max_luts: Annotated[int | None, typer.Option(metavar="N", help="Name the fastest within N LUTs.")] = None,
-    max_dsps: Annotated[int | None, typer.Option(metavar="N", help="Name the fastest within N DSPs.")] = None,
+    max_luts: Annotated[int | None, typer.Option(metavar="N", help="Keep within N LUTs.")] = None,
+    max_dsps: Annotated[int | None, typer.Option(metavar="N", help="Keep within N DSPs.")] = None,
+    max_bram: Annotated[int | None, typer.Option(metavar="N", help="Keep within N kbit of block RAM.")] = None,
     estimate: Annotated[bool, typer.Option("--estimate", help="Use the cost model alone.")] = False,
     synthesise: Annotated[int, typer.Option(metavar="N", help="Points of each curve to synthesise.")] = 4,
     family: Family = None,
@@ -79,6 +86,7 @@ def explore(
             multipliers=multipliers,
             max_luts=max_luts,
             max_dsps=max_dsps,
+            max_bram=max_bram,
             synthesise=0 if estimate else synthesise,
             family=family,
             plot=plot,
@@ -105,27 +113,30 @@ def _print_sweep(found: "pairsmith.Exploration") -> None:
     shown = [point for point in found.points if point.pareto or point.area == "measured" or point.error]
     prefix = {name: f"{name}: " if len(found.best_by_curve) > 1 else "" for name in found.best_by_curve}
     print_table(
-        ("Design", "Interval", "Latency", "LUTs", "DSPs", "Depth", "Area"),
+        ("Design", "Interval, µs", "MHz", "Interval", "Latency", "LUTs", "DSPs", "RAM, kbit", "Area"),
         [
             (
                 f"{prefix[p.curve]}{p.arch} {p.settings}",
+                p.interval_us and float(f"{p.interval_us:.4g}"),
+                p.period_ps and round(1e6 / p.period_ps),
                 p.interval,
                 p.latency,
                 p.luts,
                 p.dsps,
-                p.depth,
+                p.bram_kbits,
                 p.area,
             )
             for p in shown
         ],
     )
+    typer.echo("Clocks and times are estimates, for an Artix-7 of grade -1.")
     for name, best in found.best_by_curve.items():
         if best:
             area = (
                 f"{best.luts:,} LUTs and {best.dsps} DSPs ({best.area})" if best.area else "not synthesised"
             )
             typer.echo(
-                f"{prefix[name]}The fastest that fits: {cycles(best.interval)}, {area}\n  {best.command}"
+                f"{prefix[name]}The fastest that fits: {best.interval_us:.4g} µs and {cycles(best.interval)}, {area}\n  {best.command}"
             )
         elif found.best:
             typer.echo(f"{prefix[name]}No point fits.")

@@ -15,6 +15,7 @@ from rich.console import Console
 from rich.table import Table
 
 from pairsmith.flow.progress import Progress
+from pairsmith.text import microseconds
 
 QUIET_SECONDS = 30
 """The time between lines of progress, where no bar can be drawn."""
@@ -55,6 +56,10 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[str | float | N
 
 def cycles(count: int | None) -> str | None:
     return None if count is None else f"{count:,} cycle{'' if count == 1 else 's'}"
+
+
+def times(latency_us: float, interval_us: float) -> str:
+    return f"{microseconds(latency_us)} for a result, {microseconds(interval_us)} between results"
 
 
 def progress_bar() -> contextlib.AbstractContextManager[Progress]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pairsmith.compiler.graph import Block, Node, Source, ancestors, extract
@@ -44,13 +45,19 @@ class Outline:
 
 
 def outline(task: Task, machine: Machine) -> Outline:
+    converted = (kind for kind in (Kind.IMPORT, Kind.EXPORT) if machine.format.factor != 1 or machine.offers(kind))
+    return _outline(task, machine.format.modulus, frozenset(converted))
+
+
+@lru_cache(maxsize=4)  # a search compiles one task for many machines
+def _outline(task: Task, modulus: int, converted: frozenset[Kind]) -> Outline:
     routines: dict[Hashable, Any] = {}
 
     def fresh() -> Tracer:
-        return Tracer(machine.format.modulus, routines)
+        return Tracer(modulus, routines)
 
     def convert(kind: Kind, elements: Sequence[Traced]) -> tuple[Traced, ...]:
-        if machine.format.factor == 1 and not machine.offers(kind):
+        if kind not in converted:
             return tuple(elements)
         with stage(PACKETS, f"conversion of the {'request' if kind is Kind.IMPORT else 'reply'}"):
             return tuple(element.tracer.node(kind, [], element) for element in elements)

@@ -104,3 +104,5 @@ class MultiplierArchitecture:
     candidates: Callable[["Field"], Iterable[Mapping[str, str]]] = lambda _: ()
     folds: bool = False
     """Whether it needs a z near a power of two."""
+    budget: Area | None = None
+    """If it takes one, the default."""

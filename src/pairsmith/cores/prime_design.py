@@ -17,6 +17,8 @@ AnyMultiplierPlan = montgomery.MultiplierPlan | quadratic.QuadraticMultiplierPla
 
 WORTHWHILE = 0.96
 """A wider machine must take at most this share of the next narrower one's time to be worth its area."""
+FORWARDING_WORTHWHILE = 0.98
+"""The same for forwarding, which takes less area."""
 LUT_MARGIN = 1.02
 """Estimates are raised by this much, so that synthesis stays within the budget too."""
 

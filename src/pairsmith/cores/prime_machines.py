@@ -11,7 +11,7 @@ from math import inf
 from typing import NamedTuple
 
 from pairsmith.compiler import compile_task
-from pairsmith.cores.prime_design import WORTHWHILE, AnyMultiplierPlan, Design, montgomery_design
+from pairsmith.cores.prime_design import FORWARDING_WORTHWHILE, WORTHWHILE, AnyMultiplierPlan, Design, montgomery_design
 from pairsmith.cores.settings import MOST_DSPS
 from pairsmith.curves import PrimeCurve
 from pairsmith.devices import Area, Clock
@@ -19,7 +19,8 @@ from pairsmith.errors import InputError
 from pairsmith.formulas.task import Task
 from pairsmith.gateware import montgomery, quadratic
 
-_MOST_FROM_FORWARDING = 0.85
+_MOST_FROM_FORWARDING = 0.9
+"""The least share of its time that forwarding has been seen to leave a machine of full size."""
 
 
 @dataclass(frozen=True)
@@ -63,19 +64,19 @@ class Search:
     _best: Choice | None = None
     _products: dict[int, float] = field(default_factory=dict)
     """By terms, those of one request. No design is faster than its multiplier allows."""
+    _lacked_logic: bool = False
     _too_much_ram: list[Area] = field(default_factory=list)
 
     def best(self) -> Choice | None:
         """The design with the least latency × interval², if any fits."""
         for terms in self.space.terms:
             for contexts in self.space.contexts:
-                faster = inf
                 for clock in self.space.clocks:
-                    cost = self._try_clock(terms, contexts, clock)
-                    # Past the best clock, each slower one only loses more.
-                    if faster < inf and cost >= faster:
+                    self._lacked_logic = False
+                    self._try_clock(terms, contexts, clock)
+                    # The same machine is slower at a slower clock. That pays only in the registers that it saves.
+                    if not self._lacked_logic:
                         break
-                    faster = cost
         return self._best
 
     def least(self) -> Area:
@@ -117,41 +118,44 @@ class Search:
     def _can_win(self, cost: float) -> bool:
         return self._best is None or cost < self._best.cost
 
-    def _try_clock(self, terms: int, contexts: int, clock: Clock) -> float:
-        """The least cost at this clock, of those that fit and that might be the best."""
-        least, intervals = inf, self.space.intervals(contexts)
+    def _try_clock(self, terms: int, contexts: int, clock: Clock) -> None:
+        allowed = self.space.intervals(contexts)
         for interval in montgomery.intervals(self.curve.p, clock, min(terms, 2), self.curve.beta):
             if not self._can_win(self._floor(terms, contexts, interval, clock)):
                 break
-            for plan in self._multipliers(self.budget.dsps, terms, clock, [interval] * (interval in intervals)):
-                least = min(least, self._try_multiplier(plan, contexts))
-        return least
+            for plan in self._multipliers(self.budget.dsps, terms, clock, [interval] * (interval in allowed)):
+                self._try_multiplier(plan, contexts)
 
-    def _try_multiplier(self, plan: AnyMultiplierPlan, contexts: int) -> float:
+    def _try_multiplier(self, plan: AnyMultiplierPlan, contexts: int) -> None:
         """Widen the machine, and then forward its results, for as long as each step is worth it."""
         least, *more = self._forwarding(contexts)
-        cost, widest = inf, None
+        costs: dict[tuple[int, int], float] = {}
         for width in self.space.widths_for(plan.terms):
-            if (found := self._try(plan, montgomery_design(plan, *width, contexts, least), cost)) == inf:
+            most = min(costs.values(), default=inf) * WORTHWHILE**3
+            if (cost := self._try(plan, montgomery_design(plan, *width, contexts, least), most)) is None:
                 break
-            cost, widest = found, width
-        if widest and self._can_win(cost * _MOST_FROM_FORWARDING**3):
-            for forwarding in more:
-                cost = min(cost, self._try(plan, montgomery_design(plan, *widest, contexts, forwarding), cost))
-        return cost
+            costs[width] = cost
+        for width, cost in reversed(costs.items()):
+            for forwarding in more if self._can_win(cost * _MOST_FROM_FORWARDING**3) else ():
+                design = montgomery_design(plan, *width, contexts, forwarding)
+                if (found := self._try(plan, design, cost * FORWARDING_WORTHWHILE**3)) is None:
+                    break
+                cost = found
 
-    def _try(self, plan: AnyMultiplierPlan, design: Design, narrower: float) -> float:
-        """A design's cost, or infinity if it does not fit or is not worth more than a `narrower` one."""
-        floor = self._floor(plan.terms, design.contexts, plan.interval, plan.clock)
-        if design.logic.excess(self.budget) or floor > narrower * WORTHWHILE**3:
-            return inf
+    def _try(self, plan: AnyMultiplierPlan, design: Design, most: float) -> float | None:
+        """A design's cost, if it fits and costs no more than `most`."""
+        if self._floor(plan.terms, design.contexts, plan.interval, plan.clock) > most:
+            return None
+        if design.logic.excess(self.budget):
+            self._lacked_logic = True
+            return None
         program = compile_task(self.task_of(plan.terms), design.machine)
         self._products[plan.terms] = program.busy["multiplier"] * program.ticks() / plan.interval
         if (area := design.area(program)).excess(self.budget):
             self._too_much_ram.append(area)
-            return inf
-        if (cost := design.cost(program)) > narrower * WORTHWHILE**3:
-            return inf
+            return None
+        if (cost := design.cost(program)) > most:
+            return None
         if self._can_win(cost):
             self._best = Choice(cost, design, plan)
         return cost

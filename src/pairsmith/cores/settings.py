@@ -10,6 +10,8 @@ Default = TypeVar("Default")
 
 LIST_KEYS = ("splits", "registers")
 """Those of which one value has commas in it."""
+BUDGET_KEYS = {"dsps": "dsps", "luts": "luts", "bram": "bram_kbits"}
+"""Those that bound a design, each with its field of `Area`."""
 MOST_DSPS = 20_000
 MOST_LUTS = 10_000_000
 
@@ -40,5 +42,5 @@ def means(settings: Mapping[str, str], key: str, value: str) -> bool:
 
 def split_budget(settings: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
     """The settings that describe a design, and those that only bound its area."""
-    budget = {key: value for key, value in settings.items() if key in ("dsps", "luts", "bram")}
+    budget = {key: value for key, value in settings.items() if key in BUDGET_KEYS}
     return {key: value for key, value in settings.items() if key not in budget}, budget

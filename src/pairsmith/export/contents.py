@@ -10,6 +10,8 @@ from amaranth.lib import wiring
 from pairsmith.cores.core import Core, Options
 from pairsmith.cores.settings import split_budget
 from pairsmith.curves import Curve, PrimeCurve
+from pairsmith.devices import find_part
+from pairsmith.text import microseconds
 from pairsmith.export import verilog, vhdl
 from pairsmith.export.headers import header
 from pairsmith.export.interfaces import port_attributes
@@ -73,13 +75,14 @@ def extras(manifest: Manifest, answers: KnownAnswers) -> dict[str, str]:
     if manifest.language == "vhdl":
         attributes = port_attributes([pin.name for pin in pins(manifest)])
         files[f"vivado/{top}_wrapper.vhd"] = render("wrapper.vhd", attributes=attributes, **values)
-    values["kind"] = kind
+    part = None if manifest.device is None else find_part(manifest.device)
+    values |= {"kind": kind, "part": part, "microseconds": microseconds}
     values["chosen"], values["budget"] = split_budget(manifest.settings)
     return files | {
         bench: render(f"bench/{kind}.{suffix}", **values),
         f"{top}.core": render("fusesoc.core", header=header(manifest.command, "#"), **values),
         f"{top}.f": "".join(f"{name}\n" for name in manifest.files),
-        f"{top}.xdc": render("clock.xdc"),
+        f"{top}.xdc": render("clock.xdc", **values),
         "datasheet.md": render("datasheet.md", **values),
     }
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import ConfigDict, Field, StringConstraints
 
 from pairsmith import curves
+from pairsmith.devices.parts import RESOURCES
 from pairsmith.documents import Document, has_key, validate
 from pairsmith.errors import InputError
 from pairsmith.export.record import FileName, Record, damaged, read_json
@@ -32,6 +33,14 @@ class Expectation(Document):
     dsps: int
     bram_kbits: int
     period_ps: int = Field(gt=0)
+
+    @property
+    def mhz(self) -> int:
+        return round(1e6 / self.period_ps)
+
+    @property
+    def area_text(self) -> str:
+        return ", ".join(f"{getattr(self, key):,} {label}" for key, label in RESOURCES.items() if getattr(self, key))
 
     def microseconds(self, cycles: int) -> float:
         return cycles * self.period_ps / 1e6

@@ -1,6 +1,6 @@
 """What each of Yosys's FPGA primitives costs, and which of its inputs reach an output within a cycle.
 
-Delays are in LUT levels. They compare designs with each other, and are no timing analysis.
+Delays are in LUT levels. They compare designs on any family; `timing` estimates a clock.
 """
 
 import functools
@@ -14,8 +14,6 @@ from pairsmith.errors import Fault
 
 Net = int | str
 """A wire's number, or a constant such as "0"."""
-
-RESOURCES = ("luts", "ffs", "dsps", "bram_kbits")
 
 
 @dataclass(frozen=True)
@@ -34,14 +32,16 @@ _PRIMITIVES = {
     "XORCY": Primitive({}, 0),
     "MUXCY": Primitive({}, 0.025),
     "CARRY4": Primitive({}, 0.1),
+    "CARRY8": Primitive({}, 0.2),
     "CCU2C": Primitive({"luts": 2}, 1),
     "FD[RSCP]+E(_1)?|TRELLIS_FF": Primitive({"ffs": 1}),
     "SRLC?(16|32)E?": Primitive({"luts": 1}),
     "RAM(32|64)M": Primitive({"luts": 4}, 1, is_memory=True),
+    "RAM32M16|RAM64M8|RAM32X16DR8|RAM64X8SW": Primitive({"luts": 8}, 1, is_memory=True),
     "TRELLIS_DPR16X4": Primitive({"luts": 6}, 1, is_memory=True),
-    "DSP48(E1?)?|MULT18X18D": Primitive({"dsps": 1}, 4),
-    "RAMB16|RAMB18E1|DP16KD|PDPW16KD": Primitive({"bram_kbits": 18}),
-    "RAMB36E1": Primitive({"bram_kbits": 36}),
+    "DSP48(E[12]?)?|MULT18X18D": Primitive({"dsps": 1}, 4),
+    "RAMB16|RAMB18E[12]|DP16KD|PDPW16KD": Primitive({"bram_kbits": 18}),
+    "RAMB36E[12]": Primitive({"bram_kbits": 36}),
 }
 _ECP5_CARRY_LEVELS = 0.05
 
@@ -67,6 +67,7 @@ class Cell:
         self.kind: str = entry["type"]
         self.source: str = entry.get("attributes", {}).get("src", "")
         self._primitive = primitive(self.kind, family)
+        self.parameters: Mapping[str, str] = entry.get("parameters", {})
         self.cost = Counter(self._primitive.cost)
         ports: dict[str, list[Net]] = entry["connections"]
         self.outputs = {port: ports[port] for port in ports if entry["port_directions"][port] == "output"}
@@ -81,8 +82,12 @@ class Cell:
         for output, nets in self.outputs.items():
             ports = [port for port in self.inputs if not self._primitive.is_memory or _reads(port, output)]
             for place, net in enumerate(nets):
-                reach = place + 1 if self.kind == "CARRY4" else None  # a carry only moves up
+                reach = place + 1 if self.kind.startswith("CARRY") else None  # a carry only moves up
                 yield net, [(each, self._delay(port)) for port in ports for each in self.inputs[port][:reach]]
+
+    def reads(self, port: str, output: str) -> bool:
+        """Whether this is a memory in LUTs, and the port is the address of that output."""
+        return (self._primitive.is_memory or self.kind.startswith("SRL")) and _reads(port, output)
 
     def _delay(self, port: str) -> float:
         return _ECP5_CARRY_LEVELS if (self.kind, port) == ("CCU2C", "CIN") else self._primitive.levels or 0

@@ -8,8 +8,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from pairsmith.devices.parts import RESOURCES
 from pairsmith.errors import Fault
-from pairsmith.flow.cells import RESOURCES, Cell, Net
+from pairsmith.flow.cells import Cell, Net
 
 LARGEST_UNIT = 0.3
 """A unit with more than this share of the LUTs and flip-flops is shown as its parts."""
@@ -37,6 +38,8 @@ class Synthesis(Usage):
 
 
 class Netlist:
+    """One flattened module of Yosys's JSON."""
+
     def __init__(self, module: Mapping[str, Any], family: str) -> None:
         self.cells = [Cell(name, entry, family) for name, entry in module["cells"].items()]
         self.drivers = {net: cell for cell in self.cells for nets in cell.outputs.values() for net in nets}
@@ -95,15 +98,13 @@ class Netlist:
                 ends += [(net, cell) for nets in cell.inputs.values() for net in nets]
         last, sink = max(ends, key=lambda end: arrivals.get(end[0], (0,))[0])
         depth, first = arrivals.get(last, (0, last))
-        return round(depth, 2), self._label(first, self.drivers.get(first)), self._label(last, sink)
+        return round(depth, 2), self.label(first, self.drivers.get(first)), self.label(last, sink)
 
-    def _label(self, net: Net, cell: Cell | None) -> str:
+    def label(self, net: Net, cell: Cell | None) -> str:
         return self.name(cell) or f"a {cell.kind}" if cell else self.ports.get(net, "a constant")
 
 
-def analyse(module: Mapping[str, Any], family: str) -> Synthesis:
-    """The figures of one flattened module of Yosys's JSON."""
-    netlist = Netlist(module, family)
+def analyse(netlist: Netlist) -> Synthesis:
     by_place: dict[Place, Counter[str]] = defaultdict(Counter)
     for cell, place in netlist.places().items():
         by_place[place].update(cell.cost)

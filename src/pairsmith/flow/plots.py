@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _MARKERS = "osD^v<>"
 _PEER_MARKERS = "*XP"
 _PEER_LINES = (":", "--", "-.")
-_INTERVAL = "Cycles between results"
+_INTERVAL = "µs between results (ours estimated)"
 
 
 class Subject(NamedTuple):
@@ -27,14 +27,15 @@ class Subject(NamedTuple):
     """Of the field that its results lie in."""
     points: Sequence[Point]
     peers: Sequence[Peer]
+    """Those with a published clock."""
 
     @property
     def shown(self) -> list[Point]:
-        return [point for point in self.points if point.luts and point.interval and not point.error]
+        return [point for point in self.points if point.luts and point.interval_us and not point.error]
 
 
 def pareto_plot(subjects: Sequence[Subject], title: str, family: str) -> "Figure":
-    """Cycles against LUTs, with each subject's front. Hollow marks are estimates."""
+    """Time against LUTs, with each subject's front. Hollow marks are estimates."""
     figure = _figure(title, width=8 if len(subjects) == 1 else 9.5)
     axes: Any = figure.subplots()
     legend: dict[str, dict[str, Any]] = {}
@@ -43,12 +44,12 @@ def pareto_plot(subjects: Sequence[Subject], title: str, family: str) -> "Figure
         for point in subject.shown:
             style = styles[subject.name, point.arch]
             legend[point.arch if len(subjects) == 1 else f"{subject.name}, {point.arch}"] = style
-            axes.plot(point.luts, point.interval, **style, fillstyle=_fill(point))
-        best = front([point.model_copy(update={"dsps": 0}) for point in subject.shown])
+            axes.plot(point.luts, point.interval_us, **style, fillstyle=_fill(point))
+        best = front([point.model_copy(update={"dsps": 0, "bram_kbits": 0}) for point in subject.shown])
         if len(best) > 1:
             line = legend["Pareto front"] = {"color": "0.6", "linewidth": 1}
             axes.step(
-                *zip(*sorted((p.luts, p.interval) for p in best), strict=True), where="post", zorder=1, **line
+                *zip(*sorted((p.luts, p.interval_us) for p in best), strict=True), where="post", zorder=1, **line
             )
 
     peers = [peer for subject in subjects for peer in subject.peers]
@@ -56,10 +57,10 @@ def pareto_plot(subjects: Sequence[Subject], title: str, family: str) -> "Figure
     for peer in peers:
         index = labels.index(_peer_label(peer))
         if peer.luts:
-            axes.plot(peer.luts, peer.cycles, **legend.setdefault(labels[index], _peer_mark(index)))
+            axes.plot(peer.luts, peer.microseconds, **legend.setdefault(labels[index], _peer_mark(index)))
         else:
             line = {"color": "black", "linewidth": 1, "linestyle": _PEER_LINES[index % len(_PEER_LINES)]}
-            axes.axhline(peer.cycles, **legend.setdefault(labels[index], line))
+            axes.axhline(peer.microseconds, **legend.setdefault(labels[index], line))
     axes.set(xlabel=f"LUTs ({family})", ylabel=_INTERVAL)
     if styles:
         _make_logarithmic(axes, "xy")
@@ -69,15 +70,15 @@ def pareto_plot(subjects: Sequence[Subject], title: str, family: str) -> "Figure
 
 class _Mark(NamedTuple):
     bits: int
-    values: tuple[int | None, int | None]
+    values: tuple[float | None, float | None]
     """The interval, and the LUTs times that."""
     fill: str = "full"
 
 
 def fields_plot(subjects: Sequence[Subject], title: str, family: str, x_label: str) -> "Figure":
-    """Cycles, and LUTs × cycles, against the size of the field.
+    """Time, and LUTs × time, against the size of the field.
 
-    A line has an architecture's points of least LUTs × cycles, or a peer that was built for several fields.
+    A line has an architecture's points of least LUTs × time, or a peer that was built for several fields.
     """
     ours: defaultdict[str, list[_Mark]] = defaultdict(list)
     theirs: defaultdict[str, list[_Mark]] = defaultdict(list)
@@ -85,10 +86,10 @@ def fields_plot(subjects: Sequence[Subject], title: str, family: str, x_label: s
         for arch in dict.fromkeys(point.arch for point in subject.shown):
             best = min((p for p in subject.shown if p.arch == arch), key=lambda p: p.area_time)
             ours[f"{subject.kind}, {arch}"].append(
-                _Mark(subject.bits, (best.interval, best.area_time), _fill(best))
+                _Mark(subject.bits, (best.interval_us, best.area_time), _fill(best))
             )
         for peer in subject.peers:
-            values = peer.cycles, peer.luts and peer.luts * peer.cycles
+            values = peer.microseconds, peer.luts and peer.microseconds and peer.luts * peer.microseconds
             theirs[f"{subject.kind}, {peer.name}"].append(_Mark(subject.bits, values))
     lines = ours | {label: marks for label, marks in theirs.items() if len(marks) > 1}
     legend = _styles(lines)
@@ -108,7 +109,7 @@ def fields_plot(subjects: Sequence[Subject], title: str, family: str, x_label: s
             )
             for x, y, fill in marks:
                 axes.plot(x, y, **style, fillstyle=fill)
-        axes.set(xlabel=x_label, ylabel=(_INTERVAL, f"LUTs ({family}) × cycles")[column])
+        axes.set(xlabel=x_label, ylabel=(_INTERVAL, f"LUTs ({family}) × µs")[column])
         if ours:
             _make_logarithmic(axes, "y")
     _add_legend(figure, legend, subjects)
@@ -136,7 +137,7 @@ def _fill(point: Point) -> str:
 
 
 def _peer_label(peer: Peer) -> str:
-    return peer.name + (f", {peer.dsps} DSPs" if peer.dsps else "")
+    return ", ".join(filter(None, (peer.name, peer.device, peer.dsps and f"{peer.dsps} DSPs")))
 
 
 def _peer_mark(index: int) -> dict[str, Any]:

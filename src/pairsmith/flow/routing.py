@@ -2,11 +2,12 @@
 
 import json
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import BaseModel
 
+from pairsmith.devices import ECP5, PARTS, Area, Part, find_part
+from pairsmith.devices.parts import RESOURCES
 from pairsmith.errors import Fault, InputError
 from pairsmith.export.manifest import Manifest
 from pairsmith.flow.blame import probing
@@ -16,26 +17,10 @@ from pairsmith.flow.scratch import scratch_folder
 from pairsmith.flow.synthesis import NETLIST, synthesise_probe, synthesised
 from pairsmith.flow.tools import run_tool, tool_version
 
-_CAPACITY = {
-    25: Usage(luts=24_288, ffs=24_288, dsps=28, bram_kbits=1_008),
-    45: Usage(luts=43_848, ffs=43_848, dsps=72, bram_kbits=1_944),
-    85: Usage(luts=83_640, ffs=83_640, dsps=156, bram_kbits=3_744),
-}
-_RESOURCES = {"luts": "LUTs", "ffs": "flip-flops", "dsps": "DSPs", "bram_kbits": "kbit of block RAM"}
-_SLOWEST_GRADE = 6
 _TARGET_MHZ = 200
 """What the placer aims for. Missing it is no failure: the clock that it reaches is the result."""
 _PLACER = ("--placer-heap-beta", "0.5", "--placer-heap-timingweight", "30", "--placer-heap-critexp", "4")
 """Wide words crowd the wires beside the DSP rows: spread the cells, and favour the longest paths."""
-
-
-@dataclass(frozen=True)
-class Part:
-    size: int
-    grade: int
-
-    def __str__(self) -> str:
-        return f"LFE5U-{self.size}F-{self.grade}"
 
 
 class Routing(BaseModel):
@@ -47,31 +32,27 @@ class Routing(BaseModel):
 
 
 def parse_part(text: str) -> Part:
-    """A part as Lattice, nextpnr or people name it: LFE5U-85F-8BG381C, 85k, ecp5-85f."""
-    match = re.fullmatch(
-        r"(?:(?:lfe5um?|ecp5)-?)?(\d\d)[fk]?(?:-([678])(?:[a-z]{2}\d{3}[ci]?)?)?", text.lower()
-    )
-    if not match or int(match[1]) not in _CAPACITY:
-        parts = ", ".join(f"LFE5U-{size}F" for size in _CAPACITY)
-        raise InputError(
-            f"unknown part {text[:40]!r}; choose from {parts}, with -6, -7 or -8 for the speed grade"
-        )
-    return Part(int(match[1]), int(match[2] or _SLOWEST_GRADE))
+    """A part that nextpnr can route."""
+    if (part := find_part(text)).family is not ECP5:
+        parts = ", ".join(name for name, each in PARTS.items() if each.family is ECP5)
+        raise InputError(f"no open router serves {part.name}; choose from {parts}, with -6, -7 or -8 for the speed grade")
+    return part
+
+
+def graded(part: Part) -> str:
+    """Its name and speed grade, such as LFE5U-85F-6. The package is of no account out of context."""
+    return part.code[: len(part.name) + 2]
 
 
 def check_fit(top: str, usage: Usage, part: Part) -> None:
-    lacking = [
-        f"{getattr(usage, resource):,} {label} of {limit:,}"
-        for resource, label in _RESOURCES.items()
-        if getattr(usage, resource) > (limit := getattr(_CAPACITY[part.size], resource))
-    ]
-    if lacking:
-        raise InputError(f"{top} does not fit {part}: it needs {', and '.join(lacking)}")
+    if lack := Area(**usage.model_dump(include=set(RESOURCES))).lack(part.capacity):
+        raise InputError(f"{top} does not fit {graded(part)}: it needs {lack}")
 
 
 def route(folder: Path, manifest: Manifest, part: Part) -> Routing:
     """The clock that nextpnr reaches with its first seed. The result is cached by the netlist's content."""
-    command = ["nextpnr-ecp5", f"--{part.size}k", "--speed", str(part.grade), "--package", "CABGA381"]
+    _, size, grade = graded(part).split("-")
+    command = ["nextpnr-ecp5", f"--{size.replace('F', 'k')}", "--speed", grade, "--package", "CABGA381"]
     command += ["--out-of-context", "--freq", str(_TARGET_MHZ), "--timing-allow-fail", "--seed", "1"]
     command += [*_PLACER, "--json", NETLIST, "--report", "timing.json", "--log", "nextpnr.log"]
 
@@ -84,7 +65,7 @@ def route(folder: Path, manifest: Manifest, part: Part) -> Routing:
             for cell, used, limit in re.findall(r"(\w+): +(\d+)/ *(\d+) +\d+%", log):
                 if int(used) > int(limit):
                     needs = f"{int(used):,} {cell} of {int(limit):,}"
-                    raise InputError(f"{manifest.top} does not fit {part}: it needs {needs}") from None
+                    raise InputError(f"{manifest.top} does not fit {graded(part)}: it needs {needs}") from None
             _probe(command)
             raise
         (work / NETLIST).unlink()
@@ -101,7 +82,7 @@ def route(folder: Path, manifest: Manifest, part: Part) -> Routing:
     mhz = min(clock["achieved"] for clock in timing["fmax"].values())
     number = re.search(r"\d+\.\d+[\w.-]*", version)
     return Routing(
-        part=str(part),
+        part=graded(part),
         tool=f"nextpnr {number[0]}" if number else "nextpnr",
         mhz=round(mhz, 1),
         latency_us=round(manifest.latency / mhz, 3),

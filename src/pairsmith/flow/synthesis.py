@@ -9,7 +9,9 @@ from pairsmith.export.headers import GENERATOR
 from pairsmith.export.manifest import Manifest
 from pairsmith.flow.blame import Probe, no_probe, probing
 from pairsmith.flow.cache import cached, read_sources
-from pairsmith.flow.netlist import Synthesis, analyse
+from pairsmith.flow.netlist import Netlist, Synthesis, analyse
+from pairsmith.flow.timing import Timing, estimate_timing
+from pairsmith.devices import XC7
 from pairsmith.flow.scratch import scratch_folder
 from pairsmith.flow.templates import render
 from pairsmith.flow.tools import run_tool, tool_version
@@ -20,6 +22,7 @@ FAMILIES = {
     "xc4v": f"synth_xilinx -family xc4v {_XILINX} -nowidelut",
     "xc6v": f"synth_xilinx -family xc6v {_XILINX}",
     "xc7": f"synth_xilinx -family xc7 {_XILINX}",
+    "xcup": f"synth_xilinx -family xcup {_XILINX}",
     "ecp5": "synth_ecp5",
 }
 NETLIST = "netlist.json"
@@ -29,9 +32,11 @@ def yosys_version() -> str:
     return " ".join(tool_version(("yosys", "-V")).split()[:2])
 
 
-def synthesise(folder: Path, manifest: Manifest, family: str) -> Synthesis:
-    """The size and depth of the files on disk. The figures are cached by the files' content."""
-    return Synthesis.model_validate_json((synthesised(folder, manifest, family) / "figures.json").read_text())
+def synthesise(folder: Path, manifest: Manifest, family: str) -> tuple[Synthesis, Timing | None]:
+    """The size and depth of the files on disk, and for xc7 their clock. All are cached by the files' content."""
+    entry = synthesised(folder, manifest, family)
+    timing = Timing.model_validate_json((entry / "clock.json").read_text()) if family == XC7.name else None
+    return Synthesis.model_validate_json((entry / "figures.json").read_text()), timing
 
 
 def synthesised(folder: Path, manifest: Manifest, family: str) -> Path:
@@ -43,12 +48,14 @@ def synthesised(folder: Path, manifest: Manifest, family: str) -> Path:
 
     def run(work: Path) -> None:
         _run_yosys(script, work, lambda: _probe(family))
-        module = json.loads((work / NETLIST).read_text())["modules"][manifest.top]
-        (work / "figures.json").write_text(analyse(module, family).model_dump_json())
+        netlist = Netlist(json.loads((work / NETLIST).read_text())["modules"][manifest.top], family)
+        (work / "figures.json").write_text(analyse(netlist).model_dump_json())
+        if family == XC7.name:
+            (work / "clock.json").write_text(estimate_timing(netlist).model_dump_json())
         if family != "ecp5":
             (work / NETLIST).unlink()
 
-    return cached(f"{GENERATOR} {yosys_version()} {script}", sources, run)
+    return cached(f"{GENERATOR} {yosys_version()} {XC7.delays} {script}", sources, run)
 
 
 def synthesise_probe(work: Path, family: str) -> None:

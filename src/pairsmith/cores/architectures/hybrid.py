@@ -1,11 +1,11 @@
 """BN processors that compute in base z: Fan's hybrid multiplier, and the two forms of MIPMM."""
 
-from functools import partial
+from functools import cache, partial
 
 from pairsmith.cores.core import Architecture, Core, Options
 from pairsmith.cores.prime import FORWARDING_SETTING, TUNING_SETTINGS, Tuning, forwardings, prime_core
 from pairsmith.compiler import compile_task
-from pairsmith.cores.prime_design import WORTHWHILE, Design
+from pairsmith.cores.prime_design import FORWARDING_WORTHWHILE, Design
 from pairsmith.cores.target import DEPTH_SETTING
 from pairsmith.curves import Curve, PrimeCurve
 from pairsmith.formulas.prime import Style, pairing_task
@@ -22,23 +22,19 @@ def _design(kind: str, curve: Curve, options: Options) -> Core:
     assert isinstance(curve, PrimeCurve)
     tuning = Tuning.read(options.settings)
     style = Style(squarings=tuning.squarings, published=options.as_published)
-    clocks, best = options.clocks(), None
-    # The machine is the same whatever the checks, so that they can be compared.
-    task = partial(pairing_task, curve, options.pairing, exact=options.exact, style=style)
-    for clock in clocks:
-        units = arithmetic.hybrid_arithmetic(curve.z, kind, clock)
-        lanes = [((units.multiplier, units.adder, units.converter), 2)]
-        choices: list[tuple[float, Design]] = []
-        for forwarding in forwardings(options.settings):
-            design = Design(units.format, clock, lanes, forwarding=forwarding)
-            cost = design.cost(compile_task(task(checks="full"), design.machine))
-            if not choices or cost <= choices[-1][0] * WORTHWHILE**3:
-                choices.append((cost, design))
-        if best and choices[-1][0] >= best[0]:
-            break
-        best = choices[-1]
-    assert best
-    design = best[1]
+    clocks = options.clocks()
+    # A slower clock saves too few cycles to pay, and there is no budget that it could help to meet.
+    clock = next(iter(clocks))
+    units = arithmetic.hybrid_arithmetic(curve.z, kind, clock)
+    lanes = [((units.multiplier, units.adder, units.converter), 2)]
+    task = cache(partial(pairing_task, curve, options.pairing, exact=options.exact, style=style))
+
+    def cost(design: Design) -> float:
+        """The machine is the same whatever the checks, so that they can be compared."""
+        handicap = FORWARDING_WORTHWHILE**-3 if design.forwarding else 1
+        return design.cost(compile_task(task(checks="full"), design.machine)) * handicap
+
+    design = min((Design(units.format, clock, lanes, forwarding=n) for n in forwardings(options.settings)), key=cost)
     program = tuning.compile(task(checks=options.checks), design.machine)
     chosen = {**clocks[design.clock], "forwarding": design.forwarding, **tuning._asdict()}
     return prime_core(curve, options, design, program, chosen)

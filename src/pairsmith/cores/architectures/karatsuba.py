@@ -16,8 +16,11 @@ from pairsmith.gateware.eta.miller import Echo, MillerCoprocessor
 from pairsmith.gateware.eta.miller.datapath import unit_latencies
 from pairsmith.gateware.eta.polynomial import KaratsubaMultiplier
 
-STAGES = {2: 5, 3: 7}
-"""By characteristic, as in the papers. They are the most that the loop keeps busy."""
+PUBLISHED_STAGES = {2: 5, 3: 7}
+"""By characteristic. They are also the most that the loop keeps busy."""
+DEFAULT_STAGES = {2: 4, 3: 7}
+"""In characteristic 2 the fifth only adds flip-flops. In characteristic 3, products that come late wait in
+fewer registers outside the multiplier."""
 DEFAULT_EFFORT = 60
 """For words of `FULL_EFFORT_BITS` or more. Narrower ones have fewer LUTs to save, and get less."""
 FULL_EFFORT_BITS = 128
@@ -31,7 +34,7 @@ def _design(curve: Curve, options: Options) -> Core:
     exponent_plan = eta_exponent.ExponentPlan.from_settings(curve, settings)
     usual_effort = round(DEFAULT_EFFORT * min(1, field.element_bits / FULL_EFFORT_BITS))
     effort = integer(settings, "effort", usual_effort, 0, MAX_EFFORT)
-    plan = plan_karatsuba(field, settings, STAGES[curve.characteristic])
+    plan = plan_karatsuba(field, settings, DEFAULT_STAGES[curve.characteristic])
 
     multiplier = KaratsubaMultiplier(field, plan)
     loop = miller_loop(curve, options.pairing, options.as_published)
@@ -68,7 +71,7 @@ def _published(curve: Curve) -> Mapping[str, str]:
     """Karatsuba on polynomials with schoolbook leaves, and the double cubing or the triple squaring."""
     assert isinstance(curve, SupersingularCurve)
     return {
-        "stages": str(STAGES[curve.characteristic]),
+        "stages": str(PUBLISHED_STAGES[curve.characteristic]),
         "form": "polynomial",
         "leaves": "products",
         "stride": str(eta_exponent.DEFAULT_STRIDES[curve.characteristic]),

@@ -3,12 +3,12 @@
 import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from pairsmith.cores.core import Architecture, Core, Options
 from pairsmith.cores.prime import FORWARDING_SETTING, TUNING_SETTINGS, Tuning, forwardings, prime_core
 from pairsmith.cores.prime_machines import Search, Space
-from pairsmith.cores.settings import MOST_DSPS, MOST_LUTS, integer
+from pairsmith.cores.settings import BUDGET_KEYS, MOST_DSPS, MOST_LUTS, integer
 from pairsmith.curves import Curve, PrimeCurve
 from pairsmith.errors import InputError
 from pairsmith.formulas.prime import Style, pairing_task
@@ -30,7 +30,6 @@ _SETTINGS = {
     **FORWARDING_SETTING,
     **TUNING_SETTINGS,
 }
-_BUDGET_KEYS = {"dsps": "dsps", "luts": "luts", "bram": "bram_kbits"}
 _WIDTHS = ((1, 2), (1, 3), (2, 3), (3, 2), (3, 3), (4, 3), (5, 3))
 """Lanes and operands, in the order of the block RAM that their registers take."""
 
@@ -93,7 +92,7 @@ def _refusal(options: Options, budget: Area, least: Area) -> InputError:
     """Say what to raise, and to how much."""
     options.check_fit(least)
     least = replace(least, luts=max(least.luts, -(-least.ffs // 2)))
-    short = {key: name for key, name in _BUDGET_KEYS.items() if name in least.excess(budget)}
+    short = {key: name for key, name in BUDGET_KEYS.items() if name in least.excess(budget)}
     return InputError(
         f"no core for this curve fits {' and '.join(f'{key}={getattr(budget, name)}' for key, name in short.items())};"
         f" the least that would do is {' '.join(f'--set {key}={getattr(least, name)}' for key, name in short.items())}"
@@ -105,6 +104,7 @@ def _design(size: Area, contexts: tuple[int, ...], curve: Curve, options: Option
     settings, budget, space = options.settings, _budget(size, options), _space(curve, options, contexts)
     tuning = Tuning.read(settings)
 
+    @cache
     def task(checks: str, terms: int) -> Task:
         style = Style(
             inverter=True,
@@ -121,7 +121,7 @@ def _design(size: Area, contexts: tuple[int, ...], curve: Curve, options: Option
     _, design, multiplier = best
     program = tuning.compile(task(options.checks, multiplier.terms), design.machine)
     chosen = {
-        **{key: getattr(budget, name) for key, name in _BUDGET_KEYS.items()},
+        **{key: getattr(budget, name) for key, name in BUDGET_KEYS.items()},
         "terms": multiplier.terms,
         "interval": multiplier.interval,
         **options.clocks()[design.clock],

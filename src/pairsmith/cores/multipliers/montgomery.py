@@ -50,5 +50,6 @@ ARCHITECTURES = (
         _objection,
         _design,
         _candidates,
+        budget=Area(luts=MOST_LUTS, dsps=DEFAULT_DSPS),
     ),
 )

@@ -1,7 +1,7 @@
 """Sums on carry chains: of two or three operands, of any width, and trees of them."""
 
 import math
-from collections import ChainMap
+from collections import ChainMap, Counter
 from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from functools import partial
 from itertools import combinations, pairwise, product
@@ -164,8 +164,11 @@ def _sum(stage: Stage, name: str, terms: Sequence[Term], span: Span | None) -> N
     skip = min(min(term.net.start for term in others if term.net.mask), span.width - 1)
     upper, a = span >> skip, first.net.above(skip)
     rest = [Term(term.net.above(skip), term.negative) for term in others]
-    if len(rest) == 1 and rest[0].negative and upper.width <= stage.widest(2, _fanout(terms)):
-        sum_ = _chain(stage, name, a, rest[0].net, _ZERO, upper, subtract=True)
+    difference = None
+    if len(rest) == 1 and rest[0].negative:
+        difference = _chain(stage, name, a, rest[0].net, _ZERO, upper, subtract=True)
+    if difference and stage.fits(difference.runs[0].cell):
+        sum_ = difference
     else:
         rows = [_complement(net, upper.width) if negative else net for net, negative in rest]
         sum_ = with_carry(stage, name, [a, *rows], [_ONE for term in rest if term.negative], upper)
@@ -227,13 +230,13 @@ def _full_adder_rows(bits: int, *words: Value) -> Value:
 def _two(stage: Stage, name: str, a: Net, b: Net, carry: Net, span: Span) -> Net:
     """On one chain if that fits a cycle. Otherwise each segment is added alone, and then takes its carry."""
     inputs, bits = (a, b, carry), span.width
-    ready = max(_entry(stage, [net.at(net.cycle + 1) for net in inputs])[0], 0) + _inverter(stage, inputs)
-    widest = stage.widest(2, ready=ready)
+    ready = _entry(stage, [net.below(bits).at(net.cycle + 1) for net in inputs])[0] + _inverter(stage, inputs)
+    widest = stage.widest(2, ready=ready) - bool(carry.mask)
     cycle = max(net.cycle for net in inputs if net.runs)
     now = stage.widest(2, ready=max(stage.arrival(net.at(cycle)) for net in inputs) + _inverter(stage, inputs))
     if bits <= widest:
         return _chain(stage, name, a, b, carry, span)
-    edges = even_edges(0, bits, (now if now >= _LEAST_SEGMENT else widest) - 1)
+    edges = even_edges(0, bits, (now - 1 if now >= _LEAST_SEGMENT else widest) - 1)
     segments, generates, passes = [], [], []
     for index, (start, end) in enumerate(pairwise(edges)):
         x, y = (net.above(start).below(end - start).at(cycle) for net in (a, b))
@@ -288,12 +291,13 @@ def _chain(
 
     def make(cycle: int) -> Cell:
         sources = tuple(net.at(cycle) for net in (a, b, carry))
-        ready, origin = _entry(stage, sources)
+        ready, origin = _entry(stage, [net.below(bits) for net in sources])
         settled = ready + _inverter(stage, sources) + stage.adder_delay(2)
         apart = bool(carry.mask) or not all(net.from_registers for net in sources)
-        logic = partial(_added, bits, subtract, apart)
+        adds_one = subtract or (carry.fixed and not shares_luts)
+        logic = partial(_added_with_one, bits, subtract) if adds_one else partial(_added, bits, apart)
         # The bit that keeps adders apart is left in the chain only if it brings in a carry.
-        origin = min(origin, lowest_bit(a.mask & b.mask | carry.mask) if not subtract else 0) - bool(carry.mask)
+        origin = min(origin, 0) - 1 if subtract or carry.mask else min(origin, lowest_bit(a.mask & b.mask))
         return Cell(stage.name, name, span, cycle, sources, logic, False, settled, origin, luts=luts)
 
     return stage.place(make, (a, b, carry)).net
@@ -303,7 +307,15 @@ def _entry(stage: Stage, nets: Sequence[Net], fanout: int = 0) -> tuple[float, f
     """When the lowest bits of some nets arrive, and from which place up a carry makes the others later."""
     runs = [run for net in nets for run in net.runs]
     origin = min((run.cell.origin - run.start + run.place for run in runs), default=math.inf)
-    return max((stage.reach(run, fanout) for run in runs), default=0), origin
+    # A sign feeds every place above its own, but its carry has less far to go.
+    signs = Counter((run.cell, run.start) for run in runs if run.length == 1)
+    times = (
+        stage.reach(run, max(fanout, 2 * signs[run.cell, run.start] + 2)) - stage.delays.ripple(run.place)
+        if run.length == 1 and signs[run.cell, run.start] > 1
+        else stage.reach(run, fanout)
+        for run in runs
+    )
+    return max(times, default=0), origin
 
 
 def _inverter(stage: Stage, nets: Sequence[Net]) -> float:
@@ -312,12 +324,21 @@ def _inverter(stage: Stage, nets: Sequence[Net]) -> float:
     return needed * (stage.delays.wire(2) - stage.delays.carry_in + stage.delays.carry_data)
 
 
-def _added(bits: int, subtract: bool, apart: bool, a: Value, b: Value, carry: Value) -> Value:
+def _added(bits: int, apart: bool, a: Value, b: Value, carry: Value) -> Value:
     """Yosys merges adders in series into a larger tree of full adders. A spare low bit keeps them `apart`."""
     a, b = _fitted(a, bits), _fitted(b, bits)
-    if apart:
-        a, b = Cat(carry, a), Cat(carry, b)
-    return (a - b if subtract else a + b)[apart : apart + bits]
+    return (Cat(carry, a) + Cat(carry, b))[1 : 1 + bits] if apart else (a + b)[:bits]
+
+
+def _added_with_one(bits: int, subtract: bool, a: Value, b: Value, _: Value) -> Value:
+    """a − b, or a + b + 1. The lowest bit's carry takes two places, so that its sum needs no part of the chain.
+
+    Yosys would make that sum and the chain's input from one LUT and an inverter, on the longest path.
+    """
+    a, b = _fitted(a, bits), _fitted(b, bits)
+    if subtract:
+        return Cat(a[0] ^ b[0], (Cat(a[0], 1, a[1:]) - Cat(~a[0], b))[2 : 1 + bits])
+    return Cat(a[0] == b[0], (Cat(a[0], 1, a[1:]) + Cat(a[0], b))[2 : 1 + bits])
 
 
 def _fitted(value: Value, bits: int) -> Value:

@@ -116,9 +116,11 @@ class Net:
         """This times 2^bits."""
         return self._view(self.span << bits, -bits) if bits else self
 
-    def between(self, start: int, end: int) -> "Net":
-        """Bits start..end, in their places."""
-        return self.above(start).below(end - start).shifted(start)
+    def piece(self, start: int, end: int) -> "Net":
+        """Bits start..end, moved down. Only the piece with the top bit has a sign, and any above it is zero."""
+        if start >= self.width:
+            return constant(0).on(self.cycle)
+        return self.above(start) if end >= self.width else self.above(start).below(end - start)
 
     def bit(self, index: int) -> "Net":
         return self.above(index).below(1)

@@ -37,7 +37,7 @@ def convolved(stage: Stage, taps: Sequence[Term], steps: int) -> list[Net]:
     for count in range(1, bits):
         edges = even_edges(0, bits, -(-bits // count))
         pieces = [
-            [Term(net.above(start) if end == bits else net.above(start).below(end - start), negative)]
+            [Term(net.piece(start, end), negative)]
             for net, negative in taps
             for start, end in pairwise(edges)
         ]

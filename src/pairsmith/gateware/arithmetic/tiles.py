@@ -131,20 +131,18 @@ def _chained(stage: Stage, chain: Sequence[Product], loads: Counter[Run]) -> Net
 def _multiplied(stage: Stage, tile: Product, cycle: int) -> Net:
     x, y, delays = tile.x.at(cycle), tile.y.at(cycle), stage.delays
     for run in (*x.runs, *y.runs):
-        _keep_if_late(stage, run.cell)
+        _keep_after_logic(run.cell)
     cell = Cell(stage.name, "tile", x.span * y.span, cycle + 1, (x, y), operator.mul, dsps=1)
     if stage.clock.family.dsp.adds:
         cell.settled, cell.in_dsp = delays.dsp_out + delays.block_wire + delays.dsp_adder, True
     return cell.net
 
 
-def _keep_if_late(stage: Stage, register: Cell) -> None:
+def _keep_after_logic(register: Cell) -> None:
     """Synthesis moves a factor's registers into the DSP, which is further from the logic that feeds them."""
     while register.earlier and register.earlier.registered:
         register = register.earlier
-    sources = (register.earlier.net,) if register.earlier else register.inputs
-    latest = max((stage.arrival(net, register.fanout + 2) for net in sources if not net.from_registers), default=0)
-    register.kept |= latest + stage.delays.block_wire + stage.delays.dsp_setup > stage.clock.period
+    register.kept |= bool(register.earlier) or not all(net.from_registers for net in register.inputs)
 
 
 def _added(first: Value, *others: Value) -> Value:

@@ -34,10 +34,12 @@ class ResidueTest(wiring.Component):
         parts = range(0, len(beat.data), _PART_BITS)
         nonzero = Signal(len(parts), reset_less=True)
         testing = Signal()
+        is_nonzero = Signal(attrs={"keep": 1})
         is_tested = position[-1]
         takes = self.input.valid & ~is_tested & ~testing
         m.d.sync += [testing.eq(takes), nonzero.eq(Cat(beat.data[at : at + _PART_BITS].any() for at in parts))]
         m.d.comb += [
+            is_nonzero.eq(nonzero.any()),
             self.input.ready.eq(Mux(is_tested, self.output.ready, ~testing)),
             self.output.valid.eq(is_tested & self.input.valid),
             self.output.payload.data.eq(beat.data),
@@ -48,7 +50,7 @@ class ResidueTest(wiring.Component):
             m.d.sync += status.eq(beat.status)
         with m.If(testing):
             m.d.sync += position.eq(position.rotate_left(1))
-            with m.If(nonzero.any() & ~status.any()):
+            with m.If(is_nonzero & ~status.any()):
                 m.d.sync += status.eq(Status.OFF_CURVE.value)
         with m.If(self.output.valid & self.output.ready & beat.last):
             m.d.sync += [position.eq(1), status.eq(Status.OK.value)]

@@ -9,10 +9,10 @@ from amaranth.lib import data
 
 from pairsmith.compiler.machine import Kind, Operation
 from pairsmith.devices import Clock
-from pairsmith.gateware.arithmetic.adders import add, add_or_subtract
+from pairsmith.gateware.arithmetic.adders import add, with_carry
 from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
 from pairsmith.gateware.arithmetic.net import Net, constant, side_by_side
-from pairsmith.gateware.arithmetic.span import Number, Span, hull, summed
+from pairsmith.gateware.arithmetic.span import FLAG, Number, Span, hull, summed
 from pairsmith.gateware.arithmetic.stage import Stage
 from pairsmith.gateware.hybrid.layout import Layout, as_bound, canonical_spans
 from pairsmith.gateware.hybrid.radix import Radix
@@ -94,11 +94,9 @@ def _digits(circuit: Circuit, layout: Layout, contraction: Contraction) -> list[
     totals = []
     for a, b in zip(*map(layout.digits, circuit.operands), strict=True):
         a = _scaled(stage, "a", a, control["a_shift"], (1, 2, 4), control["a_negated"])
-        b = _scaled(stage, "b", b, control["b_scale"], (0, 1, 2), constant(0))
-        subtract = control["b_negated"]
-        if stage.widest(ready=stage.arrival(a)) < a.width + 3:
-            subtract = stage.copy("subtract", subtract, a.width)
-        totals.append(add_or_subtract(stage, "sum", a, b, subtract, hull([a.span + b.span, a.span - b.span])))
+        b = _scaled(stage, "b", b, control["b_scale"], (0, 1, 2), control["b_negated"])
+        total = with_carry(stage, "sum", [a, b], [control["b_negated"]], a.span + b.span + FLAG)
+        totals.append(total.registered())
     *low, top = totals
     excess = top.above(contraction.bits)
     digits: list[Net] = []
@@ -115,13 +113,13 @@ def _digits(circuit: Circuit, layout: Layout, contraction: Contraction) -> list[
 def _scaled(stage: Stage, name: str, digit: Net, choice: Net, scales: Sequence[int], invert: Net) -> Net:
     """The digit times one of three scales, each a power of two or zero, and then perhaps inverted."""
     span = hull(digit.span * scale for scale in scales)
-    span = hull([span, -span - 1]) if invert.runs else span
+    span = hull([span, -span - 1])
 
     def logic(value: Value, choice: Value, invert: Value) -> Value:
         values = [value.shift_left(scale.bit_length() - 1) if scale else 0 for scale in scales]
         return Mux(choice[1], values[2], Mux(choice[0], values[1], values[0])) ^ invert.as_signed()
 
-    return stage.logic(name, logic, (digit, choice, invert), span, pins=6 if invert.runs else 4)
+    return stage.logic(name, logic, (digit, choice, invert), span, pins=6)
 
 
 def _table(stage: Stage, name: str, index: Net, factor: int) -> Net:

@@ -67,7 +67,7 @@ def _recombine(stage: Stage, layout: Layout, product: Net, steps: Mapping[str, i
     widest = stage.widest(operands, fanout=stage.widest(operands, fanout=64)) - _OVERFLOW_BITS
     pieces = []
     for start, end in pairwise(even_edges(0, product.width, widest)):
-        piece = product.above(start) if end == product.width else product.above(start).below(end - start)
+        piece = product.piece(start, end)
         sums = [_accumulator(stage, piece, arrivals, first + degree) for degree, arrivals in enumerate(signs)]
         pieces.append(stage.select("coefficient", sums, {first + d: d for d in range(len(sums))}).shifted(start))
     return Stream([add(stage, "joined", *pieces, span=hull(spans))], spans)

@@ -1,8 +1,9 @@
 """The processor: a sequencer, a register file and lanes of arithmetic units."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from amaranth import Array, Const, Module, Mux, Value
+from amaranth import Array, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -15,6 +16,7 @@ from pairsmith.gateware.processor.registers import RegisterFile
 from pairsmith.gateware.processor.reply import ReplyCollector, reply_cycles
 from pairsmith.gateware.processor.sequencer import Sequencer
 from pairsmith.gateware.processor.turns import Turns
+from pairsmith.gateware.shared import shared
 from pairsmith.gateware.unit import ArithmeticUnit
 
 _FETCH_CYCLES = 3
@@ -49,7 +51,7 @@ class Processor(wiring.Component):
         flushes = [unit.flush_cycles for lane in self._units for unit in lane]
         assert None not in flushes, "a unit keeps its last operands"
         replying = reply_cycles(program.machine)
-        draining = replying + 2 * contexts + max(cycles or 0 for cycles in flushes)
+        draining = replying + 1 + 2 * contexts + max(cycles or 0 for cycles in flushes)
         return replying + 2 * contexts + max((program.rows - program.constant_rows) * contexts, draining)
 
     def elaborate(self, platform: object) -> Module:
@@ -61,10 +63,11 @@ class Processor(wiring.Component):
         m.submodules.registers = registers = RegisterFile(program)
         m.submodules.reply = reply = ReplyCollector(program, len(self.output.payload.data))
         wiring.connect(m, reply.output, wiring.flipped(self.output))
-        load = self.input.valid & self.input.ready
+        load = Signal(attrs={"keep": 1})
         release = sequencer.replying & reply.finished
         m.d.comb += [
             self.input.ready.eq(sequencer.can_load & turns.may_load),
+            load.eq(self.input.valid & self.input.ready),
             sequencer.load.eq(load),
             sequencer.load_last.eq(self.input.payload.last),
             sequencer.load_status.eq(self.input.payload.status),
@@ -80,12 +83,18 @@ class Processor(wiring.Component):
             reply.release.eq(release),
             registers.context.eq(delayed(m, turns.context, fetch - 1, "context")),
         ]
-        lanes = [LaneDatapath(program, number, units) for number, units in enumerate(self._units)]
-        for number, lane in enumerate(lanes):
-            m.submodules[f"lane_{number}"] = lane
+        lanes = [self._lane(m, number) for number in range(len(self._units))]
         self._decode(m, encoding, sequencer, registers, lanes)
         self._write(m, sequencer, registers, lanes)
         return m
+
+    def _lane(self, m: Module, number: int) -> LaneDatapath:
+        """Each has a reset of its own, a cycle late. One more result may reach its row, before any wipe or load."""
+        name = f"lane_{number}"
+        reset = Signal(name=f"{name}_reset", init=1, attrs={"keep": 1})
+        m.d.sync += reset.eq(0)
+        lane = m.submodules[name] = shared(name, partial(LaneDatapath, self.program, number, self._units[number]), reset)
+        return lane
 
     def _decode(
         self, m: Module, encoding: Encoding, sequencer: Sequencer, registers: RegisterFile, lanes: Sequence[LaneDatapath]

@@ -40,8 +40,8 @@ class ReplyCollector(wiring.Component):
         m = Module()
         passing = Signal(reply_cycles(self._program.machine) - 1)
         m.d.sync += passing.eq(Mux(self.finished, 0, passing << 1 | self.reading))
-        beat = delayed(m, self.beat, len(passing), "beat")
-        status = delayed(m, self.status, len(passing), "status")
+        beat = delayed(m, self.beat, len(passing), "beat", kept=True)
+        status = delayed(m, self.status, len(passing), "status", kept=True)
         wanted = Signal.like(self.beat)
         is_last = wanted == len(self._program.outputs) - 1
         is_status = wanted == 0 if self._program.has_status else 0
@@ -51,7 +51,9 @@ class ReplyCollector(wiring.Component):
         empty = Signal(init=1, attrs={"keep": 1})
         # The word's enable has a great fan-out, so it has a register of its own.
         takes_word = Signal(init=1, attrs={"keep": 1})
-        takes = empty & passing[-1] & (beat == wanted) & ~self.finished
+        is_wanted = Signal(attrs={"keep": 1})
+        m.d.comb += is_wanted.eq(beat == wanted)
+        takes = empty & passing[-1] & is_wanted & ~self.finished
         m.d.sync += [flag.eq(Mux(empty, ~takes | is_status, self.output.ready)) for flag in (empty, takes_word)]
         with m.If(takes_word):
             m.d.sync += [word.eq(self.word), last.eq(is_last)]

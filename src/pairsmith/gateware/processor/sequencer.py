@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import pairwise
 
-from amaranth import Module, Mux, Signal
+from amaranth import Module, Mux, Signal, Value
 from amaranth.lib import data, memory, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -12,8 +12,8 @@ from pairsmith.compiler.schedule import LEAST_WORDS
 from pairsmith.gateware.beat import STATUS_BITS
 from pairsmith.gateware.processor.encoding import Encoding
 
-_MODE = dict.fromkeys(("loading", "running", "replying", "resting", "steps", "turns", "released", "wiping"), 1)
-"""A context `steps` on each tick that takes a word, and `turns` if that word ends a call."""
+_MODE = dict.fromkeys(("loading", "running", "replying", "resting", "steps", "turns", "wraps", "released", "wiping"), 1)
+"""A context `steps` on each tick that takes a word, and `turns` if that word ends a call. `beat` `wraps` next."""
 
 
 class Sequencer(wiring.Component):
@@ -61,7 +61,7 @@ class Sequencer(wiring.Component):
             **{"fetched": addresses, "to_fetch": addresses, "pace": encoding.pace},
             **{"call": encoding.call, "next_call": range(max(2, len(program.calls)))},
             **{"status": STATUS_BITS, "row": program.row_bits},
-            **dict.fromkeys(("wakes", "issuing", "last_group", "has_gap", "ends_group", "ends_request"), 1),
+            **dict.fromkeys(("wakes", "issuing", "last_group", "waits", "has_gap", "goes_on", "ends_group", "ends_request"), 1),
         }
         state = _Ring(m, "state", fields, program.machine.contexts)
         code = _rom(m, "code", encoding.words(), encoding.word.size)
@@ -71,13 +71,15 @@ class Sequencer(wiring.Component):
         else:
             # A lone context's word stays in the ROM's own register until it has run.
             m.d.comb += [code.addr.eq(state.now.to_fetch), code.en.eq(mode.now.steps), calls.addr.eq(state.now.next_call)]
+        reading = Signal(attrs={"keep": 1})
         m.d.comb += [
+            reading.eq(self.replying & ~mode.now.resting),
             self.can_load.eq(mode.now.loading & ~mode.now.resting),
             self.issue.eq(mode.now.steps & state.now.issuing),
             self.word.eq(code.data),
             self.bases.eq(state.now.call.bases),
             self.replying.eq(mode.now.replying & self.may_reply),
-            self.reading.eq(self.replying & ~mode.now.resting),
+            self.reading.eq(reading),
             self.beat.eq(mode.now.beat),
             self.status.eq(state.now.status),
             self.row.eq(state.now.row),
@@ -93,31 +95,41 @@ class Sequencer(wiring.Component):
         """Whether the next tick is a step. Each test of several bits is made a tick ahead."""
         now, pace, gap = state.now, state.now.pace, state.now.call.gap
         pause = self._program.machine.beat_ticks > 1
-        leaves = now.ends_group | now.ends_request
-        rests = Mux(pace.last, now.has_gap, pace.wait.any())
-        is_last_beat = mode.now.beat == len(self._program.inputs) - 1
-        steps = Mux(mode.now.steps, ~rests & ~(pace.last & leaves), mode.now.running & now.wakes | self.load & is_last_beat)
-        last = Mux(mode.now.steps, ~pace.last & self.word.next_pace.last, pace.last)
-        m.d.comb += [mode.next.steps.eq(steps), mode.next.turns.eq(steps & last), state.next.has_gap.eq(gap.any())]
+        is_last_beat, following = mode.now.wraps, self.word.next_pace
+        # These are kept, as synthesis would draw all that follows from them out into one chain.
+        starts, wakes = (Signal(name=name, attrs={"keep": 1}) for name in ("starts", "resumes"))
+        m.d.comb += [
+            starts.eq(self.load & is_last_beat),
+            wakes.eq(mode.now.running & now.wakes | starts),
+            mode.next.steps.eq(Mux(mode.now.steps, Mux(pace.last, now.goes_on, ~now.waits), wakes)),
+            mode.next.turns.eq(Mux(mode.now.steps, ~pace.last & ~now.waits & following.last, pace.last & wakes)),
+            state.next.has_gap.eq(gap.any()),
+            state.next.goes_on.eq(~gap.any() & ~self._ends_group(now) & (now.call.exit != Exit.REPLY)),
+        ]
         with m.If(mode.now.steps):
-            m.d.comb += [state.next.rest.eq(Mux(pace.last, gap, pace.wait)), mode.next.resting.eq(rests)]
+            m.d.comb += [state.next.rest.eq(Mux(pace.last, gap, pace.wait)), mode.next.resting.eq(Mux(pace.last, now.has_gap, now.waits))]
+            m.d.comb += state.next.waits.eq(~pace.last & following.wait.any())
             m.d.comb += state.next.wakes.eq(Mux(pace.last, gap == 1, pace.wait == 1))
         with m.Elif(mode.now.resting):
             m.d.comb += [state.next.rest.eq(now.rest - 1), state.next.wakes.eq(now.rest == 2), mode.next.resting.eq(~now.wakes)]
         with m.Else():
             m.d.comb += [state.next.wakes.eq(1), state.next.rest.eq(0)]
             m.d.comb += mode.next.resting.eq(pause & (self.load & ~is_last_beat | self.reading & ~self.release))
-        with m.If(self.load & is_last_beat):
+        with m.If(starts):
             m.d.comb += [mode.next.loading.eq(0), mode.next.running.eq(1)]
-        with m.If(mode.now.turns & leaves):
+        with m.If(mode.now.turns & (now.ends_group | now.ends_request)):
             m.d.comb += [mode.next.running.eq(0), mode.next.loading.eq(now.ends_group), mode.next.replying.eq(now.ends_request)]
+
+    def _ends_group(self, state: data.View) -> Value:
+        """Whether the running call is followed by another group."""
+        return (state.call.exit == Exit.GROUP) & ~state.last_group & bool(self._program.loop)
 
     def _fetch(self, m: Module, mode: "_Ring", state: "_Ring", next_call: data.View) -> None:
         """A run begins as if on the last word of a call, which is not issued: that fetches its first word."""
         now, loop = state.now, self._program.loop
         m.d.comb += [
             state.next.ends_request.eq(now.call.exit == Exit.REPLY),
-            state.next.ends_group.eq((now.call.exit == Exit.GROUP) & ~now.last_group if loop else 0),
+            state.next.ends_group.eq(self._ends_group(now)),
         ]
         with m.If(mode.now.steps):
             m.d.comb += [
@@ -140,14 +152,14 @@ class Sequencer(wiring.Component):
     def _stream(self, m: Module, mode: "_Ring", state: "_Ring") -> None:
         """Count round the beats of a group or of a reply."""
         beat, releases = mode.now.beat, self.replying & self.release
-        wraps = Mux(mode.now.loading, beat == len(self._program.inputs) - 1, beat == len(self._program.outputs) - 1)
+        last_but_one = Mux(mode.now.loading, len(self._program.inputs) - 2, len(self._program.outputs) - 2)
         with m.If(self.load | self.reading):
-            m.d.comb += mode.next.beat.eq(Mux(wraps, 0, beat + 1))
+            m.d.comb += [mode.next.beat.eq(Mux(mode.now.wraps, 0, beat + 1)), mode.next.wraps.eq(beat == last_but_one)]
         with m.If(mode.now.loading):
             m.d.comb += [state.next.last_group.eq(self.load_last), state.next.status.eq(self.load_status)]
         m.d.comb += mode.next.released.eq(releases)
         with m.If(releases):
-            m.d.comb += [mode.next.loading.eq(1), mode.next.replying.eq(0), mode.next.beat.eq(0)]
+            m.d.comb += [mode.next.loading.eq(1), mode.next.replying.eq(0), mode.next.beat.eq(0), mode.next.wraps.eq(0)]
 
     def _wipe(self, m: Module, mode: "_Ring", state: "_Ring") -> None:
         """After a reply or a reset, a row a tick. A request takes over at once."""

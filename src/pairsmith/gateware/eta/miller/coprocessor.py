@@ -53,12 +53,12 @@ class MillerCoprocessor(wiring.Component):
         m.submodules.datapath = self._datapath
         # A request's status waits here from its launch until its last result leaves.
         m.submodules.statuses = statuses = ShiftQueue(STATUS_BITS, IN_FLIGHT)
-        launch = Signal()
+        launch = Signal(attrs={"keep": 1})
         waiting = self._inbox(m, launch, statuses.input.payload)
-        has_room = Signal()
-        m.d.sync += has_room.eq(statuses.input.ready & ~launch)
-        may_start, last = self._sequence(m, launch, is_busy=statuses.output.valid)
-        m.d.comb += [launch.eq(waiting & has_room & may_start), statuses.input.valid.eq(launch)]
+        is_looping, last = self._sequence(m, launch, is_busy=statuses.output.valid)
+        may_start = Signal()
+        m.d.sync += may_start.eq(statuses.input.ready & ~is_looping & ~launch)
+        m.d.comb += [launch.eq(waiting & may_start & self._datapath.phase[-1]), statuses.input.valid.eq(launch)]
         self._outbox(m, last, statuses)
         return m
 
@@ -72,11 +72,13 @@ class MillerCoprocessor(wiring.Component):
         occupied = Signal()
         waiting = Signal()
         held_status = Signal(STATUS_BITS, reset_less=True)
-        # A beat is taken a cycle after it is offered, so that the words' enable comes from a register.
-        m.d.sync += self.input.ready.eq(self.input.valid & ~occupied & ~self.input.ready)
-        m.d.comb += status.eq(held_status)
-        with m.If(self.input.ready):
+        # A beat is taken a cycle after it is offered, so that the words' enable has a register of its own.
+        takes, shifts = (Signal(name=name, attrs={"keep": 1}) for name in ("takes", "shifts"))
+        m.d.sync += [flag.eq(self.input.valid & ~occupied & ~takes) for flag in (takes, shifts)]
+        m.d.comb += [self.input.ready.eq(takes), status.eq(held_status)]
+        with m.If(shifts):
             m.d.sync += [word.eq(later) for word, later in zip(words, [*words[1:], beat.data], strict=True)]
+        with m.If(takes):
             m.d.sync += [occupied.eq(beat.last), waiting.eq(beat.last), held_status.eq(beat.status)]
         with m.If(launch):
             m.d.sync += waiting.eq(0)
@@ -85,7 +87,7 @@ class MillerCoprocessor(wiring.Component):
         return waiting
 
     def _sequence(self, m: Module, launch: Value, is_busy: Value) -> tuple[Value, Value]:
-        """Returns whether a loop may start on the next cycle, and `first`'s twin for the last iteration."""
+        """Returns whether a loop has more iterations to start, and `first`'s twin for the last iteration."""
         layout = self._layout
         phase = Signal(layout.period, init=1 << layout.period - 1)
         first = Signal.like(self._datapath.first)
@@ -104,7 +106,7 @@ class MillerCoprocessor(wiring.Component):
                 remaining.eq(Mux(is_looping, remaining - 1, layout.iterations - 1)),
                 is_looping.eq((is_looping | launch) & ~is_last),
             ]
-        return phase[-1] & ~is_looping, last
+        return is_looping, last
 
     def _outbox(self, m: Module, last: Value, statuses: ShiftQueue) -> None:
         times, beat = self._layout.output_times, self.output.payload

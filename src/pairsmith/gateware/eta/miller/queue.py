@@ -20,10 +20,10 @@ class ShiftQueue(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         full = Signal(self._depth)
-        moves = Signal(self._depth, init=(1 << self._depth) - 1, attrs={"keep": 1})
+        moves = Signal(self._depth, init=(1 << self._depth) - 1, reset_less=True, attrs={"keep": 1})
         # The words have a copy of their own, as its fan-out would slow the handshakes.
         enables = Signal.like(moves, name="enables")
-        behind, stays = Cat(self.input.valid, full[:-1]), Cat(full[:-1], ~self.output.ready)
+        behind, stays = Cat(self.input.valid, full[:-1]), Cat(full[:-1], full[-1] & ~self.output.ready)
         next_full = Signal(self._depth, attrs={"keep": 1})
         m.d.comb += next_full.eq(Cat(Mux(*bits) for bits in zip(moves, behind, stays, strict=True)))
         word = self.input.payload

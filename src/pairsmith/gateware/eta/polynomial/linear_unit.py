@@ -84,57 +84,57 @@ class LinearUnit(ArithmeticUnit):
         order = Signal(self._layout)
         m.d.comb += order.eq(self.control)
 
-        def held(name: str, enable: Value, word: Value) -> Signal:
+        def held(name: str, skipped: Value, word: Value) -> Signal:
             # The flip-flops' own reset zeroes every source but one, so an OR does a multiplexer's work.
             register = Signal(bits, name=name, reset_less=True)
-            m.d.sync += register.eq(Mux(enable, word, 0))
+            m.d.sync += register.eq(Mux(skipped, 0, word))
             return register
 
         a, *others = self.operands
         signed = Mux(order.negated, negate(field, a), a) if len(order.negated) else a
         # An adder alone has no other source to make way for.
         loads = self.start if self._maps else Const(1)
-        loaded: Value = held("a", loads, signed)
+        loaded: Value = held("a", ~loads, signed)
         if self._sums:
-            loaded = add(m, field, loaded, held("b", loads & order.with_b, others[0]))
+            loaded = add(m, field, loaded, held("b", ~(loads & order.with_b), others[0]))
         sources = [loaded]
         value = Signal(bits, attrs={"keep": 1} if self._maps else {})
-        for step, chosen in self._sequence(m, order).items():
+        for step, skipped in self._sequence(m, order).items():
             name = f"{'power' if step > 0 else 'root'}{abs(step)}"
             m.submodules[name] = frobenius = self._maps[step]
             m.d.comb += frobenius.operand.eq(value)
-            sources.append(held(f"after_{name}", chosen, frobenius.result))
+            sources.append(held(f"after_{name}", skipped, frobenius.result))
         m.d.comb += [value.eq(reduce(or_, sources)), self.result.eq(value)]
         return m
 
     def _sequence(self, m: Module, order: data.View) -> dict[int, Signal]:
-        """Count a power down. Returns, for each step, a register that says if it applies on this cycle."""
+        """Count a power down. Returns, for each step, a register that is low if it applies on this cycle."""
         strides = Signal(len(order.strides))
         striding = Signal()
         rest = Signal(len(order.rest))
         roots = Signal(len(order.roots))
-        chosen = {step: Signal(name=f"apply_{index}") for index, step in enumerate(self._maps)}
+        skips = {step: Signal(name=f"skip_{index}", init=1) for index, step in enumerate(self._maps)}
 
         def take_a_step(strides_left: Value, is_long: Value, rest_left: Value, direction: Value) -> None:
             m.d.sync += [strides.eq(strides_left), rest.eq(rest_left), roots.eq(direction)]
             m.d.sync += striding.eq(strides_left[1:].any())
             for index, (sign, sizes) in enumerate(self._sizes.items()):
                 with m.If((direction == index) & is_long):
-                    m.d.sync += [chosen[sign * sizes[-1]].eq(1), strides.eq(strides_left - 1)]
+                    m.d.sync += [skips[sign * sizes[-1]].eq(0), strides.eq(strides_left - 1)]
                 with m.Elif(direction == index), m.Switch(rest_left):
                     for left in range(1, sizes[-1]):
                         with m.Case(left):
                             size = _longest(sizes, left)
-                            m.d.sync += [chosen[sign * size].eq(1), rest.eq(left - size)]
+                            m.d.sync += [skips[sign * size].eq(0), rest.eq(left - size)]
 
-        m.d.sync += [flag.eq(0) for flag in chosen.values()]
+        m.d.sync += [flag.eq(1) for flag in skips.values()]
         with m.If(self.start):
             take_a_step(order.strides, order.strides.any(), order.rest, order.roots)
             m.d.sync += self.done.eq(~Cat(order.strides, order.rest).any())
         with m.Else():
             take_a_step(strides, striding, rest, roots)
-            m.d.sync += self.done.eq(Cat(chosen.values()).any() & ~Cat(striding, rest).any())
-        return chosen
+            m.d.sync += self.done.eq(~Cat(skips.values()).all() & ~Cat(striding, rest).any())
+        return skips
 
 
 def _longest(sizes: Sequence[int], most: int) -> int:

@@ -7,9 +7,6 @@ from itertools import accumulate, pairwise
 
 from pairsmith.gateware.eta.polynomial.mapping import Cell, Netlist, Source, Wire
 
-RIGID_DEPTHS = {1: 4, 2: 3}
-"""By the bits of a coefficient. Sums of bits gain the most from being packed into wider LUTs."""
-
 
 @dataclass(frozen=True, eq=False)
 class Pipeline:
@@ -46,10 +43,12 @@ class Pipeline:
         return bisect_left(self.cuts, driver.level + late)
 
     def is_rigid(self, cell: Cell) -> bool:
-        """Whether synthesis must keep a cell's outputs. It would draw a deep stage out further, to save LUTs."""
+        """Whether synthesis must keep a cell's outputs. It would draw a stage out into a longer chain, to save LUTs."""
         stage = self.stage(cell)
         low, high = (0, *self.cuts, self.netlist.levels)[stage : stage + 2]
-        return high - low >= RIGID_DEPTHS[len(self.netlist.result[0])] and cell.level < high
+        # Sums of bits gain the most from wider LUTs, so two levels of them may still merge.
+        spacing = 2 if len(self.netlist.result[0]) == 1 else 1
+        return cell.level < high and (cell.level - low) % spacing == 0
 
     @property
     def latency(self) -> int:

@@ -118,7 +118,7 @@ def _horner_step(
     unpipelined, cuts = netlist.levels, [0]
     # A dense polynomial's reduction may be too deep by itself, and no register can stand in that loop.
     while netlist.levels > cuts[-1] + max_depth and cuts[-1] < unpipelined:
-        # The digit and its differences both have a great fan-out, so they are in different stages.
-        cuts.append(1 if splits and cuts == [0] else cuts[-1] + max_depth)
+        # The digit has a great fan-out, and so have its differences. The first stage leaves time for that.
+        cuts.append(cuts[-1] + max_depth if cuts[1:] else 1 if splits else max_depth - 1)
         netlist = map_to_luts(p, result, {"before": cuts[-1]})
     return Pipeline(netlist, tuple(cuts[1:]))
