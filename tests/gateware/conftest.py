@@ -95,7 +95,9 @@ def exercise(tmp_path):
             return tuple(to_integer((word >> size * i) % 2**size, size) for i in range(digits))
 
         def values(timed_words):
-            return [(cycle, [x % modulus if modulus else x for x in parts(word)]) for cycle, word in timed_words]
+            return [
+                (cycle, [x % modulus if modulus else x for x in parts(word)]) for cycle, word in timed_words
+            ]
 
         given = [done for done in simulate(unit, rows, tmp_path) if done[0] >= first]
         assert values(given) == values(expected)

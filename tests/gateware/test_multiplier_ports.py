@@ -2,8 +2,8 @@ import pytest
 from amaranth.sim import Simulator
 
 from pairsmith.curves import field_from_keys
-from pairsmith.gateware.multiplier_ports import MultiplierPorts
 from pairsmith.gateware.eta.polynomial import SerialMultiplier
+from pairsmith.gateware.multiplier_ports import MultiplierPorts
 from pairsmith.reference import field_product
 
 

@@ -10,11 +10,11 @@ from pairsmith.api.generation import build, multiplier
 from pairsmith.api.reporting import report
 from pairsmith.cores import catalog
 from pairsmith.cores.core import Architecture, Core, Multiplier, MultiplierArchitecture, Options
+from pairsmith.cores.settings import BUDGET_KEYS
 from pairsmith.devices import Area
 from pairsmith.devices.parts import RESOURCES
-from pairsmith.flow.pareto import Budget
-from pairsmith.cores.settings import BUDGET_KEYS
 from pairsmith.flow.journal import Figures
+from pairsmith.flow.pareto import Budget
 from pairsmith.flow.scratch import scratch_folder
 
 Grid = Sequence[Mapping[str, str]]
@@ -40,7 +40,9 @@ class Candidate:
         else:
             field = curves.field_from_keys(self.keys)
             architecture = catalog.multiplier_architectures()[self.arch]
-            design = catalog.design_multiplier(field, architecture, catalog.multiplier_target(architecture, self.settings))
+            design = catalog.design_multiplier(
+                field, architecture, catalog.multiplier_target(architecture, self.settings)
+            )
         settings = " ".join(f"{key}={value}" for key, value in design.settings.items())
         return {
             "settings": settings,
@@ -59,7 +61,9 @@ class Candidate:
                 build(curves.curve_from_keys(self.keys), folder, **vars(self.options))
             else:
                 multiplier(curves.field_from_keys(self.keys), folder, arch=self.arch, settings=self.settings)
-            figures = report(folder, family=family).model_dump(include={*RESOURCES, "depth", "period_ps"}, exclude_none=True)
+            figures = report(folder, family=family).model_dump(
+                include={*RESOURCES, "depth", "period_ps"}, exclude_none=True
+            )
         return figures | {"area": "measured"}
 
 
@@ -102,7 +106,9 @@ def multiplier_candidates(
         architecture = catalog.multiplier_architecture(field, arch)
         for offered in grid or ({}, *architecture.candidates(field)):
             limits = budget._replace(bram_kbits=None)
-            target = catalog.multiplier_target(architecture, _within(limits, architecture.budget, offered, is_given=bool(grid)))
+            target = catalog.multiplier_target(
+                architecture, _within(limits, architecture.budget, offered, is_given=bool(grid))
+            )
             command = multiplier_command(source, architecture.name, target)
             found.append(Candidate(field.keys(), architecture.name, target.settings, command))
     return found

@@ -63,10 +63,10 @@ def explore(
     """Estimate every design point, synthesise the most promising, and write a table and plots.
 
     `curve` may be a list. `settings` has a list of values for each `--set` key, and the points are then all
-    their combinations. Designs that take a budget are given the three limits. `synthesise` is how many of each curve's; 0 only estimates. With `multipliers`, or a
-    loaded field, the points are field multipliers. A second call on the same folder goes on from where the
-    first stopped. The work runs in new processes, so a script must call this under
-    `if __name__ == "__main__":`.
+    their combinations. Designs that take a budget are given the three limits. `synthesise` is how many of
+    each curve's; 0 only estimates. With `multipliers`, or a loaded field, the points are field multipliers.
+    A second call on the same folder goes on from where the first stopped. The work runs in new processes,
+    so a script must call this under `if __name__ == "__main__":`.
     """
     limits = {
         "max-luts": (max_luts, 1),
@@ -87,7 +87,9 @@ def explore(
     candidates: list[Candidate] = []
     for subject, source in zip(subjects, output.sources, strict=True):
         if not isinstance(subject, curves.Field):
-            candidates += core_candidates(subject, source, archs, pairing, checks, chosen, as_published, budget)
+            candidates += core_candidates(
+                subject, source, archs, pairing, checks, chosen, as_published, budget
+            )
         elif pairing or checks or as_published:
             raise InputError("--pairing, --checks and --as-published do not apply to multipliers")
         else:

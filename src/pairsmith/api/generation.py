@@ -49,7 +49,9 @@ def build(
     with a `Notice`.
     """
     curve = curves.load_curve(curve)
-    options = catalog.core_options(curve, arch, pairing, checks, exact, settings, as_published, device, mhz, wipe)
+    options = catalog.core_options(
+        curve, arch, pairing, checks, exact, settings, as_published, device, mhz, wipe
+    )
     language = _language(hdl)
     port = cast(Bus, one_of("--bus", bus, get_args(Bus)))
     top = module_name(name, "pairing", curve.name)

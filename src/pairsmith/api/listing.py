@@ -64,7 +64,10 @@ def catalogue() -> Catalogue:
             for name, field in fields.items()
         },
         multipliers=_entries(multipliers),
-        devices={name: DeviceEntry(family=part.family.title, **asdict(part.capacity)) for name, part in PARTS.items()},
+        devices={
+            name: DeviceEntry(family=part.family.title, **asdict(part.capacity))
+            for name, part in PARTS.items()
+        },
     )
 
 

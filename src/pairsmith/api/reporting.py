@@ -31,7 +31,7 @@ class Report(Synthesis):
 def report(
     folder: str | Path, *, family: str | None = None, route: str | None = None, progress: Progress = silent
 ) -> Report:
-    """Synthesise a Verilog folder for xc4v, xc6v, xc7, xcup or ecp5: by default, the one that it was built for.
+    """Synthesise a Verilog folder for xc4v, xc6v, xc7, xcup or ecp5: by default, the one it was built for.
 
     `route` names an ECP5 part to place and route it on. Raises `InputError` if it does not fit.
     """

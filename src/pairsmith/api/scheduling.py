@@ -88,8 +88,12 @@ def _routines(activity: Activity, latency: int) -> list[Routine]:
 def _schedule_again(manifest: CoreManifest, progress: Progress) -> tuple[Activity, int]:
     progress("Scheduling the core again", None)
     curve = manifest.load_curve()
-    choices = manifest.model_dump(include={"arch", "pairing", "checks", "exact", "settings", "as_published", "device"})
-    options = catalog.core_options(curve, **choices, mhz=None if "depth" in manifest.settings else manifest.mhz)
+    choices = manifest.model_dump(
+        include={"arch", "pairing", "checks", "exact", "settings", "as_published", "device"}
+    )
+    options = catalog.core_options(
+        curve, **choices, mhz=None if "depth" in manifest.settings else manifest.mhz
+    )
     core = catalog.design_core(curve, options)
     notify(
         f"the folder has no schedule, so this is today's for its options: {core.latency:,} cycles,"

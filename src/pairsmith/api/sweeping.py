@@ -54,10 +54,7 @@ class Sweep:
 
         The choice ignores the journal, so that the same command again has nothing left to do.
         """
-        chosen = {
-            curve: pareto.most_promising(self.ranked(curve), budget)[:count]
-            for curve in self.curves
-        }
+        chosen = {curve: pareto.most_promising(self.ranked(curve), budget)[:count] for curve in self.curves}
         self._measure(point for points in chosen.values() for point in points)
         for curve in self.curves if count else ():
             if not any(point.fits(budget) for point in self.ranked(curve, trusts_estimates)):
@@ -85,7 +82,9 @@ class Sweep:
         if not sound:
             return
         exact = budget._replace(luts=None)
-        smallest = min(sound, key=lambda p: ((0, 0) if p.fits(exact) else (p.dsps, p.bram_kbits), p.estimated_luts))
+        smallest = min(
+            sound, key=lambda p: ((0, 0) if p.fits(exact) else (p.dsps, p.bram_kbits), p.estimated_luts)
+        )
         self._measure([smallest])
         points = {point.command: point for point in self.ranked(curve)}
         found = points[smallest.command]

@@ -36,7 +36,10 @@ def build(
     curve: CurveArgument,
     output: Output,
     arch: Annotated[
-        str | None, typer.Option(metavar="NAME", help="See `pairsmith list`. Default: karatsuba; medium, or by --device.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="See `pairsmith list`. Default: karatsuba; medium, or by --device."
+        ),
     ] = None,
     settings: Settings = None,
     pairing: Pairing = None,
@@ -48,7 +51,9 @@ def build(
     name: Name = None,
     device: Device = None,
     mhz: Mhz = None,
-    no_wipe: Annotated[bool, typer.Option("--no-wipe", help="Leave requests in the registers: for public data.")] = False,
+    no_wipe: Annotated[
+        bool, typer.Option("--no-wipe", help="Leave requests in the registers: for public data.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Write a pairing core."""
@@ -140,4 +145,7 @@ def _print_folder(manifest: Manifest, folder: str, facts: Mapping[str, str], as_
         "clock": f"{estimate.mhz} MHz, for an aim of {manifest.mhz:g}",
         "time": times(*map(estimate.microseconds, (manifest.latency, manifest.interval))),
     }
-    print_facts(f"Estimated for {manifest.device or 'the 7-series'}; `pairsmith report` synthesises it", expected.items())
+    print_facts(
+        f"Estimated for {manifest.device or 'the 7-series'}; `pairsmith report` synthesises it",
+        expected.items(),
+    )

@@ -64,7 +64,9 @@ def explore(
     ] = False,
     max_luts: Annotated[int | None, typer.Option(metavar="N", help="Keep within N LUTs.")] = None,
     max_dsps: Annotated[int | None, typer.Option(metavar="N", help="Keep within N DSPs.")] = None,
-    max_bram: Annotated[int | None, typer.Option(metavar="N", help="Keep within N kbit of block RAM.")] = None,
+    max_bram: Annotated[
+        int | None, typer.Option(metavar="N", help="Keep within N kbit of block RAM.")
+    ] = None,
     estimate: Annotated[bool, typer.Option("--estimate", help="Use the cost model alone.")] = False,
     synthesise: Annotated[int, typer.Option(metavar="N", help="Points of each curve to synthesise.")] = 4,
     family: Family = None,
@@ -135,8 +137,7 @@ def _print_sweep(found: "pairsmith.Exploration") -> None:
             area = (
                 f"{best.luts:,} LUTs and {best.dsps} DSPs ({best.area})" if best.area else "not synthesised"
             )
-            typer.echo(
-                f"{prefix[name]}The fastest that fits: {best.interval_us:.4g} µs and {cycles(best.interval)}, {area}\n  {best.command}"
-            )
+            time = f"{best.interval_us:.4g} µs and {cycles(best.interval)}"
+            typer.echo(f"{prefix[name]}The fastest that fits: {time}, {area}\n  {best.command}")
         elif found.best:
             typer.echo(f"{prefix[name]}No point fits.")

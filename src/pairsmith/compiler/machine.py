@@ -10,7 +10,7 @@ Bound = tuple[tuple[int, int], ...]
 """The least and greatest value of each digit of a word. Empty where every word is in range."""
 
 BEAT_CYCLES = 2
-"""From one beat of a stream to the next. At this pace, no handshake has to reach a whole word in its own cycle."""
+"""From one beat of a stream to the next. So no handshake has to reach a whole word in its own cycle."""
 
 
 def within(bound: Bound, limit: Bound) -> bool:

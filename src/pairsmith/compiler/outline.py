@@ -45,7 +45,9 @@ class Outline:
 
 
 def outline(task: Task, machine: Machine) -> Outline:
-    converted = (kind for kind in (Kind.IMPORT, Kind.EXPORT) if machine.format.factor != 1 or machine.offers(kind))
+    converted = (
+        kind for kind in (Kind.IMPORT, Kind.EXPORT) if machine.format.factor != 1 or machine.offers(kind)
+    )
     return _outline(task, machine.format.modulus, frozenset(converted))
 
 

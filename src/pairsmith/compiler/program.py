@@ -70,7 +70,7 @@ class Program:
     """The calls that run once for each group. Empty if a request is always one group."""
     rows: int
     constant_rows: int
-    """The first rows of every bank hold only constants. Address 0 holds zero, and is what an idle port reads."""
+    """The first rows of every bank hold only constants. An idle port reads address 0, which holds zero."""
     constants: Mapping[int, int]
     """The words that registers start with, by address. Nothing overwrites them."""
     inputs: tuple[int, ...]

@@ -32,7 +32,9 @@ class Registers:
         nodes = [node for schedule in schedules.values() for node in schedule.block.nodes]
         values = sorted({0, *(node.parameters[0] for node in nodes if node.kind is Source.CONSTANT)})
         places = (divmod(index, len(machine.lanes)) for index in range(len(values)))
-        self.constants = {value: row << self._bank_bits | bank for value, (row, bank) in zip(values, places, strict=True)}
+        self.constants = {
+            value: row << self._bank_bits | bank for value, (row, bank) in zip(values, places, strict=True)
+        }
         self.rows = self.constant_rows = -(-len(values) // len(machine.lanes))
         self._taken = set(range(self.rows << self._bank_bits))
         self.inputs = self._claim([0] * outline.group)

@@ -16,7 +16,7 @@ from pairsmith.compiler.machine import Kind, Machine, Slot
 Resource = tuple[str, int, int]
 """A lane's instruction word, its write port, or one of its units."""
 LEAST_WORDS = 3
-"""A word holds the timing of the next, and the fetch runs a word ahead. So a jump is known two words early."""
+"""A word holds the timing of the next, and the fetch runs a word ahead: a jump is known two words early."""
 
 
 class Placement(NamedTuple):

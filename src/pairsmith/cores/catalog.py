@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from pairsmith.cores.core import Architecture, Core, Multiplier, MultiplierArchitecture, Options
-from pairsmith.cores.target import Target
-from pairsmith.devices import PARTS, Part, find_part, in_luts_of
 from pairsmith.cores.settings import means
+from pairsmith.cores.target import Target
 from pairsmith.curves import Curve, Field, PolynomialField
+from pairsmith.devices import PARTS, Part, find_part, in_luts_of
 from pairsmith.errors import InputError, one_of, plain
 from pairsmith.status import HIGHEST_STATUS
 
@@ -85,7 +85,10 @@ def design_core(curve: Curve, options: Options) -> Core:
 
 
 def multiplier_target(
-    architecture: MultiplierArchitecture, settings: Settings | None, device: str | None = None, mhz: float | None = None
+    architecture: MultiplierArchitecture,
+    settings: Settings | None,
+    device: str | None = None,
+    mhz: float | None = None,
 ) -> Target:
     return Target(settings=known_settings(architecture, settings or {}), device=_part_name(device), mhz=mhz)
 
@@ -111,7 +114,9 @@ def _part_name(device: str | None) -> str | None:
 
 def _size_for(part: Part) -> str:
     """The largest size of which the part holds at least half, or else the smallest."""
-    sizes = sorted((each.budget.luts, each.name, each.budget) for each in architectures().values() if each.budget)
+    sizes = sorted(
+        (each.budget.luts, each.name, each.budget) for each in architectures().values() if each.budget
+    )
     twice = part.capacity + part.capacity
     return [sizes[0][1], *(name for _, name, budget in sizes if not budget.excess(twice))][-1]
 

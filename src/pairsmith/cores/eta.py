@@ -4,20 +4,20 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pairsmith.compiler import compile_task
+from pairsmith.compiler.machine import Lane, Latencies, Machine
 from pairsmith.cores.multipliers.polynomial import MAX_LEAF
 from pairsmith.cores.settings import integer
 from pairsmith.curves import Curve, SupersingularCurve
+from pairsmith.devices import XC7, Area
 from pairsmith.formulas.eta.checks import RESIDUES
 from pairsmith.formulas.task import Task
-from pairsmith.gateware.framing import Framing, PolynomialForm, framing_area
 from pairsmith.gateware.eta.polynomial import LinearUnit, SerialMultiplier, number_format
 from pairsmith.gateware.eta.polynomial.gates import LUT_INPUTS
-from pairsmith.gateware.processor import Processor
-from pairsmith.gateware.processor.cost import processor_logic, processor_memory
-from pairsmith.compiler.machine import Lane, Latencies, Machine
-from pairsmith.devices import XC7, Area
 from pairsmith.gateware.eta.residues import ResidueTest
 from pairsmith.gateware.eta.series import Series
+from pairsmith.gateware.framing import Framing, PolynomialForm, framing_area
+from pairsmith.gateware.processor import Processor
+from pairsmith.gateware.processor.cost import processor_logic, processor_memory
 
 
 class SerialProcessor(NamedTuple):
@@ -53,12 +53,19 @@ def digit_setting(curve: SupersingularCurve, settings: Mapping[str, str]) -> int
 
 
 def serial_processor(
-    curve: SupersingularCurve, task: Task, digit: int, linear: Sequence[LinearUnit], depth: int, forwarding: int = 0
+    curve: SupersingularCurve,
+    task: Task,
+    digit: int,
+    linear: Sequence[LinearUnit],
+    depth: int,
+    forwarding: int = 0,
 ) -> SerialProcessor:
     """A digit-serial multiplier and the linear units, which take turns at one register file's ports."""
     units: list[SerialMultiplier | LinearUnit] = [SerialMultiplier(curve.field, digit, depth), *linear]
     lane = Lane(tuple(unit.description for unit in units))
-    program = compile_task(task, Machine(number_format(curve.field), (lane,), latencies=Latencies(forwarding=forwarding)))
+    program = compile_task(
+        task, Machine(number_format(curve.field), (lane,), latencies=Latencies(forwarding=forwarding))
+    )
     area = processor_logic(program.machine, LUT_INPUTS) + processor_memory(program, XC7)
     area += Area(sum(unit.luts for unit in units), sum(unit.flip_flops for unit in units))
     return SerialProcessor(Processor(program, [units], form_of(curve).data_bits), digit, area, forwarding)

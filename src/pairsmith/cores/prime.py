@@ -51,7 +51,9 @@ class Tuning(NamedTuple):
         return min(programs, key=Program.cycles)
 
 
-def prime_core(curve: PrimeCurve, options: Options, design: Design, program: Program, settings: Mapping[str, object]) -> Core:
+def prime_core(
+    curve: PrimeCurve, options: Options, design: Design, program: Program, settings: Mapping[str, object]
+) -> Core:
     form = IntegerForm(curve.p)
     units = [[plan.build() for plan in plans] for plans, _ in design.lanes]
     processor = Processor(program, units, form.data_bits, options.wipe)
@@ -63,7 +65,12 @@ def prime_core(curve: PrimeCurve, options: Options, design: Design, program: Pro
         settings={key: str(value) for key, value in settings.items()},
         busy=program.busy,
         gt_power=gt_power(curve, options.exact),
-        estimate=Estimate(design.area(program), design.clock.family.lut_inputs, design.period, options.mhz or design.clock.mhz),
+        estimate=Estimate(
+            design.area(program),
+            design.clock.family.lut_inputs,
+            design.period,
+            options.mhz or design.clock.mhz,
+        ),
         activity=partial(activity, program),
         wipe_cycles=processor.wipe_cycles,
     )

@@ -35,18 +35,25 @@ class Design:
     @cached_property
     def machine(self) -> Machine:
         lanes = tuple(Lane(tuple(plan.description for plan in plans), ports) for plans, ports in self.lanes)
-        return Machine(self.format, lanes, self.contexts, latencies_for(self.clock, len(lanes), self.forwarding))
+        return Machine(
+            self.format, lanes, self.contexts, latencies_for(self.clock, len(lanes), self.forwarding)
+        )
 
     @cached_property
     def logic(self) -> Area:
         """The area but for block RAM, which depends on the program."""
-        around = processor_logic(self.machine, self.clock.family.lut_inputs) + framing_area(self.format.modulus.bit_length())
+        around = processor_logic(self.machine, self.clock.family.lut_inputs) + framing_area(
+            self.format.modulus.bit_length()
+        )
         whole = sum((plan.area for plans, _ in self.lanes for plan in plans), around)
         return Area(round(LUT_MARGIN * whole.luts), whole.ffs, whole.dsps)
 
     @cached_property
     def period(self) -> float:
-        return max(Clock.fastest(self.clock.family).period, *(plan.period for plans, _ in self.lanes for plan in plans))
+        return max(
+            Clock.fastest(self.clock.family).period,
+            *(plan.period for plans, _ in self.lanes for plan in plans),
+        )
 
     def area(self, program: Program) -> Area:
         return self.logic + processor_memory(program, self.clock.family)
@@ -56,7 +63,9 @@ class Design:
         return program.cycles() * program.ticks() ** 2 * self.clock.period**3
 
 
-def montgomery_design(multiplier: AnyMultiplierPlan, lanes: int, operands: int, contexts: int, forwarding: int) -> Design:
+def montgomery_design(
+    multiplier: AnyMultiplierPlan, lanes: int, operands: int, contexts: int, forwarding: int
+) -> Design:
     """A multiplier and `lanes` - 1 adders, each in a lane of its own, or with one lane both in that."""
     form, clock = multiplier.reduction.format, multiplier.clock
     slow = [unit(form, clock, contexts) for unit in (montgomery.converter, montgomery.inverter)]
@@ -67,5 +76,7 @@ def montgomery_design(multiplier: AnyMultiplierPlan, lanes: int, operands: int, 
     rest = [multiplier.unit, *slow]
     factors = max(operation.operands for operation in multiplier.unit.description.operations)
     ports = max(2, -(-factors // multiplier.interval))
-    units = [*[([adder], operands)] * (lanes - 1), (rest, ports)] if lanes > 1 else [([adder, *rest], operands)]
+    units = (
+        [*[([adder], operands)] * (lanes - 1), (rest, ports)] if lanes > 1 else [([adder, *rest], operands)]
+    )
     return Design(multiplier.format, clock, units, contexts, forwarding)

@@ -11,7 +11,13 @@ from math import inf
 from typing import NamedTuple
 
 from pairsmith.compiler import compile_task
-from pairsmith.cores.prime_design import FORWARDING_WORTHWHILE, WORTHWHILE, AnyMultiplierPlan, Design, montgomery_design
+from pairsmith.cores.prime_design import (
+    FORWARDING_WORTHWHILE,
+    WORTHWHILE,
+    AnyMultiplierPlan,
+    Design,
+    montgomery_design,
+)
 from pairsmith.cores.settings import MOST_DSPS
 from pairsmith.curves import PrimeCurve
 from pairsmith.devices import Area, Clock
@@ -74,7 +80,7 @@ class Search:
                 for clock in self.space.clocks:
                     self._lacked_logic = False
                     self._try_clock(terms, contexts, clock)
-                    # The same machine is slower at a slower clock. That pays only in the registers that it saves.
+                    # A slower clock pays only in the registers that it saves.
                     if not self._lacked_logic:
                         break
         return self._best
@@ -88,9 +94,14 @@ class Search:
 
         def multipliers(dsps: int) -> Iterator[AnyMultiplierPlan]:
             intervals = space.intervals(contexts)
-            return (plan for terms in space.terms for plan in self._multipliers(dsps, terms, clock, intervals))
+            return (
+                plan for terms in space.terms for plan in self._multipliers(dsps, terms, clock, intervals)
+            )
 
-        dsps = max(self.budget.dsps, montgomery.least_dsps(self.curve.p, clock, min(*space.terms, 2), self.curve.beta))
+        dsps = max(
+            self.budget.dsps,
+            montgomery.least_dsps(self.curve.p, clock, min(*space.terms, 2), self.curve.beta),
+        )
         if not any(multipliers(dsps)):
             dsps = bisect_left(range(MOST_DSPS), True, dsps, key=lambda dsps: any(multipliers(dsps)))
         designs = [
@@ -99,11 +110,15 @@ class Search:
         ]
         if not designs:
             reason = "several contexts need an interval of 1" if contexts > 1 else "none is that slow"
-            raise InputError(f"no multiplier of this curve has an interval of {space.least_interval}: {reason}")
+            raise InputError(
+                f"no multiplier of this curve has an interval of {space.least_interval}: {reason}"
+            )
         logic = min((design.logic for design in designs), key=lambda area: area.luts)
         return Area(logic.luts, logic.ffs, dsps)
 
-    def _multipliers(self, dsps: int, terms: int, clock: Clock, intervals: Sequence[int]) -> Iterator[AnyMultiplierPlan]:
+    def _multipliers(
+        self, dsps: int, terms: int, clock: Clock, intervals: Sequence[int]
+    ) -> Iterator[AnyMultiplierPlan]:
         """Fastest first."""
         if terms == quadratic.TERMS:
             return quadratic.plans(self.curve.p, clock, dsps if 1 in intervals else 0)

@@ -8,7 +8,9 @@ from pairsmith.cores.settings import integer
 from pairsmith.devices import DEPTHS, PARTS, XC7, Area, Clock, Family, Part, find_part
 from pairsmith.errors import InputError
 
-DEPTH_SETTING = {"depth": "another way to give --mhz, from 4 to 8: 4 is the fastest clock, and each more adds a LUT"}
+DEPTH_SETTING = {
+    "depth": "another way to give --mhz, from 4 to 8: 4 is the fastest clock, and each more adds a LUT"
+}
 LEAST_MHZ = 1
 _TOLERANCE = 1.03
 """A design meets a clock if its estimated period is at most this many times as long."""
@@ -43,7 +45,10 @@ class Target:
             self.check_clock(Clock.fastest(self.family).period)
             return {Clock(self.family, min(self.mhz, Clock.fastest(self.family).mhz)): {}}
         given = integer(self.settings, "depth", None, DEPTHS[0], DEPTHS[-1])
-        return {Clock.of_depth(self.family, depth): {"depth": str(depth)} for depth in ([given] if given else DEPTHS)}
+        return {
+            Clock.of_depth(self.family, depth): {"depth": str(depth)}
+            for depth in ([given] if given else DEPTHS)
+        }
 
     def check_clock(self, period: float) -> None:
         """Refuse a clock that a design of this estimated period, its best, cannot meet."""
@@ -56,7 +61,18 @@ class Target:
     def check_fit(self, area: Area) -> None:
         """Refuse a part that is too small for a design of this estimated area."""
         if self.part and area.excess(self.part.capacity):
-            larger = [part for part in PARTS.values() if part.family is self.family and not area.excess(part.capacity)]
+            larger = [
+                part
+                for part in PARTS.values()
+                if part.family is self.family and not area.excess(part.capacity)
+            ]
             least = min(larger, key=lambda part: part.capacity.luts, default=None)
-            advice = f"{least.name} would hold it" if least else f"no {self.family.title} part that pairsmith knows would hold it"
-            raise InputError(f"the design does not fit {self.part.name}: it needs about {area.lack(self.part.capacity)}; {advice}")
+            advice = (
+                f"{least.name} would hold it"
+                if least
+                else f"no {self.family.title} part that pairsmith knows would hold it"
+            )
+            raise InputError(
+                f"the design does not fit {self.part.name}:"
+                f" it needs about {area.lack(self.part.capacity)}; {advice}"
+            )

@@ -33,7 +33,8 @@ class Area:
     def lack(self, limit: "Area") -> str:
         """The same in words, such as "9,000 LUTs of 8,000"."""
         return ", and ".join(
-            f"{getattr(self, name):,} {RESOURCES[name]} of {getattr(limit, name):,}" for name in self.excess(limit)
+            f"{getattr(self, name):,} {RESOURCES[name]} of {getattr(limit, name):,}"
+            for name in self.excess(limit)
         )
 
 

@@ -11,7 +11,6 @@ from pairsmith.cores.core import Core, Options
 from pairsmith.cores.settings import split_budget
 from pairsmith.curves import Curve, PrimeCurve
 from pairsmith.devices import find_part
-from pairsmith.text import microseconds
 from pairsmith.export import verilog, vhdl
 from pairsmith.export.headers import header
 from pairsmith.export.interfaces import port_attributes
@@ -22,6 +21,7 @@ from pairsmith.gateware.beat import STATUS_BITS
 from pairsmith.gateware.bus.axi_lite import AXI_LITE, AxiLiteCore
 from pairsmith.gateware.bus.registers import core_fingerprint, register_map
 from pairsmith.status import Status
+from pairsmith.text import microseconds
 
 KnownAnswers = Sequence[tuple[tuple[int, ...], tuple[int, ...]]]
 """Valid requests, each with its reply."""
@@ -38,7 +38,9 @@ class Pin:
 
 def with_axi_lite(core: Core, curve: Curve, options: Options) -> wiring.Component:
     fingerprint = core_fingerprint(curve, options.pairing, options.checks, options.exact)
-    return AxiLiteCore(core.top, register_map(core.data_bits, fingerprint), wipes=core.wipe_cycles is not None)
+    return AxiLiteCore(
+        core.top, register_map(core.data_bits, fingerprint), wipes=core.wipe_cycles is not None
+    )
 
 
 def sources(top: wiring.Component, name: str, language: str) -> dict[str, str]:

@@ -40,7 +40,9 @@ class Expectation(Document):
 
     @property
     def area_text(self) -> str:
-        return ", ".join(f"{getattr(self, key):,} {label}" for key, label in RESOURCES.items() if getattr(self, key))
+        return ", ".join(
+            f"{getattr(self, key):,} {label}" for key, label in RESOURCES.items() if getattr(self, key)
+        )
 
     def microseconds(self, cycles: int) -> float:
         return cycles * self.period_ps / 1e6

@@ -80,7 +80,11 @@ class _Printer:
             yield wrap(f"wire {self._sink} = &{{1'b0, {bits}}};", 2)
 
     def _process(self) -> Iterator[str]:
-        kept = {signal.name for signal in (*self._module.ports, *self._module.signals) if "keep" in signal.attributes}
+        kept = {
+            signal.name
+            for signal in (*self._module.ports, *self._module.signals)
+            if "keep" in signal.attributes
+        }
         lines: list[str] = []
         apart: list[str] = []
         for target, word in self._module.updates:
@@ -89,10 +93,8 @@ class _Printer:
         for memory, name in self._module.memories.items():
             for write in memory.writes:
                 lane = _select(write.start, write.data.width) if write.data.width < memory.width else ""
-                target = f"{name}[{self._word(write.address)}]{lane}"
-                lines.append(
-                    wrap(f"if ({self._word(write.enable)}) {target} <= {self._word(write.data)};", 4)
-                )
+                row = f"{name}[{self._word(write.address)}]{lane}"
+                lines.append(wrap(f"if ({self._word(write.enable)}) {row} <= {self._word(write.data)};", 4))
         if lines:
             yield from ["  always @(posedge clk) begin", *lines, "  end"]
         if apart:

@@ -38,7 +38,7 @@ class Point(BaseModel):
     depth: float | None = None
     estimated_luts: int | None = None
     pareto: bool = False
-    """No other point is as good in time between results, LUTs, DSPs and block RAM, and better in one of them."""
+    """No other point is as good in time between results, LUTs, DSPs and block RAM, and better in one."""
     error: str | None = None
     command: str
     curve: str = ""

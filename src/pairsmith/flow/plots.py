@@ -49,7 +49,10 @@ def pareto_plot(subjects: Sequence[Subject], title: str, family: str) -> "Figure
         if len(best) > 1:
             line = legend["Pareto front"] = {"color": "0.6", "linewidth": 1}
             axes.step(
-                *zip(*sorted((p.luts, p.interval_us) for p in best), strict=True), where="post", zorder=1, **line
+                *zip(*sorted((p.luts, p.interval_us) for p in best), strict=True),
+                where="post",
+                zorder=1,
+                **line,
             )
 
     peers = [peer for subject in subjects for peer in subject.peers]
@@ -137,7 +140,7 @@ def _fill(point: Point) -> str:
 
 
 def _peer_label(peer: Peer) -> str:
-    return ", ".join(filter(None, (peer.name, peer.device, peer.dsps and f"{peer.dsps} DSPs")))
+    return ", ".join(filter(None, (peer.name, peer.device, f"{peer.dsps} DSPs" if peer.dsps else None)))
 
 
 def _peer_mark(index: int) -> dict[str, Any]:

@@ -35,7 +35,9 @@ def parse_part(text: str) -> Part:
     """A part that nextpnr can route."""
     if (part := find_part(text)).family is not ECP5:
         parts = ", ".join(name for name, each in PARTS.items() if each.family is ECP5)
-        raise InputError(f"no open router serves {part.name}; choose from {parts}, with -6, -7 or -8 for the speed grade")
+        raise InputError(
+            f"no open router serves {part.name}; choose from {parts}, with -6, -7 or -8 for the speed grade"
+        )
     return part
 
 
@@ -65,7 +67,9 @@ def route(folder: Path, manifest: Manifest, part: Part) -> Routing:
             for cell, used, limit in re.findall(r"(\w+): +(\d+)/ *(\d+) +\d+%", log):
                 if int(used) > int(limit):
                     needs = f"{int(used):,} {cell} of {int(limit):,}"
-                    raise InputError(f"{manifest.top} does not fit {graded(part)}: it needs {needs}") from None
+                    raise InputError(
+                        f"{manifest.top} does not fit {graded(part)}: it needs {needs}"
+                    ) from None
             _probe(command)
             raise
         (work / NETLIST).unlink()

@@ -4,16 +4,16 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from pairsmith.devices import XC7
 from pairsmith.errors import InputError
 from pairsmith.export.headers import GENERATOR
 from pairsmith.export.manifest import Manifest
 from pairsmith.flow.blame import Probe, no_probe, probing
 from pairsmith.flow.cache import cached, read_sources
 from pairsmith.flow.netlist import Netlist, Synthesis, analyse
-from pairsmith.flow.timing import Timing, estimate_timing
-from pairsmith.devices import XC7
 from pairsmith.flow.scratch import scratch_folder
 from pairsmith.flow.templates import render
+from pairsmith.flow.timing import Timing, estimate_timing
 from pairsmith.flow.tools import run_tool, tool_version
 
 _XILINX = "-flatten -noiopad -noclkbuf"
@@ -33,7 +33,7 @@ def yosys_version() -> str:
 
 
 def synthesise(folder: Path, manifest: Manifest, family: str) -> tuple[Synthesis, Timing | None]:
-    """The size and depth of the files on disk, and for xc7 their clock. All are cached by the files' content."""
+    """The size and depth of the files on disk, and for xc7 their clock. All are cached by content."""
     entry = synthesised(folder, manifest, family)
     timing = Timing.model_validate_json((entry / "clock.json").read_text()) if family == XC7.name else None
     return Synthesis.model_validate_json((entry / "figures.json").read_text()), timing

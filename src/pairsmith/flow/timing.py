@@ -1,4 +1,4 @@
-"""Estimate the clock of a 7-series netlist from the delays in `devices`. Nothing is placed: see docs/timing.md."""
+"""Estimate the clock of a 7-series netlist from the delays in `devices`, unplaced: see docs/timing.md."""
 
 import graphlib
 import re
@@ -70,7 +70,9 @@ class _Analysis:
                     arcs.setdefault(output, []).append((source, self._wire(source, cell, port) + delay))
         self._arrival: dict[Net, float] = {}
         self._previous: dict[Net, Net] = {}
-        order = graphlib.TopologicalSorter({net: [source for source, _ in each] for net, each in arcs.items()})
+        order = graphlib.TopologicalSorter(
+            {net: [source for source, _ in each] for net, each in arcs.items()}
+        )
         for net in order.static_order():
             self._arrival[net] = self._launch(net)
             for source, delay in arcs.get(net, ()):
@@ -88,8 +90,8 @@ class _Analysis:
                 if (setup := self._setup(cell, port)) is not None:
                     for net in (net for net in nets if isinstance(net, int)):
                         yield arrival(net) + self._wire(net, cell, port) + setup, net, cell
-        for net in self._netlist.ports.keys() & self._netlist.drivers.keys():
-            yield arrival(net) + _DELAYS.wire(self._fanout[net] + 1), net, None
+        for output in self._netlist.ports.keys() & self._netlist.drivers.keys():
+            yield arrival(output) + _DELAYS.wire(self._fanout[output] + 1), output, None
 
     def path(self, time: float, last: Net, end: str) -> Path:
         nets, drivers = [last], self._netlist.drivers
@@ -102,7 +104,12 @@ class _Analysis:
         ]
         counted = ((len(list(same)), step) for step, same in groupby(steps))
         through = ", ".join(f"{count} × {step}" if count > 1 else step for count, step in counted)
-        return Path(ps=round(time), start=self._netlist.label(nets[-1], drivers.get(nets[-1])), end=end, through=through)
+        return Path(
+            ps=round(time),
+            start=self._netlist.label(nets[-1], drivers.get(nets[-1])),
+            end=end,
+            through=through,
+        )
 
     def _launch(self, net: Net) -> float:
         """From the clock, if a register drives the net."""
@@ -156,18 +163,22 @@ class _Analysis:
         ends_slice = sink.kind.startswith("FD") and port == "D" and (from_lut or source == "CARRY4")
         if port in _CASCADES or joins_luts or ends_slice:
             return 0
-        return routed + _DELAYS.block_wire * any(kind.startswith(("DSP", "RAMB")) for kind in (source, sink.kind))
+        return routed + _DELAYS.block_wire * any(
+            kind.startswith(("DSP", "RAMB")) for kind in (source, sink.kind)
+        )
 
 
 def _follow_dsp(cell: Cell) -> _Dsp:
     """Walk from each port in use to the outputs, through those of the DSP's registers that are on."""
     parameters: Mapping[str, str] = cell.parameters
     adder = [(_DELAYS.dsp_adder, "PREG")]
-    product = [(_DELAYS.dsp_multiplier, "MREG")] * ("MULTIPLY" in parameters.get("USE_MULT", "MULTIPLY")) + adder
+    product = [(_DELAYS.dsp_multiplier, "MREG")] * (
+        "MULTIPLY" in parameters.get("USE_MULT", "MULTIPLY")
+    ) + adder
     summed = [(_DELAYS.dsp_preadder, "ADREG")] * ("TRUE" in parameters.get("USE_DPORT", "")) + product
     ways = {
-        **dict.fromkeys(("A", "ACIN"), [(0, "AREG"), *summed]),
-        **dict.fromkeys(("B", "BCIN"), [(0, "BREG"), *product]),
+        **{port: [(0, "AREG"), *summed] for port in ("A", "ACIN")},
+        **{port: [(0, "BREG"), *product] for port in ("B", "BCIN")},
         **{"C": [(0, "CREG"), *adder], "D": [(0, "DREG"), *summed], "PCIN": [(_DELAYS.dsp_cascade, "PREG")]},
     }
     found = _Dsp({}, {}, 0, _DELAYS.dsp_period)

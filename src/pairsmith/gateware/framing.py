@@ -13,7 +13,7 @@ from pairsmith.status import Status
 
 _COMPARED_BITS = 96
 _SLICE_BITS = 48
-"""A port's handshake must reach a whole beat within its cycle, so each slice has a copy of the flag that it meets."""
+"""A handshake must reach a whole beat within its cycle, so each slice has a copy of the flag it meets."""
 
 
 class CanonicalForm(Protocol):
@@ -76,7 +76,9 @@ class IntegerForm:
         """For each part: whether it is above the modulus's, and whether it is not below."""
         # These map to carry chains. Written as trees of gates, synthesis would stretch them to save LUTs.
         parts = enumerate(_slices(beat, _COMPARED_BITS))
-        limits = ((part, (self.modulus >> index * _COMPARED_BITS) % (1 << _COMPARED_BITS)) for index, part in parts)
+        limits = (
+            (part, (self.modulus >> index * _COMPARED_BITS) % (1 << _COMPARED_BITS)) for index, part in parts
+        )
         return Cat(Cat(part > limit, part >= limit) for part, limit in limits)
 
     def is_flawed(self, notes: Value) -> Value:
@@ -105,7 +107,9 @@ class Framing(wiring.Component):
 
     LATENCY = 2
 
-    def __init__(self, inner: Any, *, form: CanonicalForm, group: int, many_groups: bool = False, wipes: bool = False) -> None:
+    def __init__(
+        self, inner: Any, *, form: CanonicalForm, group: int, many_groups: bool = False, wipes: bool = False
+    ) -> None:
         self.inner = inner
         self.data_bits = form.data_bits
         self._form = form
@@ -146,7 +150,9 @@ class Framing(wiring.Component):
         stays_full = Mux(beat_valid, ~beat_leaves, self.s_axis_tvalid)
         m.d.sync += beat_valid.eq(stays_full)
         given = [*_slices(self.s_axis_tdata, _SLICE_BITS), Cat(self.s_axis_tlast, notes)]
-        for register, value in zip([*_slices(beat_data, _SLICE_BITS), Cat(beat_last, beat_notes)], given, strict=True):
+        for register, value in zip(
+            [*_slices(beat_data, _SLICE_BITS), Cat(beat_last, beat_notes)], given, strict=True
+        ):
             empty = _copy(m, "beat_empty", ~stays_full)
             _take(m, register, value, empty, clear=empty & ~self.s_axis_tvalid if self._wipes else 0)
 
@@ -187,7 +193,9 @@ class Framing(wiring.Component):
         tags = Cat(reply.payload.last, reply.payload.status)
         _take(m, Cat(self.m_axis_tlast, self.m_axis_tuser), tags, reply.ready, clear=~stays_full)
         is_hidden = ~reply.valid | reply.payload.status.any()
-        for register, value in zip(*(_slices(word, _SLICE_BITS) for word in (reply_data, reply.payload.data)), strict=True):
+        for register, value in zip(
+            *(_slices(word, _SLICE_BITS) for word in (reply_data, reply.payload.data)), strict=True
+        ):
             empty = _copy(m, "reply_empty", ~stays_full)
             _take(m, register, value, empty, clear=ResetSignal() | Mux(empty, is_hidden, self.m_axis_tready))
 

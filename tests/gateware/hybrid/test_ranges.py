@@ -6,9 +6,9 @@ from itertools import combinations_with_replacement, product
 import pytest
 
 from pairsmith.errors import InputError
+from pairsmith.gateware.arithmetic.span import Span
 from pairsmith.gateware.hybrid.arithmetic import hybrid_arithmetic, hybrid_layout, objection
 from pairsmith.gateware.hybrid.radix import BN_MODULUS, Radix
-from pairsmith.gateware.arithmetic.span import Span
 
 SPANS = [Span(*ends) for ends in combinations_with_replacement((-9, -8, -1, 0, 3, 7, 8), 2)]
 

@@ -154,7 +154,11 @@ def test_reset_leaves_nothing_in_a_long_serial_loop():
 
 @pytest.mark.parametrize("z", Z_VALUES)
 def test_adder(z):
-    rng, layout, adder = random.Random(2), hybrid_layout(z, "hmm"), hybrid_arithmetic(z, "hmm", clock_for(z)).adder
+    rng, layout, adder = (
+        random.Random(2),
+        hybrid_layout(z, "hmm"),
+        hybrid_arithmetic(z, "hmm", clock_for(z)).adder,
+    )
     words, jobs = awkward_words(layout, rng, 50) + corners(layout), []
     for operation in adder.description.operations:
         ends = product(words[:2], repeat=operation.operands)
@@ -167,7 +171,11 @@ def test_adder(z):
 
 @pytest.mark.parametrize("z", Z_VALUES)
 def test_converter(z):
-    rng, layout, arithmetic = random.Random(3), hybrid_layout(z, "hmm"), hybrid_arithmetic(z, "hmm", clock_for(z))
+    rng, layout, arithmetic = (
+        random.Random(3),
+        hybrid_layout(z, "hmm"),
+        hybrid_arithmetic(z, "hmm", clock_for(z)),
+    )
     operations = {operation.kind: operation for operation in arithmetic.converter.description.operations}
     radix, p = layout.radix, layout.radix.modulus
     beats = [0, p - 1, (1 << -(-p.bit_length() // 8) * 8) - 1, rng.randrange(p)]

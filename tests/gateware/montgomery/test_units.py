@@ -42,7 +42,9 @@ def test_sums(exercise, form, clock, operands):
 
 
 def test_a_sum_that_might_overflow_has_no_bound(form):
-    difference = next(op for op in montgomery.adder(form, FAST).description.operations if op.parameters == (1, -1))
+    difference = next(
+        op for op in montgomery.adder(form, FAST).description.operations if op.parameters == (1, -1)
+    )
     ((low, high),) = word_bound(form.word_bits)
     assert difference.bound(((low, high),), ((0, 0),)) == ((low, high),)
     assert difference.bound(((low, 0),), ((0, 1),)) is None
@@ -107,5 +109,9 @@ def test_step_counts_are_the_proven_ones():
 def test_every_unit_keeps_to_its_clock(form, mhz):
     clock = Clock(XC7, mhz)
     units = [montgomery.adder(form, clock, operands) for operands in (2, 3)]
-    units += [unit(form, clock, contexts) for unit in (montgomery.converter, montgomery.inverter) for contexts in (1, 8)]
+    units += [
+        unit(form, clock, contexts)
+        for unit in (montgomery.converter, montgomery.inverter)
+        for contexts in (1, 8)
+    ]
     assert max(unit.period for unit in units) <= clock.period

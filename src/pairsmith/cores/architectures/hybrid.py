@@ -2,9 +2,9 @@
 
 from functools import cache, partial
 
+from pairsmith.compiler import compile_task
 from pairsmith.cores.core import Architecture, Core, Options
 from pairsmith.cores.prime import FORWARDING_SETTING, TUNING_SETTINGS, Tuning, forwardings, prime_core
-from pairsmith.compiler import compile_task
 from pairsmith.cores.prime_design import FORWARDING_WORTHWHILE, Design
 from pairsmith.cores.target import DEPTH_SETTING
 from pairsmith.curves import Curve, PrimeCurve
@@ -34,7 +34,9 @@ def _design(kind: str, curve: Curve, options: Options) -> Core:
         handicap = FORWARDING_WORTHWHILE**-3 if design.forwarding else 1
         return design.cost(compile_task(task(checks="full"), design.machine)) * handicap
 
-    design = min((Design(units.format, clock, lanes, forwarding=n) for n in forwardings(options.settings)), key=cost)
+    design = min(
+        (Design(units.format, clock, lanes, forwarding=n) for n in forwardings(options.settings)), key=cost
+    )
     program = tuning.compile(task(checks=options.checks), design.machine)
     chosen = {**clocks[design.clock], "forwarding": design.forwarding, **tuning._asdict()}
     return prime_core(curve, options, design, program, chosen)

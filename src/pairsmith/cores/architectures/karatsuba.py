@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from pairsmith.gateware.eta.modulo import lay_out
-from pairsmith.gateware.eta.modulo.activity import loop_activity
 from pairsmith.cores import eta, eta_exponent
 from pairsmith.cores.core import Architecture, Core, Options
-from pairsmith.cores.polynomial_timing import estimate
 from pairsmith.cores.multipliers.polynomial import KARATSUBA_SETTINGS, karatsuba_candidates, plan_karatsuba
+from pairsmith.cores.polynomial_timing import estimate
 from pairsmith.cores.settings import integer
 from pairsmith.curves import Curve, PolynomialField, SupersingularCurve
 from pairsmith.formulas.eta import exponent_task, miller_loop
 from pairsmith.gateware.eta.miller import Echo, MillerCoprocessor
 from pairsmith.gateware.eta.miller.datapath import unit_latencies
+from pairsmith.gateware.eta.modulo import lay_out
+from pairsmith.gateware.eta.modulo.activity import loop_activity
 from pairsmith.gateware.eta.polynomial import KaratsubaMultiplier
 
 PUBLISHED_STAGES = {2: 5, 3: 7}

@@ -9,13 +9,13 @@ from pairsmith.cores.core import Architecture, Core, Options
 from pairsmith.cores.prime import FORWARDING_SETTING, TUNING_SETTINGS, Tuning, forwardings, prime_core
 from pairsmith.cores.prime_machines import Search, Space
 from pairsmith.cores.settings import BUDGET_KEYS, MOST_DSPS, MOST_LUTS, integer
+from pairsmith.cores.target import DEPTH_SETTING
 from pairsmith.curves import Curve, PrimeCurve
+from pairsmith.devices import Area, in_luts_of
 from pairsmith.errors import InputError
 from pairsmith.formulas.prime import Style, pairing_task
 from pairsmith.formulas.task import Task
 from pairsmith.gateware import quadratic
-from pairsmith.cores.target import DEPTH_SETTING
-from pairsmith.devices import Area, in_luts_of
 
 _SETTINGS = {
     "dsps": "the budget of DSPs",
@@ -58,7 +58,9 @@ def _space(curve: PrimeCurve, options: Options, contexts: tuple[int, ...]) -> Sp
     )
     if space.forwarding[0]:
         if 1 not in space.contexts:
-            raise InputError("--set forwarding needs contexts=1: with more, a tick is longer than the path around")
+            raise InputError(
+                "--set forwarding needs contexts=1: with more, a tick is longer than the path around"
+            )
         space = replace(space, contexts=(1,))
     if lack := _lack_for_fp2(curve, space):
         if space.terms == (quadratic.TERMS,):
@@ -93,10 +95,9 @@ def _refusal(options: Options, budget: Area, least: Area) -> InputError:
     options.check_fit(least)
     least = replace(least, luts=max(least.luts, -(-least.ffs // 2)))
     short = {key: name for key, name in BUDGET_KEYS.items() if name in least.excess(budget)}
-    return InputError(
-        f"no core for this curve fits {' and '.join(f'{key}={getattr(budget, name)}' for key, name in short.items())};"
-        f" the least that would do is {' '.join(f'--set {key}={getattr(least, name)}' for key, name in short.items())}"
-    )
+    given = " and ".join(f"{key}={getattr(budget, name)}" for key, name in short.items())
+    needed = " ".join(f"--set {key}={getattr(least, name)}" for key, name in short.items())
+    return InputError(f"no core for this curve fits {given}; the least that would do is {needed}")
 
 
 def _design(size: Area, contexts: tuple[int, ...], curve: Curve, options: Options) -> Core:
@@ -148,7 +149,9 @@ def _architecture(name: str, device: str, budget: Area, contexts: tuple[int, ...
     limits = f"{budget.dsps} DSPs, {budget.luts:,} LUTs and {budget.bram_kbits:,} kbit"
     summary = f"the fastest Montgomery processor within {limits}, as in {device}"
     design = partial(_design, budget, contexts)
-    return Architecture(name, summary, _SETTINGS, _objection, design, partial(_candidates, budget, contexts), budget=budget)
+    return Architecture(
+        name, summary, _SETTINGS, _objection, design, partial(_candidates, budget, contexts), budget=budget
+    )
 
 
 ARCHITECTURES = (

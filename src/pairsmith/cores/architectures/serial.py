@@ -6,8 +6,8 @@ from functools import partial
 from pairsmith.compiler.activity import activity
 from pairsmith.cores import eta
 from pairsmith.cores.core import Architecture, Core, Options
-from pairsmith.cores.polynomial_timing import estimate
 from pairsmith.cores.multipliers.polynomial import SWEPT_DIGITS
+from pairsmith.cores.polynomial_timing import estimate
 from pairsmith.curves import Curve, SupersingularCurve
 from pairsmith.formulas.eta import pairing_task
 from pairsmith.gateware.eta.polynomial import LinearUnit

@@ -38,6 +38,8 @@ _SUMMARIES = {
 }
 
 ARCHITECTURES = tuple(
-    MultiplierArchitecture(kind, summary, DEPTH_SETTING, partial(_objection, kind), partial(_design, kind), folds=True)
+    MultiplierArchitecture(
+        kind, summary, DEPTH_SETTING, partial(_objection, kind), partial(_design, kind), folds=True
+    )
     for kind, summary in _SUMMARIES.items()
 )

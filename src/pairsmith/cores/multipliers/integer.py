@@ -24,8 +24,18 @@ def fastest(target: Target, plan_for: Callable[[Clock], UnitPlan]) -> UnitPlan:
     return plan
 
 
-def alone(plan: UnitPlan, target: Target, settings: Mapping[str, str], layout: Mapping[str, object]) -> Multiplier:
+def alone(
+    plan: UnitPlan, target: Target, settings: Mapping[str, str], layout: Mapping[str, object]
+) -> Multiplier:
     top, clock = MultiplierPorts(plan.build()), plan.clock
     period = max(plan.period, Clock.fastest(clock.family).period)
     estimate = Estimate(plan.area, clock.family.lut_inputs, period, target.mhz or clock.mhz)
-    return Multiplier(top, top.operand_bits, top.latency, top.interval, {**settings, **target.clocks()[clock]}, layout, estimate)
+    return Multiplier(
+        top,
+        top.operand_bits,
+        top.latency,
+        top.interval,
+        {**settings, **target.clocks()[clock]},
+        layout,
+        estimate,
+    )

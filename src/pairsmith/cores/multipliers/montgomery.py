@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from pairsmith.cores.core import Multiplier, MultiplierArchitecture
 from pairsmith.cores.multipliers.integer import alone
-from pairsmith.cores.target import DEPTH_SETTING, Target
-from pairsmith.devices import XC7, Area, Clock
 from pairsmith.cores.settings import MOST_DSPS, MOST_LUTS, integer
+from pairsmith.cores.target import DEPTH_SETTING, Target
 from pairsmith.curves import Field, PrimeField
+from pairsmith.devices import XC7, Area, Clock
 from pairsmith.gateware.montgomery import least_dsps, plan
 
 DEFAULT_DSPS = 220
@@ -27,7 +27,13 @@ def _design(field: Field, target: Target) -> Multiplier:
     # The clock changes neither the interval nor, by much, the LUTs. So the fastest gives the least time.
     chosen = plan(field.p, next(iter(target.clocks())), budget.dsps, luts=budget.luts)
     bits = chosen.format.word_bits
-    layout = {"p": hex(field.p), "factor": hex(chosen.format.factor), "radix": str(1 << bits), "digits": [bits], "signed": True}
+    layout = {
+        "p": hex(field.p),
+        "factor": hex(chosen.format.factor),
+        "radix": str(1 << bits),
+        "digits": [bits],
+        "signed": True,
+    }
     return alone(chosen.unit, target, {"dsps": str(budget.dsps), "luts": str(budget.luts)}, layout)
 
 

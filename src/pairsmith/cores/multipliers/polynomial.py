@@ -9,18 +9,18 @@ from typing import TypeVar
 
 from pairsmith.cores.core import Multiplier, MultiplierArchitecture
 from pairsmith.cores.polynomial_timing import estimate
-from pairsmith.cores.target import Target
-from pairsmith.devices import Area
 from pairsmith.cores.settings import choice, integer
+from pairsmith.cores.target import Target
 from pairsmith.curves import Field, PolynomialField
+from pairsmith.devices import Area
 from pairsmith.errors import InputError, plain
-from pairsmith.gateware.multiplier_ports import MultiplierPorts
 from pairsmith.gateware.eta.polynomial import KaratsubaPlan, SerialMultiplier, best_plan
 from pairsmith.gateware.eta.polynomial.extension import ExtensionMultiplier, Method
 from pairsmith.gateware.eta.polynomial.karatsuba import Form, KaratsubaUnit, promising_plans
 from pairsmith.gateware.eta.polynomial.leaves import Leaves
 from pairsmith.gateware.eta.polynomial.serial import least_digits
 from pairsmith.gateware.eta.polynomial.splits import MAX_WAYS, SPLITS, Split, format_splits
+from pairsmith.gateware.multiplier_ports import MultiplierPorts
 
 Member = TypeVar("Member", bound=StrEnum)
 
@@ -131,7 +131,15 @@ def _multiplier(
         settings = settings | {"extension": method.value}
     else:
         top, area = MultiplierPorts(base), Area(base.luts, base.flip_flops)
-    return Multiplier(top, top.operand_bits, top.latency, top.interval, settings, layout, estimate(target, area, base.depth, in_core=False))
+    return Multiplier(
+        top,
+        top.operand_bits,
+        top.latency,
+        top.interval,
+        settings,
+        layout,
+        estimate(target, area, base.depth, in_core=False),
+    )
 
 
 def karatsuba_candidates(field: Field) -> Iterator[dict[str, str]]:

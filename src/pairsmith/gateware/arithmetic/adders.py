@@ -46,7 +46,7 @@ def add(stage: Stage, name: str, *nets: Net, minus: Sequence[Net] = (), span: Sp
 
 
 def total(stage: Stage, name: str, terms: Iterable[Term], span: Span | None = None) -> Net:
-    """A tree of adders. With a `span` that is too narrow, the sum is modulo the power of two that it needs."""
+    """A tree of adders. With a `span` that is too narrow, the sum is modulo its power of two."""
     terms = [term for term in terms if term.net.span != _ZERO.span] or [Term(_ZERO)]
     if all(term.negative for term in terms):
         terms.append(Term(_ZERO))
@@ -54,7 +54,9 @@ def total(stage: Stage, name: str, terms: Iterable[Term], span: Span | None = No
     return last.net.narrowed(span) if span else last.net
 
 
-def reduced(stage: Stage, name: str, terms: Iterable[Term], most: int, span: Span | None = None) -> list[Term]:
+def reduced(
+    stage: Stage, name: str, terms: Iterable[Term], most: int, span: Span | None = None
+) -> list[Term]:
     """At most this many terms with the same sum. The earliest are added first, and then the nearest."""
     usable = stage.clock.period - stage.adder_delay(2) - stage.delays.setup
 
@@ -70,7 +72,9 @@ def reduced(stage: Stage, name: str, terms: Iterable[Term], most: int, span: Spa
     while len(waiting) > most:
         waiting.sort(key=lambda entry: entry[0])
         group = _strangers(stage, waiting)
-        if len(group) > 2 and (len(waiting) == most + 1 or not _takes_three(stage, group, waiting[2][0][0] > waiting[1][0][0])):
+        if len(group) > 2 and (
+            len(waiting) == most + 1 or not _takes_three(stage, group, waiting[2][0][0] > waiting[1][0][0])
+        ):
             group = group[:2]
         del waiting[: len(group)]
         _meet(stage.meetings, group)
@@ -88,7 +92,9 @@ def with_carry(stage: Stage, name: str, nets: Sequence[Net], carries: Sequence[N
     return _two(stage, name, a, b, (*carries, _ZERO)[0], span)
 
 
-def add_or_subtract(stage: Stage, name: str, a: Net, b: Net, subtract: Net, span: Span, use: Net = _ONE) -> Net:
+def add_or_subtract(
+    stage: Stage, name: str, a: Net, b: Net, subtract: Net, span: Span, use: Net = _ONE
+) -> Net:
     """a − b when one flag is high, and a + b otherwise. With `use` low, b counts as zero."""
     bits, inputs = span.width, (a, b, subtract, use)
 
@@ -96,7 +102,7 @@ def add_or_subtract(stage: Stage, name: str, a: Net, b: Net, subtract: Net, span
         return _fitted(word, bits) & used.replicate(bits) ^ negated.replicate(bits)
 
     def logic(x: Value, y: Value, negated: Value, used: Value) -> Value:
-        # x + y is x − ~y − 1. As a difference, the chain takes x as it is, and y's logic shares the bit's LUT.
+        # x + y is x − ~y − 1. So the chain takes x as it is, and y's logic shares the bit's LUT.
         return (Cat(0, _fitted(x, bits)) - Cat(~negated, addend(y, ~negated, used)))[1 : 1 + bits]
 
     def make(cycle: int) -> Cell:
@@ -104,7 +110,9 @@ def add_or_subtract(stage: Stage, name: str, a: Net, b: Net, subtract: Net, span
         ready, origin = _entry(stage, sources[:2])
         ready = max(ready, *(stage.arrival(flag, bits) for flag in sources[2:]))
         settled = ready + stage.adder_delay(2)
-        return Cell(stage.name, name, span, cycle, sources, logic, False, settled, min(origin, 0) - 1, luts=bits)
+        return Cell(
+            stage.name, name, span, cycle, sources, logic, False, settled, min(origin, 0) - 1, luts=bits
+        )
 
     if stage.clock.family.lut_inputs > 4 and stage.fits(cell := stage.place(make, inputs)):
         return cell.net
@@ -113,9 +121,9 @@ def add_or_subtract(stage: Stage, name: str, a: Net, b: Net, subtract: Net, span
 
 
 def _strangers(stage: Stage, waiting: list[tuple[_Rank, Term]]) -> list[Term]:
-    """Bring two or three terms to the front: of equally early ones, those whose bits have not met in an adder.
+    """Bring two or three terms to the front: of equally early ones, those whose bits have not met yet.
 
-    Synthesis would share the gate of two such bits between both adders, which makes full adders a level deeper.
+    Synthesis would share the gate of two such bits between both adders, which makes each a level deeper.
     """
     group = [waiting[0][1]]
     for place in range(1, min(len(waiting), 3)):
@@ -146,7 +154,10 @@ def _meetings(one: Net, other: Net) -> Iterator[tuple[tuple[Cell, Cell, int], in
         low, high = max(x.place, y.place), min(x.place + x.length, y.place + y.length)
         for first, second in ((x, y), (y, x)) if low < high else ():
             start = first.start - first.place
-            yield (first.cell, second.cell, start - second.start + second.place), (1 << high - low) - 1 << start + low
+            yield (
+                (first.cell, second.cell, start - second.start + second.place),
+                (1 << high - low) - 1 << start + low,
+            )
 
 
 def _takes_three(stage: Stage, group: Sequence[Term], third_is_late: bool) -> bool:
@@ -160,7 +171,9 @@ def _sum(stage: Stage, name: str, terms: Sequence[Term], span: Span | None) -> N
     span = span or summed(term.span for term in terms)
     if not any(term.negative for term in terms) and _disjoint([term.net.mask for term in terms]):
         return side_by_side(term.net for term in terms).narrowed(span)
-    first, *others = sorted(terms, key=lambda term: (term.negative, term.net.start if term.net.mask else math.inf))
+    first, *others = sorted(
+        terms, key=lambda term: (term.negative, term.net.start if term.net.mask else math.inf)
+    )
     skip = min(min(term.net.start for term in others if term.net.mask), span.width - 1)
     upper, a = span >> skip, first.net.above(skip)
     rest = [Term(term.net.above(skip), term.negative) for term in others]
@@ -233,10 +246,12 @@ def _two(stage: Stage, name: str, a: Net, b: Net, carry: Net, span: Span) -> Net
     ready = _entry(stage, [net.below(bits).at(net.cycle + 1) for net in inputs])[0] + _inverter(stage, inputs)
     widest = stage.widest(2, ready=ready) - bool(carry.mask)
     cycle = max(net.cycle for net in inputs if net.runs)
-    now = stage.widest(2, ready=max(stage.arrival(net.at(cycle)) for net in inputs) + _inverter(stage, inputs))
+    now = stage.widest(
+        2, ready=max(stage.arrival(net.at(cycle)) for net in inputs) + _inverter(stage, inputs)
+    )
     if bits <= widest:
         return _chain(stage, name, a, b, carry, span)
-    edges = even_edges(0, bits, (now - 1 if now >= _LEAST_SEGMENT else widest) - 1)
+    edges = even_edges(0, bits, (min(now - 1, widest) if now >= _LEAST_SEGMENT else widest) - 1)
     segments, generates, passes = [], [], []
     for index, (start, end) in enumerate(pairwise(edges)):
         x, y = (net.above(start).below(end - start).at(cycle) for net in (a, b))
@@ -252,7 +267,9 @@ def _two(stage: Stage, name: str, a: Net, b: Net, carry: Net, span: Span) -> Net
     carries = _lookahead(stage, name, generates[:-1], passes)
     digits = [segments[0].below(edges[1])]
     for segment, carried, (start, end) in zip(segments[1:], carries, pairwise(edges[1:]), strict=True):
-        digit = _chain(stage, f"{name}_carried", segment.below(end - start), carried, _ZERO, Span.of_bits(end - start))
+        digit = _chain(
+            stage, f"{name}_carried", segment.below(end - start), carried, _ZERO, Span.of_bits(end - start)
+        )
         digits.append(digit.shifted(start))
     return side_by_side(digits).narrowed(span)
 
@@ -331,7 +348,7 @@ def _added(bits: int, apart: bool, a: Value, b: Value, carry: Value) -> Value:
 
 
 def _added_with_one(bits: int, subtract: bool, a: Value, b: Value, _: Value) -> Value:
-    """a − b, or a + b + 1. The lowest bit's carry takes two places, so that its sum needs no part of the chain.
+    """a − b, or a + b + 1. The lowest bit's carry takes two places, so its sum needs no part of the chain.
 
     Yosys would make that sum and the chain's input from one LUT and an inverter, on the longest path.
     """

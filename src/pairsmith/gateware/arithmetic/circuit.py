@@ -21,7 +21,10 @@ class Circuit:
 
     def __init__(self, name: str, clock: Clock, word: Span, operands: int, control_bits: int = 0) -> None:
         self.name, self.word_bits = name, word.width
-        self.ports = [Cell(name, "start", FLAG, 0), *(Cell(name, port, word, 0) for port in "abcd"[:operands])]
+        self.ports = [
+            Cell(name, "start", FLAG, 0),
+            *(Cell(name, port, word, 0) for port in "abcd"[:operands]),
+        ]
         self.ports += [Cell(name, "control", Span.of_bits(control_bits), 0)] * (control_bits > 0)
         self.start, *self.operands = (port.net for port in self.ports[: 1 + operands])
         self.control = self.ports[-1].net if control_bits else self.start.below(0)

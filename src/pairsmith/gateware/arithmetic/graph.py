@@ -43,10 +43,10 @@ class Graph:
                 self._follow(root, found)
 
     def _follow(self, root: Cell, found: Mapping[Cell, None]) -> None:
-        """A shift register in a LUT is slow to enter and to leave, so a long delay has flip-flops at its ends."""
+        """A shift register in a LUT is slow to enter and to leave, so it has flip-flops at its ends."""
         chain = [root]
-        while chain[-1].later in found:
-            chain.append(chain[-1].later)
+        while (later := chain[-1].later) and later in found:
+            chain.append(later)
         live = 0
         for cell in reversed(chain):
             live = self._live[cell] = live | self._read[cell]
@@ -92,7 +92,9 @@ class Graph:
 
         def pieces(net: Net) -> Iterator[Value]:
             place = 0
-            for (cell, start, length, inverted), repeats in groupby(net.runs, lambda run: (*run[:3], run.inverted)):
+            for (cell, start, length, inverted), repeats in groupby(
+                net.runs, lambda run: (*run[:3], run.inverted)
+            ):
                 for run in repeats:
                     if run.place > place:
                         yield Const(net.fixed >> place, run.place - place)

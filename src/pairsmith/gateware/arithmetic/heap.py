@@ -47,7 +47,7 @@ class Heap:
         return max(net.width for net in self.terms)
 
     def widest_segment(self, stage: Stage) -> int:
-        """The widest at which each level of a tree takes one cycle: the first, and the last with its overflow."""
+        """The widest at which the first level of a tree takes a cycle, and so does the last."""
         runs = (run for net in self.terms for run in net.registered().runs)
         first = stage.widest(3, ready=max(stage.reach(run, 3) for run in runs)) - 2
         return max(min(first, stage.widest(3, fanout=3) - OVERFLOW_BITS), LEAST_SEGMENT)
@@ -70,7 +70,8 @@ class Heap:
                 if (piece := net.above(start).below(end - start)).mask:
                     columns[index].append(piece)
         return [
-            [term.net for term in reduced(stage, "sum", map(Term, packed(column)), rows)] for column in columns
+            [term.net for term in reduced(stage, "sum", map(Term, packed(column)), rows)]
+            for column in columns
         ]
 
     def segments(self, stage: Stage, edges: Sequence[int]) -> "Heap":

@@ -51,7 +51,7 @@ class Multiples:
     def _odd(self, factor: int) -> Net:
         net, top = self[1], factor.bit_length()
         excess, lack = factor - (1 << top - 1), (1 << top) - factor
-        # Synthesis would make a difference from the LUTs of the same two numbers' sum, with an inverter after each.
+        # Synthesis would make a difference from the LUTs of the same sum, with an inverter after each.
         if len(signed_digits(excess)) <= len(signed_digits(lack)) or (1 << top) + lack in self._wanted:
             terms = [Term(self[excess]), Term(net.shifted(top - 1))]
         else:

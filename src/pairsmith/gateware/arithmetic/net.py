@@ -45,7 +45,9 @@ class Cell:
     def delayed(self) -> "Cell":
         """All readers share one row of registers."""
         if self.later is None:
-            self.later = Cell(self.part, self.name, self.span, self.cycle + 1, fanout=self.fanout, earlier=self)
+            self.later = Cell(
+                self.part, self.name, self.span, self.cycle + 1, fanout=self.fanout, earlier=self
+            )
         return self.later
 
     @property
@@ -117,7 +119,7 @@ class Net:
         return self._view(self.span << bits, -bits) if bits else self
 
     def piece(self, start: int, end: int) -> "Net":
-        """Bits start..end, moved down. Only the piece with the top bit has a sign, and any above it is zero."""
+        """Bits start..end, moved down. Only the piece with the top bit has a sign, and any above is 0."""
         if start >= self.width:
             return constant(0).on(self.cycle)
         return self.above(start) if end >= self.width else self.above(start).below(end - start)
@@ -133,7 +135,9 @@ class Net:
         """With every bit from `start` up inverted, but for constant zeros. The caller knows the new span."""
         lower, upper = self._cut(0, start), self._cut(start, self.width)
         runs = (*lower, *(Run(*run[:4], not run.inverted) for run in upper))
-        whole = Net(Span.of_bits(self.width, signed=span.low < 0), self.cycle, runs, self.fixed % (1 << start))
+        whole = Net(
+            Span.of_bits(self.width, signed=span.low < 0), self.cycle, runs, self.fixed % (1 << start)
+        )
         return whole.narrowed(span)
 
     def on(self, cycle: int) -> "Net":
@@ -169,7 +173,9 @@ class Net:
         if self.signed and fixed >> self.width - 1:
             fixed |= -1 << self.width
         runs = tuple(self._cut(max(start, 0), end, -start))
-        view = Net(span, self.cycle, runs, (fixed >> start if start > 0 else fixed << -start) % (1 << span.width))
+        view = Net(
+            span, self.cycle, runs, (fixed >> start if start > 0 else fixed << -start) % (1 << span.width)
+        )
         if not view.signed and (most := view.wired | view.fixed) < span.high:
             return Net(Span(min(span.low, most), most), self.cycle, runs, view.fixed)
         return view
@@ -208,5 +214,7 @@ def side_by_side(nets: Iterable[Net]) -> Net:
     span = Span(sum(net.span.low for net in parts), sum(net.span.high for net in parts))
     runs = sorted((run for net in parts for run in net.at(cycle).runs), key=lambda run: run.place)
     top = max(parts, key=lambda net: (net.signed, net.width))
-    whole = Net(Span.of_bits(top.width, signed=top.signed), cycle, tuple(runs), sum(net.fixed for net in parts))
+    whole = Net(
+        Span.of_bits(top.width, signed=top.signed), cycle, tuple(runs), sum(net.fixed for net in parts)
+    )
     return whole.narrowed(span)

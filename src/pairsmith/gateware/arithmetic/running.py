@@ -43,5 +43,7 @@ def convolved(stage: Stage, taps: Sequence[Term], steps: int) -> list[Net]:
         ]
         if sums := running_sums(stage, pieces, steps, stride := len(edges) - 1):
             placed = [net.shifted(edges[index % stride]) for index, net in enumerate(sums)]
-            return aligned([add(stage, "joined", *placed[at : at + stride]) for at in range(0, len(sums), stride)])
+            return aligned(
+                [add(stage, "joined", *placed[at : at + stride]) for at in range(0, len(sums), stride)]
+            )
     raise AssertionError("no adder settles in a cycle")

@@ -105,7 +105,9 @@ class Stage:
         group = 2 * self.clock.family.lut_inputs
         while True:
             flags = [
-                self.logic(name, Value.any, [net.above(start).below(group)], FLAG, min(net.width - start, group))
+                self.logic(
+                    name, Value.any, [net.above(start).below(group)], FLAG, min(net.width - start, group)
+                )
                 for start in range(0, net.width, group)
             ]
             if len(flags) == 1:
@@ -137,7 +139,10 @@ class Stage:
         if not holding:
             return net.at(net.cycle + 1)
         state = self.state(name, net.span, net.cycle + 1)
-        state.inputs, state.logic = (self.timeline.during(holding, net.width, inverted=True), net, state.net), Mux
+        state.inputs, state.logic = (
+            (self.timeline.during(holding, net.width, inverted=True), net, state.net),
+            Mux,
+        )
         return state.net
 
     def copy(self, name: str, net: Net, loads: int, reset_to: int | None = None) -> Net:
@@ -148,7 +153,7 @@ class Stage:
         return state.net
 
     def select(self, name: str, choices: Sequence[Net], schedule: dict[int, int]) -> Net:
-        """A stream: on each cycle of `schedule`, the choice that it names. Cycle 0 can have only the first."""
+        """A stream: on each cycle of `schedule`, the choice that it names. Cycle 0 has the first."""
         span, first = hull(choice.span for choice in choices), min(schedule)
         flags = [
             self.timeline.during((cycle for cycle, index in schedule.items() if index >> bit & 1), span.width)
@@ -178,7 +183,11 @@ def cell_period(cell: Cell, delays: Delays) -> float:
     """The clock period that a cell needs, in picoseconds."""
     if cell.registered or cell.settled is None:
         return 0
-    return cell.settled + (delays.ripple(cell.span.width - cell.origin) if cell.origin < math.inf else 0) + delays.setup
+    return (
+        cell.settled
+        + (delays.ripple(cell.span.width - cell.origin) if cell.origin < math.inf else 0)
+        + delays.setup
+    )
 
 
 def same(value: Value) -> Value:

@@ -83,7 +83,9 @@ def _ready(stage: Stage, factor: Net, loads: Counter[Run]) -> int:
     """The first cycle for a DSP to take a factor. One that many share also needs each DSP's own register."""
     delays = stage.delays
     wire = delays.wire(loads[_top_bit(factor)] if factor.runs else 0) + delays.block_wire
-    is_slow = stage.clock.family.dsp.adds and delays.flip_flop + wire + delays.dsp_multiplier > stage.clock.period
+    is_slow = (
+        stage.clock.family.dsp.adds and delays.flip_flop + wire + delays.dsp_multiplier > stage.clock.period
+    )
     return factor.registered().cycle + is_slow
 
 
@@ -107,7 +109,11 @@ def _chained(stage: Stage, chain: Sequence[Product], loads: Counter[Run]) -> Net
     output = delays.dsp_out + delays.block_wire
     # A product alone leaves its DSP through the adder. If that is too slow, the last register takes it.
     passed = output + delays.dsp_adder + delays.wire(1)
-    after = delays.dsp_adder if chain[1:] else stage.adder_delay(3) + delays.ripple(sum(stage.clock.family.dsp[:2]))
+    after = (
+        delays.dsp_adder
+        if chain[1:]
+        else stage.adder_delay(3) + delays.ripple(sum(stage.clock.family.dsp[:2]))
+    )
     waits = stage.clock.family.dsp.adds and passed + after + delays.setup > stage.clock.period
     lags = [max(index - 1 + waits, 0) for index in range(len(chain))]
     start = max(
@@ -115,7 +121,9 @@ def _chained(stage: Stage, chain: Sequence[Product], loads: Counter[Run]) -> Net
     )
     total, *rest = (_multiplied(stage, tile, start + lag) for tile, lag in zip(chain, lags, strict=True))
     if waits:
-        total = Cell(stage.name, "tile", total.span, total.cycle + 1, (total,), _added, settled=output, in_dsp=True).net
+        total = Cell(
+            stage.name, "tile", total.span, total.cycle + 1, (total,), _added, settled=output, in_dsp=True
+        ).net
     finished: list[Net] = []
     place = 0
     for tile, net in zip(chain[1:], rest, strict=True):
@@ -124,7 +132,9 @@ def _chained(stage: Stage, chain: Sequence[Product], loads: Counter[Run]) -> Net
             finished.append(total.below(step).shifted(place))
         upper, place = total.above(step), place + step
         span = upper.span + net.span
-        total = Cell(stage.name, "chain", span, net.cycle + 1, (upper, net), _added, settled=output, in_dsp=True).net
+        total = Cell(
+            stage.name, "chain", span, net.cycle + 1, (upper, net), _added, settled=output, in_dsp=True
+        ).net
     return side_by_side([*finished, total.shifted(place)])
 
 

@@ -10,7 +10,7 @@ from pairsmith.gateware.arithmetic.net import Cell, Net, constant
 from pairsmith.gateware.arithmetic.span import FLAG
 
 _SHARED_LOADS = 16
-"""A flag for more bits than this gets a register of its own, so that no fan-out is greater than it must be."""
+"""A flag for more bits than this gets a register of its own, to keep its fan-out down."""
 _LONGEST_OR = 6
 
 

@@ -33,7 +33,9 @@ class AxiLiteCore(wiring.Component):
     If it `wipes`, OPERAND is cleared by a reset of either kind, and when a request's last element is taken.
     """
 
-    def __init__(self, core: wiring.Component, registers: Mapping[str, Register], wipes: bool = False) -> None:
+    def __init__(
+        self, core: wiring.Component, registers: Mapping[str, Register], wipes: bool = False
+    ) -> None:
         self._core, self._registers, self._wipes = core, registers, wipes
         super().__init__({"s_axi": Out(AXI_LITE), "irq": Out(1)})
 

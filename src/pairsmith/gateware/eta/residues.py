@@ -37,7 +37,10 @@ class ResidueTest(wiring.Component):
         is_nonzero = Signal(attrs={"keep": 1})
         is_tested = position[-1]
         takes = self.input.valid & ~is_tested & ~testing
-        m.d.sync += [testing.eq(takes), nonzero.eq(Cat(beat.data[at : at + _PART_BITS].any() for at in parts))]
+        m.d.sync += [
+            testing.eq(takes),
+            nonzero.eq(Cat(beat.data[at : at + _PART_BITS].any() for at in parts)),
+        ]
         m.d.comb += [
             is_nonzero.eq(nonzero.any()),
             self.input.ready.eq(Mux(is_tested, self.output.ready, ~testing)),

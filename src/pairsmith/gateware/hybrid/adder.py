@@ -12,7 +12,7 @@ from pairsmith.devices import Clock
 from pairsmith.gateware.arithmetic.adders import add, with_carry
 from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
 from pairsmith.gateware.arithmetic.net import Net, constant, side_by_side
-from pairsmith.gateware.arithmetic.span import FLAG, Number, Span, hull, summed
+from pairsmith.gateware.arithmetic.span import FLAG, Number, hull, summed
 from pairsmith.gateware.arithmetic.stage import Stage
 from pairsmith.gateware.hybrid.layout import Layout, as_bound, canonical_spans
 from pairsmith.gateware.hybrid.radix import Radix
@@ -67,7 +67,10 @@ def adder(layout: Layout, clock: Clock) -> UnitPlan:
 
     It adds digit by digit, and then folds the low digits and contracts the top one.
     """
-    circuit, contraction = Circuit("adder", clock, layout.word_span, 2, _CONTROL.size), Contraction.of(layout.radix)
+    circuit, contraction = (
+        Circuit("adder", clock, layout.word_span, 2, _CONTROL.size),
+        Contraction.of(layout.radix),
+    )
     result = circuit.result(layout.word(_digits(circuit, layout, contraction)))
 
     def compute(coefficients: Sequence[int], *words: int) -> int:
@@ -76,7 +79,9 @@ def adder(layout: Layout, clock: Clock) -> UnitPlan:
     operations = []
     for ks in SUMS:
         bound = layout.bounding(as_bound(contraction.sum(ks, *[layout.spans] * len(ks))))
-        operations.append(Operation(Kind.SUM, ks, _control(*ks), result.cycle, 1, partial(compute, ks), bound))
+        operations.append(
+            Operation(Kind.SUM, ks, _control(*ks), result.cycle, 1, partial(compute, ks), bound)
+        )
     return circuit.plan(operations, result)
 
 
@@ -101,7 +106,9 @@ def _digits(circuit: Circuit, layout: Layout, contraction: Contraction) -> list[
     excess = top.above(contraction.bits)
     digits: list[Net] = []
     carries: list[Net] = []
-    for index, (total, weight) in enumerate(zip([*low, top.below(contraction.bits)], contraction.weights, strict=True)):
+    for index, (total, weight) in enumerate(
+        zip([*low, top.below(contraction.bits)], contraction.weights, strict=True)
+    ):
         terms = [side_by_side([inverted, _table(stage, "gain", excess, weight // 2).shifted(1)]), *carries]
         if index < len(low):
             total, carries = total.below(radix.bits), [total.above(radix.bits)]

@@ -6,14 +6,14 @@ from functools import cache
 
 from pairsmith.compiler.machine import NumberFormat
 from pairsmith.devices import Clock
-from pairsmith.gateware.arithmetic.circuit import UnitPlan
 from pairsmith.errors import InputError
+from pairsmith.gateware.arithmetic.circuit import UnitPlan
+from pairsmith.gateware.arithmetic.span import Span
 from pairsmith.gateware.hybrid.adder import SUMS, Contraction, adder
 from pairsmith.gateware.hybrid.converter import converter, imported_spans
 from pairsmith.gateware.hybrid.layout import Layout, as_bound, closed_layout
 from pairsmith.gateware.hybrid.multiplier import DESIGNS, multiplier
 from pairsmith.gateware.hybrid.radix import BN_MODULUS, Radix
-from pairsmith.gateware.arithmetic.span import Span
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,10 @@ def hybrid_arithmetic(z: int, kind: str, clock: Clock) -> HybridArithmetic:
         stored=layout.bound,
     )
     return HybridArithmetic(
-        number_format, multiplier(layout, DESIGNS[kind], clock), adder(layout, clock), converter(layout, clock)
+        number_format,
+        multiplier(layout, DESIGNS[kind], clock),
+        adder(layout, clock),
+        converter(layout, clock),
     )
 
 

@@ -77,25 +77,39 @@ class _Horner:
     """The graph for one timing, which is right if that is the timing that its loops have `needed`.
 
     A run changes the base in n passes over a ring of limbs. On the way out it also subtracts the nearest
-    multiple of p, which leaves a number between -p and p. A second run takes one p fewer if that was negative.
+    multiple of p, which leaves a number between -p and p. A second run takes one p fewer if that was
+    negative.
     """
 
     def __init__(self, layout: Layout, clock: Clock, one: int, timing: _Timing) -> None:
         circuit = self.circuit = Circuit("converter", clock, layout.word_span, 1, control_bits=2)
         stage, radix = circuit.stage, layout.radix
         self._stage, self._layout, self.timing = stage, layout, timing
-        self._passes = [(run * timing.run + step * timing.turn, step) for run in (0, 1) for step in range(radix.digits)]
-        job, word = (stage.held(name, net, timing.latency) for name, net in (("job", circuit.control), ("word", circuit.operands[0])))
+        self._passes = [
+            (run * timing.run + step * timing.turn, step) for run in (0, 1) for step in range(radix.digits)
+        ]
+        job, word = (
+            stage.held(name, net, timing.latency)
+            for name, net in (("job", circuit.control), ("word", circuit.operands[0]))
+        )
         self._importing, exporting = job.bit(0), job.bit(1)
 
-        nearest = self._unless_importing("nearest", self._nearest_multiple(layout.digits(word)[-1])).registered()
+        nearest = self._unless_importing(
+            "nearest", self._nearest_multiple(layout.digits(word)[-1])
+        ).registered()
         lowered = stage.state("lowered", FLAG, nearest.cycle)
-        limb, limb_cycles, turn_cycles = self._ring(self._coefficients(word, add(stage, "quotient", nearest, minus=[lowered.net])))
+        limb, limb_cycles, turn_cycles = self._ring(
+            self._coefficients(word, add(stage, "quotient", nearest, minus=[lowered.net]))
+        )
 
         last_pass = limb.cycle + (radix.digits - 1) * timing.turn
         negative = limb.bit(radix.bits + 1).on(last_pass + (radix.digits - 1) * timing.limb)
-        negative = stage.held("negative", self._unless_importing("negative", negative), timing.run + radix.digits * timing.turn)
-        second_run = range(nearest.cycle + timing.run - 1, nearest.cycle + timing.run + radix.digits * timing.turn)
+        negative = stage.held(
+            "negative", self._unless_importing("negative", negative), timing.run + radix.digits * timing.turn
+        )
+        second_run = range(
+            nearest.cycle + timing.run - 1, nearest.cycle + timing.run + radix.digits * timing.turn
+        )
         feed(lowered, negative, stage.timeline.during(second_run, inverted=True))
 
         limbs = [limb.on(last_pass + timing.run + index * timing.limb) for index in range(radix.digits)]
@@ -114,29 +128,39 @@ class _Horner:
         return self._stage.logic(name, logic, (net, self._importing), net.span * FLAG)
 
     def _nearest_multiple(self, top: Net) -> Net:
-        """value/p from the top digit. Errors: 1/2 from rounding, 1/16 from the reciprocal, 1/9 from the rest."""
+        """value/p from the top digit. Errors: rounding 1/2, the reciprocal 1/16, the lower digits 1/9."""
         radix, precision = self._layout.radix, top.width + 2
         reciprocal = ((radix.base ** (radix.digits - 1) << precision + 1) // radix.modulus + 1) // 2
         terms = [*copies(top, reciprocal), Term(constant(1 << precision - 1))]
         return total(self._stage, "estimate", terms).above(precision)
 
     def _coefficients(self, word: Net, quotient: Net) -> Net:
-        """What each pass takes in with its first limb: a chunk of the beat, or a digit of value - quotient·p."""
+        """With its first limb, a pass takes a chunk of the beat, or a digit of value - quotient·p."""
         stage, radix = self._stage, self._layout.radix
         multiples = Multiples(stage, quotient)
         products = aligned([total(stage, "multiple", [multiples.term(f)]) for f in radix.polynomial])
         schedule = {products[0].cycle + offset: radix.digits - 1 - step for offset, step in self._passes}
-        chunks = [word.above(index * radix.bits).below(width) for index, width in enumerate(chunk_widths(radix))]
+        chunks = [
+            word.above(index * radix.bits).below(width) for index, width in enumerate(chunk_widths(radix))
+        ]
         chunk, digit, multiple = (
             stage.select(name, choices, schedule).registered()
-            for name, choices in (("chunk", chunks), ("digit", self._layout.digits(word)), ("multiple", products))
+            for name, choices in (
+                ("chunk", chunks),
+                ("digit", self._layout.digits(word)),
+                ("multiple", products),
+            )
         )
         source = stage.mux("source", self._flag(self._importing, chunk), chunk, digit)
         return add(stage, "coefficient", source, minus=[multiple]).registered()
 
     def _slots(self, cycle: int, limbs: Callable[[int], range]) -> list[int]:
         """The cycles of some limbs of each pass, in a stream that begins on `cycle`."""
-        return [cycle + offset + index * self.timing.limb for offset, step in self._passes for index in limbs(step)]
+        return [
+            cycle + offset + index * self.timing.limb
+            for offset, step in self._passes
+            for index in limbs(step)
+        ]
 
     def _ring(self, coefficient: Net) -> tuple[Net, int, int]:
         """The stream of limbs, and the least cycles between two of them and between two passes.
@@ -168,7 +192,9 @@ class _Horner:
 
         # In base z a carry is worth more than the 2^bits that it took, so the limb pays the difference.
         owed = stage.gated("owed", high, self._slots(high.cycle, range))
-        owed = stage.logic("owed", lambda value, flag: value & flag.as_signed(), (owed, self._importing), owed.span)
+        owed = stage.logic(
+            "owed", lambda value, flag: value & flag.as_signed(), (owed, self._importing), owed.span
+        )
         repaid = total(stage, "repaid", copies(owed, radix.offset))
         limb = add(stage, "limb", low, minus=[repaid], span=span).registered()
         returns = first - scaled.cycle + timing.turn - 1

@@ -36,7 +36,9 @@ def _row(stage: Stage, layout: Layout, a: Sequence[Net], b: Sequence[Net]) -> li
             tiles = tiled(part, [Product(part.held("a_digit", digit, count), b_digit)])
             products.append(add(part, "tiles", *tiles, span=span))
         else:
-            a_factors = [part.held("a_factor", x, count) for x in karatsuba.factors(part, "a_difference", digit)]
+            a_factors = [
+                part.held("a_factor", x, count) for x in karatsuba.factors(part, "a_difference", digit)
+            ]
             products.append(karatsuba.product(part, a_factors, b_factors).narrowed(span))
     return products
 
@@ -45,6 +47,8 @@ def _accumulate(stage: Stage, layout: Layout, products: Sequence[Net]) -> Stream
     """Each row is added to the last, moved down a place. The lowest sum is final; the rest are at the end."""
     count, spans = len(products), convolve(layout.spans, layout.spans)
     low, *others = convolved(stage, list(map(Term, products)), count)
-    finals = [net.narrowed(span).on(low.cycle + count - 1) for net, span in zip(others, spans[count:], strict=True)]
+    finals = [
+        net.narrowed(span).on(low.cycle + count - 1) for net, span in zip(others, spans[count:], strict=True)
+    ]
     high = drain(stage, "waiting", finals)
     return Stream([low.narrowed(hull(spans[:count])), high.on(high.cycle - count)], spans)

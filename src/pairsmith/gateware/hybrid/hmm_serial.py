@@ -29,7 +29,11 @@ def hmm_serial(stage: Stage, layout: Layout, a: Sequence[Net], b: Sequence[Net])
     reduced = _reduce_row(part, radix, product, previous.net, period).narrowed(running)
     # The first row and the top column start from zero, whatever a reset has left in the loop.
     wanted = [product.cycle + cycle - 1 for cycle, row, column in slots if row and column < count - 1]
-    feed(previous, reduced.at(product.cycle + period - 1), stage.timeline.during(wanted, running.width, inverted=True))
+    feed(
+        previous,
+        reduced.at(product.cycle + period - 1),
+        stage.timeline.during(wanted, running.width, inverted=True),
+    )
 
     stream = Stream([reduced.narrowed(hull(rows[-1])).on(reduced.cycle + (count - 1) * period)], rows[-1])
     for index in range(FOLDS):
@@ -62,7 +66,10 @@ def _reduce_row(stage: Stage, radix: Radix, product: Net, previous: Net, period:
     used = [column for column, terms in enumerate(columns) if terms]
     totals = [total(stage, "multiple", columns[column]) for column in used]
     ready = max(net.cycle for net in totals)
-    held = [stage.held("multiple", net.at(ready), len(starts) * period, (ready + s for s in starts)) for net in totals]
+    held = [
+        stage.held("multiple", net.at(ready), len(starts) * period, (ready + s for s in starts))
+        for net in totals
+    ]
     schedule = {ready + 1 + start + column: index for start in starts for index, column in enumerate(used)}
     chosen = stage.select("chosen", held, schedule)
     late = chosen.cycle - ready - 1

@@ -43,14 +43,21 @@ class Karatsuba:
     def factors(self, stage: Stage, name: str, digit: Net) -> list[Net]:
         """The limbs of a digit and their differences."""
         *lower, top = (digit.above(index * self.limb_bits) for index in range(1 << self.levels))
-        return _evaluate([*(limb.below(self.limb_bits) for limb in lower), top], lambda x, y: add(stage, name, x, minus=[y]))
+        return _evaluate(
+            [*(limb.below(self.limb_bits) for limb in lower), top],
+            lambda x, y: add(stage, name, x, minus=[y]),
+        )
 
     def product(self, stage: Stage, xs: Sequence[Net], ys: Sequence[Net]) -> Net:
         """The product of two digits, from their factors."""
 
         def interpolate(nodes: Sequence[tuple[int, int]], level: int) -> Net:
             if not level:
-                return add(stage, "leaves", *tiled(stage, [Product(xs[i], ys[i], shift) for i, shift in nodes], _CHAIN))
+                return add(
+                    stage,
+                    "leaves",
+                    *tiled(stage, [Product(xs[i], ys[i], shift) for i, shift in nodes], _CHAIN),
+                )
             half = self.limb_bits << level - 1
             sides = [(_LOW, 0), (_HIGH, half)]
             outer = [(3 * index + side, shift + step) for index, shift in nodes for side, step in sides]

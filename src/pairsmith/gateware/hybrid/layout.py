@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import accumulate
 
 from pairsmith.compiler.machine import Bound, within
-from pairsmith.gateware.hybrid.radix import Radix
-from pairsmith.gateware.arithmetic.span import Span, hull
 from pairsmith.gateware.arithmetic.net import Net, side_by_side
+from pairsmith.gateware.arithmetic.span import Span, hull
+from pairsmith.gateware.hybrid.radix import Radix
 
 Results = Callable[[Sequence[Span]], Iterable[Sequence[Span]]]
 """The bounds of everything that some units can give, from the bound of their operands."""

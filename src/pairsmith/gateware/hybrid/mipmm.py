@@ -28,15 +28,16 @@ COEFFICIENTS = (
 )
 """The sign with which each product counts in each coefficient of a·b."""
 
-_OVERFLOW_BITS = 6
-
 
 def mipmm(
     stage: Stage, layout: Layout, a: Sequence[Net], b: Sequence[Net], core: MultiplierCore
 ) -> tuple[list[Net], int]:
     """The product's digits, and the interval."""
     steps, interval = dict(zip(PRODUCTS, core.steps, strict=True)), core.interval
-    x, y = (_digit_sums(stage.part(f"{name}_sums"), digits, steps, interval) for name, digits in (("a", a), ("b", b)))
+    x, y = (
+        _digit_sums(stage.part(f"{name}_sums"), digits, steps, interval)
+        for name, digits in (("a", a), ("b", b))
+    )
     product = core.build(stage.part("core"), x, y)
     coefficients = _recombine(stage.part("recombination"), layout, product, steps)
     top = layout.radix.parallel_product(layout.spans, layout.spans)[-1]
@@ -63,29 +64,43 @@ def _recombine(stage: Stage, layout: Layout, product: Net, steps: Mapping[str, i
     product.load(len(COEFFICIENTS))
     signs = [{product.cycle + steps[part]: sign for part, sign in parts.items()} for parts in COEFFICIENTS]
     first = 1 + max(max(arrivals) - degree for degree, arrivals in enumerate(signs))
-    operands = 2 if stage.clock.family.lut_inputs > 4 else 3
-    widest = stage.widest(operands, fanout=stage.widest(operands, fanout=64)) - _OVERFLOW_BITS
-    pieces = []
-    for start, end in pairwise(even_edges(0, product.width, widest)):
-        piece = product.piece(start, end)
-        sums = [_accumulator(stage, piece, arrivals, first + degree) for degree, arrivals in enumerate(signs)]
-        pieces.append(stage.select("coefficient", sums, {first + d: d for d in range(len(sums))}).shifted(start))
-    return Stream([add(stage, "joined", *pieces, span=hull(spans))], spans)
+    for count in range(1, product.width):
+        edges = even_edges(0, product.width, -(-product.width // count))
+        pieces = [
+            _coefficients(stage, product.piece(start, end), signs, first) for start, end in pairwise(edges)
+        ]
+        if all(pieces):
+            placed = [piece.shifted(start) for piece, start in zip(pieces, edges, strict=False) if piece]
+            return Stream([add(stage, "joined", *placed, span=hull(spans))], spans)
+    raise AssertionError("no adder settles in a cycle")
 
 
-def _accumulator(stage: Stage, stream: Net, signs: Mapping[int, int], read: int) -> Net:
-    """The signed sum of a stream's elements on some cycles, kept until it is `read`."""
+def _coefficients(stage: Stage, stream: Net, signs: Sequence[Mapping[int, int]], first: int) -> Net | None:
+    """The stream of the accumulators' sums from cycle `first`, if they all settle in a cycle."""
+    sums = []
+    for degree, arrivals in enumerate(signs):
+        if not (accumulated := _accumulator(stage, stream, arrivals, first + degree)):
+            return None
+        sums.append(accumulated)
+    return stage.select("coefficient", sums, {first + degree: degree for degree in range(len(sums))})
+
+
+def _accumulator(stage: Stage, stream: Net, signs: Mapping[int, int], read: int) -> Net | None:
+    """The signed sum of a stream's elements on some cycles, kept until `read`. None if too wide."""
     begins = min(signs)
     if len(signs) == 1:
         return stage.held("only", stream.on(begins), read - begins)
     # Sums on the way lie within the span too, as each part's includes zero.
-    state = stage.state("sum", summed(hull([stream.span * sign, Span(0, 0)]) for sign in signs.values()), begins)
+    state = stage.state(
+        "sum", summed(hull([stream.span * sign, Span(0, 0)]) for sign in signs.values()), begins
+    )
     bits, timeline = state.span.width, stage.timeline
     use, negate = (
         timeline.during((cycle for cycle, sign in signs.items() if sign in wanted), bits).on(begins)
         for wanted in ((1, -1), (-1,))
     )
     update = add_or_subtract(stage, "update", state.net, stream.on(begins), negate, state.span, use)
-    assert update.cycle == begins, "a piece is too wide for one adder"
+    if update.cycle > begins:
+        return None
     feed(state, update, timeline.during(range(begins, read), bits, inverted=True))
     return state.net

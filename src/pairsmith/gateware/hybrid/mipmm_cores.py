@@ -28,7 +28,7 @@ class MultiplierCore:
 
 
 def _pipelined(stage: Stage, x: Net, y: Net) -> Net:
-    """Eleven DSPs, for digits of 64 bits. A sum of four is a bit wider than they reach, and LUTs take that row."""
+    """Eleven DSPs, for digits of 64 bits. A sum of four is a bit wider, and LUTs take that row."""
     dsp, span = stage.clock.family.dsp, x.span * y.span
     x, y = aligned([x, y])
     if tiling(dsp, x.span >> 1, y.span).dsps == tiling(dsp, x.span, y.span).dsps:

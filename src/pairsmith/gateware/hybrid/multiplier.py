@@ -7,15 +7,15 @@ from functools import partial
 from pairsmith.compiler.machine import Kind, Operation
 from pairsmith.devices import Clock
 from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
+from pairsmith.gateware.arithmetic.net import Net
+from pairsmith.gateware.arithmetic.span import Number
+from pairsmith.gateware.arithmetic.stage import Stage
 from pairsmith.gateware.hybrid.hmm import hmm
 from pairsmith.gateware.hybrid.hmm_serial import hmm_serial
 from pairsmith.gateware.hybrid.layout import Layout, as_bound
 from pairsmith.gateware.hybrid.mipmm import mipmm
 from pairsmith.gateware.hybrid.mipmm_cores import PIPELINED, SHARED
-from pairsmith.gateware.arithmetic.stage import Stage
 from pairsmith.gateware.hybrid.radix import Radix
-from pairsmith.gateware.arithmetic.span import Number
-from pairsmith.gateware.arithmetic.net import Net
 
 
 @dataclass(frozen=True)

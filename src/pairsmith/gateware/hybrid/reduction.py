@@ -69,7 +69,7 @@ def filtered(stage: Stage, stream: Net, weights: Sequence[int], steps: int) -> l
 
 
 def clear(stage: Stage, radix: Radix, stream: Stream) -> Stream:
-    """`Radix.clear` of a stream. One filter divides by the modulus from the low end, and another multiplies."""
+    """`Radix.clear` of a stream. One filter divides by the modulus from the low end, and one multiplies."""
     count, spans, lanes = radix.digits, radix.clear(stream.spans), aligned(stream.lanes)
     quotient = filtered(stage, lanes[0], radix.reciprocal, count)[0]
     sums = filtered(stage, quotient, radix.polynomial[1:], count)
@@ -77,7 +77,9 @@ def clear(stage: Stage, radix: Radix, stream: Stream) -> Stream:
     ring = Span.of_bits(hull([*spans, Span(-1, 0)]).width, signed=True)
     subtrahend = drain(stage, "subtrahend", [net.narrowed(ring).on(net.cycle + count - 1) for net in sums])
     high = lanes[-1].on(lanes[-1].cycle + count)
-    return Stream([add(stage, "cleared", high, minus=[subtrahend], span=hull(spans))], spans, stream.overflows)
+    return Stream(
+        [add(stage, "cleared", high, minus=[subtrahend], span=hull(spans))], spans, stream.overflows
+    )
 
 
 def collect(stage: Stage, stream: Stream, top: Span) -> list[Net]:

@@ -5,4 +5,14 @@ from pairsmith.gateware.montgomery.converter import converter
 from pairsmith.gateware.montgomery.inverter import inverter
 from pairsmith.gateware.montgomery.multiplier import MultiplierPlan, intervals, least_dsps, plan, plans
 
-__all__ = ["MultiplierPlan", "Sums", "adder", "converter", "intervals", "inverter", "least_dsps", "plan", "plans"]
+__all__ = [
+    "MultiplierPlan",
+    "Sums",
+    "adder",
+    "converter",
+    "intervals",
+    "inverter",
+    "least_dsps",
+    "plan",
+    "plans",
+]

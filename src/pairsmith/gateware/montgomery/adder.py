@@ -23,7 +23,8 @@ TABLE_BITS = 2
 tables out into chains of LUTs."""
 
 CONTROL = data.StructLayout(
-    {"a": 2} | dict.fromkeys(("b_used", "b_negated", "b_doubled", "b_table", "c_used", "c_negated", "c_table"), 1)
+    {"a": 2}
+    | dict.fromkeys(("b_used", "b_negated", "b_doubled", "b_table", "c_used", "c_negated", "c_table"), 1)
 )
 """`a` chooses among a's four coefficients."""
 
@@ -85,7 +86,11 @@ class Sums:
                 entries = Array(Const(row, len(distinct)) for row in rows)
                 return Mux(reducing, entries[index], negated.replicate(len(distinct)))
 
-            inputs = a.above(top - TABLE_BITS).below(TABLE_BITS), flags[f"{name}_table"], flags[f"{name}_negated"]
+            inputs = (
+                a.above(top - TABLE_BITS).below(TABLE_BITS),
+                flags[f"{name}_table"],
+                flags[f"{name}_negated"],
+            )
             table = stage.logic(f"{name}_mask", logic, inputs, Span.of_bits(len(distinct)), TABLE_BITS + 2)
             table.load(max(distinct.values()))
             table.runs[0].cell.kept = True
@@ -106,7 +111,9 @@ class Sums:
             if c
             else stage.copy("c_mask", c_mask, loads=3),
         ]
-        carry = stage.logic("carry", lambda b, odd, scaled: b | odd & ~scaled, (flags["b_negated"], odd, scaled), FLAG)
+        carry = stage.logic(
+            "carry", lambda b, odd, scaled: b | odd & ~scaled, (flags["b_negated"], odd, scaled), FLAG
+        )
         return with_carry(stage, "sum", rows, (carry, flags["c_negated"]), word)
 
     @property
@@ -150,6 +157,9 @@ class Sums:
 @cache
 def adder(form: NumberFormat, clock: Clock, operands: int = 2) -> UnitPlan:
     """It takes a sum on every cycle."""
-    sums, circuit = Sums(form, operands), Circuit("adder", clock, words.word_span(form), operands, CONTROL.size)
+    sums, circuit = (
+        Sums(form, operands),
+        Circuit("adder", clock, words.word_span(form), operands, CONTROL.size),
+    )
     result = circuit.result(sums.graph(circuit.stage, circuit.control, circuit.operands))
     return circuit.plan(sums.operations(result.cycle), result)

@@ -32,11 +32,19 @@ def converter(form: NumberFormat, clock: Clock, contexts: int = 1) -> UnitPlan:
             break
     canonical = rest.on(ROUNDS * cycles).below(p.bit_length())
     nonzero = stage.any("nonzero", canonical)
-    found = stage.logic("found", lambda testing, nonzero: testing & ~nonzero, (circuit.control, nonzero), FLAG)
+    found = stage.logic(
+        "found", lambda testing, nonzero: testing & ~nonzero, (circuit.control, nonzero), FLAG
+    )
     value = stage.state("value", canonical.span, found.cycle + 1)
     feed(value, canonical.at(found.cycle), circuit.control.at(found.cycle))
     inputs = value.net, found.at(value.cycle)
-    answer = stage.logic("answer", lambda word, flag: word | flag.replicate(len(word)) & one, inputs, value.span, luts=one.bit_count())
+    answer = stage.logic(
+        "answer",
+        lambda word, flag: word | flag.replicate(len(word)) & one,
+        inputs,
+        value.span,
+        luts=one.bit_count(),
+    )
     result = circuit.result(answer)
 
     def exported(word: int) -> int:
@@ -47,7 +55,9 @@ def converter(form: NumberFormat, clock: Clock, contexts: int = 1) -> UnitPlan:
 
     timing = result.cycle, ROUNDS * cycles
     export = Operation(Kind.EXPORT, (), 0, *timing, exported, partial(bound, form.beat))
-    is_zero = Operation(Kind.IS_ZERO, (), 1, *timing, lambda w: 0 if exported(w) else one, partial(bound, ((0, one),)))
+    is_zero = Operation(
+        Kind.IS_ZERO, (), 1, *timing, lambda w: 0 if exported(w) else one, partial(bound, ((0, one),))
+    )
     return circuit.plan((export, is_zero), result)
 
 

@@ -87,11 +87,14 @@ class Folding:
         edges = [digit + place for digit in range(0, end + bits, bits) for place in places]
         edges = edges[: 1 + sum(edge < end for edge in edges)]
         firsts = [initial >> start & (1 << stop - start) - 1 for start, stop in pairwise(edges)]
-        # The state is the third operand of each tree's last adder, or if that is too slow has an adder of its own.
+        # The state is the third operand of each tree's last adder, or if that is too slow has its own.
         for most in (2, 1):
             columns = heap.columns(stage, edges, most)
             if self.steps == 1:
-                sums = [add(stage, "total", *rows, constant(first)) for rows, first in zip(columns, firsts, strict=True)]
+                sums = [
+                    add(stage, "total", *rows, constant(first))
+                    for rows, first in zip(columns, firsts, strict=True)
+                ]
                 return Accumulated(sums, edges)
             terms = [list(map(Term, rows)) for rows in columns]
             if sums := running_sums(stage, terms, self.steps, len(places), firsts):

@@ -36,7 +36,7 @@ def divsteps(bits: int) -> int:
 
 @cache
 def inverter(form: NumberFormat, clock: Clock, contexts: int = 1) -> UnitPlan:
-    """INVERSE of a canonical word, with no DSP. The product that restores Montgomery form narrows the result."""
+    """INVERSE of a canonical word, with no DSP. The product that restores Montgomery form narrows it."""
     circuit = Circuit("inverter", clock, words.word_span(form), operands=1)
     ring = _Ring(circuit, form.modulus, contexts)
     inverse, ending = ring.carried(words.word_span(form)), Timeline(ring.finishing, "ending")
@@ -73,18 +73,18 @@ class _Pair(NamedTuple):
 
 
 class _Choices(NamedTuple):
-    """What a step will do. It is known a cycle ahead, so that each limb can have registers of its own for it."""
+    """What a step will do. It is known a cycle ahead, so that each limb can have its own copy."""
 
     odd: Net
     swap: Net
 
 
 class _Ring:
-    """A step for each context, in a ring that is two ticks long. (f, g) goes round it, and a tick behind (d, e).
+    """A step for each context, in a ring two ticks long. (f, g) goes round it, and (d, e) a tick behind.
 
-    Both take the same steps: p is added to make a sum even, and g ± f is even already. A pair enters as (a, 0)
-    or (1, 0), where no adder is in the way, and its first step makes that (p, a/2) or (p, 1/2) modulo p.
-    A place in the ring that is idle follows the operand.
+    Both take the same steps: p is added to make a sum even, and g ± f is even already. A pair enters as
+    (a, 0) or (1, 0), where no adder is in the way, and its first step makes that (p, a/2) or (p, 1/2)
+    modulo p. A place in the ring that is idle follows the operand.
     """
 
     def __init__(self, circuit: Circuit, p: int, contexts: int) -> None:
@@ -97,7 +97,9 @@ class _Ring:
         operands = 2 if stage.clock.family.lut_inputs > 4 else 3
         widest = stage.widest(operands, fanout=stage.widest(operands, fanout=64)) - overflow_bits - 2
         self._edges = even_edges(0, p.bit_length(), widest)
-        self._spans = [Span.of_bits(end - start + overflow_bits, signed=True) for start, end in pairwise(self._edges)]
+        self._spans = [
+            Span.of_bits(end - start + overflow_bits, signed=True) for start, end in pairwise(self._edges)
+        ]
         self._x, self._y = ([stage.state(name, span, 0) for span in self._spans] for name in "xy")
         self._zeta = stage.state("zeta", Span.of_bits(overflow_bits, signed=True), 0)
         self._following = stage.state("following", FLAG, 0)
@@ -105,7 +107,9 @@ class _Ring:
         self._entering = [stage.wire(name, FLAG, -1) for name in _Choices._fields]
 
         pair = _Pair([cell.net for cell in self._x], [cell.net for cell in self._y], self._zeta.net)
-        pair, self._first_sums = self._step(stage.part("step_0"), pair, _Choices(*(c.net for c in self._entering)))
+        pair, self._first_sums = self._step(
+            stage.part("step_0"), pair, _Choices(*(c.net for c in self._entering))
+        )
         self._fresh = stage.state("fresh", FLAG, 0)
         self._fresh.fanout = p.bit_length()
         primed = [stage.state("primed", span, 1) for span in self._spans]
@@ -114,7 +118,9 @@ class _Ring:
         pair = pair._replace(x=[cell.net for cell in primed])
         for index in range(1, contexts):
             part, cycle = stage.part(f"step_{index}"), index * STEP_CYCLES
-            choices = self._choices(part, pair.y[0].bit(0), _sign(pair.zeta), self._following.net.at(cycle - 1))
+            choices = self._choices(
+                part, pair.y[0].bit(0), _sign(pair.zeta), self._following.net.at(cycle - 1)
+            )
             x, y = ([limb.at(cycle) for limb in limbs] for limbs in (pair.x, pair.y))
             pair, _ = self._step(part, _Pair(x, y, pair.zeta.at(cycle)), choices)
         self._close(circuit, pair)
@@ -123,9 +129,13 @@ class _Ring:
         """The first step's e ± d as one word. On the pass after the last, e is 0 and that is the inverse."""
         *lower, top = self._first_sums
         biases = [1 << limb.width - 1 for limb in lower]
-        biased = [limb.flipped(limb.span + bias, limb.width - 1) for limb, bias in zip(lower, biases, strict=True)]
+        biased = [
+            limb.flipped(limb.span + bias, limb.width - 1) for limb, bias in zip(lower, biases, strict=True)
+        ]
         offset = constant(-sum(bias << start for bias, start in zip(biases, self._edges, strict=False)))
-        return add(self._stage.part("result"), "sum", *in_two_rows([*biased, top], self._edges), offset, span=word)
+        return add(
+            self._stage.part("result"), "sum", *in_two_rows([*biased, top], self._edges), offset, span=word
+        )
 
     def _choices(self, stage: Stage, odd: Net, positive: Net, following: Net) -> _Choices:
         """Those of g and δ, or for the pair that follows, what they were a tick ago."""
@@ -133,19 +143,25 @@ class _Ring:
         inputs = following, *earlier, odd, positive
         return _Choices(
             stage.mux("odd", following, earlier[0], odd),
-            stage.logic("swap", lambda late, *flags: Mux(late, flags[0] & flags[1], flags[2] & flags[3]), inputs, FLAG),
+            stage.logic(
+                "swap", lambda late, *flags: Mux(late, flags[0] & flags[1], flags[2] & flags[3]), inputs, FLAG
+            ),
         )
 
     def _step(self, stage: Stage, pair: _Pair, choices: _Choices) -> tuple[_Pair, list[Net]]:
         """The next pair, not yet registered; and y ± x, which comes on the step's first cycle."""
         x, y, zeta = pair
-        odd, swap = (stage.copy(name, flag, 2 * len(x) + zeta.width) for name, flag in choices._asdict().items())
+        odd, swap = (
+            stage.copy(name, flag, 2 * len(x) + zeta.width) for name, flag in choices._asdict().items()
+        )
         second = zeta.cycle + 1
 
         def parity(index: int) -> Net:
             """Of a limb of y ± x, once p has made the whole even."""
             limbs = [0, index] if index and self._p >> self._edges[index] & 1 else [index]
-            return stage.logic("parity", _parity, [odd, *(n[limb].bit(0) for limb in limbs for n in (y, x))], FLAG)
+            return stage.logic(
+                "parity", _parity, [odd, *(n[limb].bit(0) for limb in limbs for n in (y, x))], FLAG
+            )
 
         sums, next_x, next_y, uneven = [], [], [], parity(0)
         for index, (start, end) in enumerate(pairwise(self._edges)):
@@ -156,7 +172,10 @@ class _Ring:
             next_x.append(stage.mux("next_x", exchange, y[index], x[index]))
             ones = [bit for bit in range(end - start) if self._p >> start + bit & 1]
             adding = [stage.copy("add_p", uneven, 2 * _ONES_A_FLAG) for _ in ones[::_ONES_A_FLAG]]
-            addend = [constant(0), *(adding[rank // _ONES_A_FLAG].shifted(bit) for rank, bit in enumerate(ones))]
+            addend = [
+                constant(0),
+                *(adding[rank // _ONES_A_FLAG].shifted(bit) for rank, bit in enumerate(ones)),
+            ]
             if end < self._edges[-1]:
                 # The bit that drops out of each limb goes to the one below.
                 addend.append(parity(index + 1).at(second).shifted(end - start))
@@ -169,13 +188,16 @@ class _Ring:
     def _close(self, circuit: Circuit, pair: _Pair) -> None:
         """Count the passes, and feed the ring's first registers from its last step or from the operand."""
         stage, last, tick = self._stage, self._last, self._tick
-        running, left = stage.state("running", FLAG, 0, reset_to=0), stage.state("left", Span(-1, self._passes), 0)
+        running, left = (
+            stage.state("running", FLAG, 0, reset_to=0),
+            stage.state("left", Span(-1, self._passes), 0),
+        )
         still = running.net
         for _ in range(last - 1):
             still = stage.copy("running", still, loads=2, reset_to=0)
 
         def ahead(name: str, logic: Callable[..., Value], loads: int, reset_to: int = 0) -> Net:
-            """A register on the last cycle. Its logic has: running, last pass, following, and (d, e) to start."""
+            """A register on the last cycle. It reads: running, last pass, following, and (d, e) to start."""
             inputs = still, _sign(left.net), self._following.net, stage.timeline.at(tick - 1).on(last - 1)
             return stage.copy(name, stage.logic(name, logic, inputs, FLAG), loads, reset_to)
 
@@ -189,8 +211,16 @@ class _Ring:
         follows = ahead("follows", lambda running, _, following, starts: running & following | starts, 4)
         self.finishing = ahead("finishing", lambda running, ends, following, _: running & ends & following, 4)
         starts = circuit.start.on(last), stage.timeline.at(tick).on(last)
-        feed(running, stage.logic("runs", lambda *flags: Cat(flags).any(), (*starts, has_stopped.flipped(FLAG)), FLAG))
-        feed(left, add(stage, "fewer", left.net, constant(-1), span=left.span).at(last), is_idle, self._passes - 2)
+        feed(
+            running,
+            stage.logic("runs", lambda *flags: Cat(flags).any(), (*starts, has_stopped.flipped(FLAG)), FLAG),
+        )
+        feed(
+            left,
+            add(stage, "fewer", left.net, constant(-1), span=left.span).at(last),
+            is_idle,
+            self._passes - 2,
+        )
         feed(self._following, follows)
         feed(self._fresh, is_idle)
         feed(self._zeta, pair.zeta, is_idle)
@@ -199,12 +229,16 @@ class _Ring:
         for index, (start, end) in enumerate(pairwise(self._edges)):
             loading, second = idle(end - start), stage.timeline.during([tick], end - start)
             operand = circuit.operands[0].above(start).below(end - start).on(last)
-            feed(self._x[index], stage.mux("loaded", loading, operand, pair.x[index]), second, int(index == 0))
+            feed(
+                self._x[index], stage.mux("loaded", loading, operand, pair.x[index]), second, int(index == 0)
+            )
             feed(self._y[index], pair.y[index], clearing)
 
         # The first step adds x to zero, and so does the one after the last, with the sign of f.
         choices = self._choices(stage, pair.y[0].bit(0), _sign(pair.zeta), self._following.net.at(last))
-        negates = stage.logic("negates", Value.__and__, (self.finishing, pair.x[0].bit(1).at(last + tick).on(last)), FLAG)
+        negates = stage.logic(
+            "negates", Value.__and__, (self.finishing, pair.x[0].bit(1).at(last + tick).on(last)), FLAG
+        )
         for cell, forced, usual in zip(self._entering, (constant(1), negates), choices, strict=True):
             assert usual.cycle == last, "a step's choices take no cycle of their own"
             cell.inputs, cell.logic = (has_stopped, forced, usual), Mux

@@ -91,7 +91,9 @@ class Karatsuba:
                 sums.add(net)
         if self.split.ways == 1:
             return diagonal
-        diagonal = diagonal.segments(self.stage, even_edges(0, diagonal.end, diagonal.widest_segment(self.stage)))
+        diagonal = diagonal.segments(
+            self.stage, even_edges(0, diagonal.end, diagonal.widest_segment(self.stage))
+        )
         for net in diagonal.terms:
             net.load(2 * self.split.ways)
         for way in range(self.split.ways):
@@ -105,7 +107,9 @@ class Karatsuba:
         if coefficient:
             flipped = [_flipped(stage, limb, coefficient) for limb in plain]
             scaled = [
-                with_carry(stage, "scaled", [net], [coefficient.negative], _scaled_span(limb.span, coefficient))
+                with_carry(
+                    stage, "scaled", [net], [coefficient.negative], _scaled_span(limb.span, coefficient)
+                )
                 for net, limb in zip(flipped, plain, strict=True)
             ]
         kept = [self.keep(limb) for limb in a_limbs]

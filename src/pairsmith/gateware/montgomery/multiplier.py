@@ -46,7 +46,7 @@ P = TypeVar("P", bound=_Costed)
 
 @dataclass(frozen=True)
 class MultiplierPlan:
-    """(k·a·b + l·c·d)/R modulo p, for any words. It takes a digit of b and of d on each step of its folding."""
+    """(k·a·b + l·c·d)/R modulo p, for any words. Each step of its folding takes a digit of b and of d."""
 
     modulus: int
     coefficients: tuple[tuple[int, ...], ...]
@@ -81,7 +81,9 @@ class MultiplierPlan:
         result = circuit.result(self.reduction.graph(product.stage, product.heap()))
         timing, bound = (result.cycle, self.interval), partial(product_bound, self.reduction)
         operations = [
-            Operation(Kind.PRODUCT, row, _control(row), *timing, partial(self._compute, row), partial(bound, row))
+            Operation(
+                Kind.PRODUCT, row, _control(row), *timing, partial(self._compute, row), partial(bound, row)
+            )
             for row in self.coefficients
         ]
         return circuit.plan(operations, result)
@@ -89,7 +91,9 @@ class MultiplierPlan:
     @cached_property
     def _product(self) -> tuple[Circuit, Karatsuba]:
         control_bits = max(map(_control, self.coefficients)).bit_length()
-        circuit = Circuit("multiplier", self.clock, words.word_span(self.format), 2 * self.terms, control_bits)
+        circuit = Circuit(
+            "multiplier", self.clock, words.word_span(self.format), 2 * self.terms, control_bits
+        )
         stage, folding, (ways, bits) = circuit.stage.part("product"), self.folding, self.split
         terms = []
         for term in range(self.terms):
@@ -99,7 +103,11 @@ class MultiplierPlan:
                 folding.steady(stage, circuit.control.bit(_FLAGS * term + flag)) for flag in range(_FLAGS)
             )
             coefficient = Coefficient(choices, nonzero if term else constant(1), negative, large)
-            terms.append(Factors(limbs(a, bits) if ways > 1 else [a], limbs(folding.digits(stage, b), bits), coefficient))
+            terms.append(
+                Factors(
+                    limbs(a, bits) if ways > 1 else [a], limbs(folding.digits(stage, b), bits), coefficient
+                )
+            )
         return circuit, Karatsuba(stage, self.split, terms, partial(folding.held, stage))
 
     def _compute(self, coefficients: tuple[int, ...], *operands: int) -> int:
@@ -120,9 +128,10 @@ def product_bound(reduction: Reduction, coefficients: tuple[int, ...], *operands
 
 
 def _control(coefficients: Sequence[int]) -> int:
-    """For each term: whether it is negative, whether it is there though not the first, and whether it is large."""
+    """For each term: whether it is negative, is there though not the first, and is large."""
     return sum(
-        ((k < 0) | (term > 0) << 1 | (abs(k) > 1) << 2) << _FLAGS * term for term, k in enumerate(coefficients)
+        ((k < 0) | (term > 0) << 1 | (abs(k) > 1) << 2) << _FLAGS * term
+        for term, k in enumerate(coefficients)
     )
 
 
@@ -161,7 +170,9 @@ def plans(
     for candidates in _foldings(modulus, terms, beta, clock):
         if candidates[0].interval in intervals:
             b_bits = min(bits, candidates[0].folding.digit_bits)
-            hopeful = (each for each in candidates if terms * fewest_tiles(dsp, bits, b_bits, each.split) <= dsps)
+            hopeful = (
+                each for each in candidates if terms * fewest_tiles(dsp, bits, b_bits, each.split) <= dsps
+            )
             if fitting := [each for each in hopeful if each.dsps <= dsps]:
                 yield preferred(fitting)
 

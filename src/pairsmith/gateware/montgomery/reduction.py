@@ -41,7 +41,7 @@ class Reduction:
         return -pow(self.modulus, -1, radix) % radix
 
     def word(self, total: int) -> int:
-        """A word for T = `total`. The graph's q is only congruent to this one's, so its word may differ by p."""
+        """A word for T = `total`. The graph's q is only congruent to this, so its word may differ by p."""
         bits = self.folding.radix_bits
         quotient = words.to_word(total * self._inverse, bits)
         return words.to_word(total + quotient * self.modulus >> bits, self.format.word_bits)
@@ -65,7 +65,9 @@ class Reduction:
 
         part, point = stage.part(f"{stage.name}_multiple"), folding.digit_bits
         limbs = folding.leaving(part, quotient)
-        ((low, high),) = self.bound(*(sign * self.weight << 2 * self.format.word_bits - 2 for sign in (-1, 1)))
+        ((low, high),) = self.bound(
+            *(sign * self.weight << 2 * self.format.word_bits - 2 for sign in (-1, 1))
+        )
         span = Span(low, high)
         heap = constant_product(part, limbs, self.modulus, point, point + span.width)
         offset += folding.repeated(heap.offset) + owed * self.modulus
@@ -81,13 +83,15 @@ class Reduction:
         total = folding.accumulate(part, heap, heap.end, initial)
         last = total.cycle + folding.steps - 1
         rows = (row.at(total.cycle).on(last).above(start) for row in total.rows())
-        rounded = add(stage.part(f"{stage.name}_result"), "sum", *rows, span=Span.of_bits(point - start + span.width))
+        rounded = add(
+            stage.part(f"{stage.name}_result"), "sum", *rows, span=Span.of_bits(point - start + span.width)
+        )
         return rounded.above(point - start).narrowed(span)
 
 
 def _lost(heap: Heap, edge: int) -> int:
-    """To each term's loss, add a unit for the earlier steps', the constant's and each last row's; and the digits
-    that have left T and q·p, with their overflow.
+    """To each term's loss, add a unit for the earlier steps', the constant's and each last row's; and the
+    digits that have left T and q·p, with their overflow.
     """
     assert edge > 0, "a digit is too short for the guard bits"
     return heap.lost_below(edge) + (4 << edge) + (4 << OVERFLOW_BITS)

@@ -6,7 +6,7 @@ from pairsmith.gateware.arithmetic.span import Span
 HEADROOM_BITS = 12
 """With the sign, so a word holds at least ±2,048 p."""
 STORED_BITS = 7
-"""What passes between routines has about this many bits more than p, and a sign. REDUCE gets any word there."""
+"""What passes between routines has about this many bits more than p, and a sign. REDUCE makes it so."""
 
 
 def word_bits(modulus: int) -> int:

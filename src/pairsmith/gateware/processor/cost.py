@@ -23,7 +23,12 @@ def processor_logic(machine: Machine, lut_inputs: int) -> Area:
     for number, lane in enumerate(machine.lanes):
         luts += -(-(len(lane.units) + 2 * (number == 0) - 1) // (lut_inputs - 1))
     # Each read and each write has a register, and so have the beats on their way in and out.
-    ffs = ports * (1 + (latencies.read - 2) * ways) + banks + 2 + (latencies.forwarding > 0) * (ports if banks > 1 else 1)
+    ffs = (
+        ports * (1 + (latencies.read - 2) * ways)
+        + banks
+        + 2
+        + (latencies.forwarding > 0) * (ports if banks > 1 else 1)
+    )
     for unit in (unit for lane in machine.lanes for unit in lane.units):
         waits = padding(machine, unit.least_latency)
         in_luts = waits >= SHIFT_REGISTER_CYCLES + 2

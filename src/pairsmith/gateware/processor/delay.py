@@ -3,7 +3,9 @@
 from amaranth import Module, Signal, Value
 
 
-def delayed(m: Module, value: Value, cycles: int, name: str, *, control: bool = False, kept: bool = False) -> Value:
+def delayed(
+    m: Module, value: Value, cycles: int, name: str, *, control: bool = False, kept: bool = False
+) -> Value:
     """`value`, some cycles later. Only a `control` line is reset.
 
     If `kept`, the ends stay flip-flops of their own. Synthesis would merge them with others, or move them

@@ -47,7 +47,9 @@ class Encoding:
     def words(self) -> list[int]:
         words = self._program.words
         packed = []
-        for word, following, beyond in zip(words, (*words[1:], words[0]), (*words[2:], *words[:2]), strict=True):
+        for word, following, beyond in zip(
+            words, (*words[1:], words[0]), (*words[2:], *words[:2]), strict=True
+        ):
             fields = []
             for number, issue in enumerate(word.issues):
                 fields.append((issue.opcode, _bits([len(self._program.opcodes[number])])))

@@ -63,7 +63,9 @@ class LaneDatapath(wiring.Component):
             results.append(station.result if unit.rests_at_zero else Mux(station.done, station.result, 0))
         m.d.comb += [
             self.write.enable.eq(reduce(operator.or_, [station.done for station in stations], 0)),
-            self.write.row.eq(reduce(operator.or_, [Mux(each.done, each.result_row, 0) for each in stations], 0)),
+            self.write.row.eq(
+                reduce(operator.or_, [Mux(each.done, each.result_row, 0) for each in stations], 0)
+            ),
             self.result.eq(reduce(operator.or_, results, 0)),
         ]
         return m

@@ -27,8 +27,8 @@ class Processor(wiring.Component):
     """Runs a program on each request of `input`, and gives its reply on `output`. `units` are by lane.
 
     There are no interlocks: the program's schedule keeps every operand in time. For a request of one group
-    whose beats come as fast as they are taken, `latency` runs from the first beat in to the last beat out, both
-    counted, and `interval` is the average distance between replies.
+    whose beats come as fast as they are taken, `latency` runs from the first beat in to the last beat out,
+    both counted, and `interval` is the average distance between replies.
 
     If it `wipes`, then `wipe_cycles` after a reply or a reset nothing in it depends on any earlier request,
     once the data of `input` does not.
@@ -89,15 +89,22 @@ class Processor(wiring.Component):
         return m
 
     def _lane(self, m: Module, number: int) -> LaneDatapath:
-        """Each has a reset of its own, a cycle late. One more result may reach its row, before any wipe or load."""
+        """Each has its own reset, a cycle late. One more result may land, but before any wipe or load."""
         name = f"lane_{number}"
         reset = Signal(name=f"{name}_reset", init=1, attrs={"keep": 1})
         m.d.sync += reset.eq(0)
-        lane = m.submodules[name] = shared(name, partial(LaneDatapath, self.program, number, self._units[number]), reset)
+        lane = m.submodules[name] = shared(
+            name, partial(LaneDatapath, self.program, number, self._units[number]), reset
+        )
         return lane
 
     def _decode(
-        self, m: Module, encoding: Encoding, sequencer: Sequencer, registers: RegisterFile, lanes: Sequence[LaneDatapath]
+        self,
+        m: Module,
+        encoding: Encoding,
+        sequencer: Sequencer,
+        registers: RegisterFile,
+        lanes: Sequence[LaneDatapath],
     ) -> None:
         """A port with nothing to read is given address 0, so that idle units see only zeros."""
         program = self.program
@@ -118,30 +125,46 @@ class Processor(wiring.Component):
         for number, lane in enumerate(lanes):
             issue = instruction[f"lane_{number}"]
             for read, word in zip(issue.reads, lane.words, strict=True):
-                m.d.comb += registers.addresses[port].eq(address(f"address_{port}", read, 0 if port else output))
+                m.d.comb += registers.addresses[port].eq(
+                    address(f"address_{port}", read, 0 if port else output)
+                )
                 m.d.comb += word.eq(registers.words[port])
                 port += 1
             target = address(f"target_{number}", issue.write)
             m.d.comb += [
-                lane.opcode.eq(delayed(m, Mux(issuing, issue.opcode, 0), 2, f"opcode_{number}", control=True)),
+                lane.opcode.eq(
+                    delayed(m, Mux(issuing, issue.opcode, 0), 2, f"opcode_{number}", control=True)
+                ),
                 lane.row.eq(delayed(m, target[program.machine.bank_bits :], 1, f"row_{number}")),
             ]
 
-    def _write(self, m: Module, sequencer: Sequencer, registers: RegisterFile, lanes: Sequence[LaneDatapath]) -> None:
+    def _write(
+        self, m: Module, sequencer: Sequencer, registers: RegisterFile, lanes: Sequence[LaneDatapath]
+    ) -> None:
         """A context that loads or wipes has nothing in flight, so on its turn every lane gives zeros."""
         program = self.program
         lag = program.machine.latencies.fetch - program.machine.latencies.write
         rows = [address >> program.machine.bank_bits for address in program.inputs]
         # The word has a flag of its own, as its fan-out would slow the row's.
-        loading, passing = (delayed(m, sequencer.load, lag, name, control=True, kept=True) for name in ("loading", "passing"))
+        loading, passing = (
+            delayed(m, sequencer.load, lag, name, control=True, kept=True) for name in ("loading", "passing")
+        )
         loaded = delayed(m, self.input.payload.data, lag, "loaded")
         input_row = delayed(m, _table(rows, sequencer.beat), lag, "input_row")
         wiping = delayed(m, sequencer.wiping, lag, "wiping", control=True)
         wiped_row = delayed(m, sequencer.row, lag, "wiped_row")
         for number, lane in enumerate(lanes):
-            enable, row, result = lane.write.enable | wiping, lane.write.row | Mux(wiping, wiped_row, 0), lane.result
+            enable, row, result = (
+                lane.write.enable | wiping,
+                lane.write.row | Mux(wiping, wiped_row, 0),
+                lane.result,
+            )
             if number == 0:
-                enable, row, result = enable | loading, row | Mux(loading, input_row, 0), result | Mux(passing, loaded, 0)
+                enable, row, result = (
+                    enable | loading,
+                    row | Mux(loading, input_row, 0),
+                    result | Mux(passing, loaded, 0),
+                )
             write = registers.writes[number]
             m.d.comb += [write.enable.eq(enable), write.row.eq(row), registers.results[number].eq(result)]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from amaranth import Array, Cat, Module, Mux, Signal, Value
-from amaranth.lib import memory, wiring
+from amaranth.lib import data, memory, wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.compiler.machine import Latencies
@@ -20,7 +20,7 @@ _RAM_AND_CHOICE = 2
 
 
 def sources(banks: int, forwarding: int) -> int:
-    """What a read port chooses among: each bank, a word as it is written, and each word that is about to be."""
+    """A read port chooses among each bank, a word as it is written, and each word that is about to be."""
     return banks + (forwarding > 0) + banks * (forwarding > 1)
 
 
@@ -35,15 +35,18 @@ def latencies_for(clock: Clock, banks: int, forwarding: int = 0) -> Latencies:
 class RegisterFile(wiring.Component):
     """Each lane writes a bank of its own, and each read port has a copy of every bank.
 
-    All that reaches a RAM passes a register first, from which the machine's latencies count. `words[i]` is the
-    register at `addresses[i]` of `context`. `writes[i]` and `results[i]` are for bank i of the next cycle's context.
+    All that reaches a RAM passes a register first, from which the machine's latencies count. `words[i]` is
+    the register at `addresses[i]` of `context`. `writes[i]` and `results[i]` are for bank i of the next
+    cycle's context.
     """
 
     def __init__(self, program: Program) -> None:
         self._program = program
         machine = program.machine
         ports = sum(lane.read_ports for lane in machine.lanes)
-        assert machine.contexts == 1 or not machine.latencies.forwarding, "a tick is longer than the path around"
+        assert machine.contexts == 1 or not machine.latencies.forwarding, (
+            "a tick is longer than the path around"
+        )
         super().__init__(
             {
                 "context": In(range(machine.contexts)),
@@ -61,6 +64,11 @@ class RegisterFile(wiring.Component):
         writes = [Signal.like(write, name=f"write_{bank}") for bank, write in enumerate(self.writes)]
         written = [delayed(m, result, 1, f"written_{bank}") for bank, result in enumerate(self.results)]
         m.d.sync += [register.eq(write) for register, write in zip(writes, self.writes, strict=True)]
+        # Those reach every RAM of a bank, and are too slow to be compared too.
+        landing = [
+            data.View(write.shape(), delayed(m, write.as_value(), 1, f"landing_{bank}", kept=True))
+            for bank, write in enumerate(self.writes if machine.latencies.forwarding else ())
+        ]
         for port, (address, word) in enumerate(zip(self.addresses, self.words, strict=True)):
             # The choice of a forwarded word has a great fan-out, so it has its own copy of the bank.
             bank, steering = (delayed(m, address[:bank_bits], 1, f"bank_{port}", kept=True) for _ in range(2))
@@ -78,10 +86,10 @@ class RegisterFile(wiring.Component):
                 candidates.append(ram.read_word)
             source = bank
             if machine.latencies.forwarding:
-                source = Mux(_is_written(writes, bank, row), len(candidates), source)
+                source = Mux(_is_written(m, landing, bank, row), len(candidates), source)
                 candidates.append(delayed(m, _chosen(written, steering), 1, f"forwarded_{port}"))
             if machine.latencies.forwarding > 1:
-                source = Mux(_is_written(self.writes, bank, row), len(candidates) + bank, source)
+                source = Mux(_is_written(m, self.writes, bank, row), len(candidates) + bank, source)
                 candidates += written
             extra = machine.latencies.read - _RAM_AND_CHOICE
             source = delayed(m, source[: (len(candidates) - 1).bit_length()], 1 + extra, f"source_{port}")
@@ -91,12 +99,17 @@ class RegisterFile(wiring.Component):
 
     def _contents(self, bank: int) -> list[int]:
         machine, constants = self._program.machine, self._program.constants
-        rows = [constants.get(row << machine.bank_bits | bank, 0) for row in range(1 << self._program.row_bits)]
+        rows = [
+            constants.get(row << machine.bank_bits | bank, 0) for row in range(1 << self._program.row_bits)
+        ]
         return rows * machine.contexts
 
 
-def _is_written(writes: Sequence[Signal], bank: Value, row: Value) -> Value:
-    return _chosen([write["enable"] & (write["row"] == row) for write in writes], bank)
+def _is_written(m: Module, writes: Sequence[data.View], bank: Value, row: Value) -> Value:
+    """Each bank's match is kept, as synthesis would draw them all out into one chain."""
+    matches = Signal(len(writes), attrs={"keep": 1})
+    m.d.comb += matches.eq(Cat(write.enable & (write.row == row) for write in writes))
+    return _chosen(list(matches), bank)
 
 
 def _chosen(candidates: Sequence[Value], index: Value) -> Value:

@@ -54,16 +54,25 @@ class ReplyCollector(wiring.Component):
         is_wanted = Signal(attrs={"keep": 1})
         m.d.comb += is_wanted.eq(beat == wanted)
         takes = empty & passing[-1] & is_wanted & ~self.finished
-        m.d.sync += [flag.eq(Mux(empty, ~takes | is_status, self.output.ready)) for flag in (empty, takes_word)]
+        m.d.sync += [
+            flag.eq(Mux(empty, ~takes | is_status, self.output.ready)) for flag in (empty, takes_word)
+        ]
         with m.If(takes_word):
             m.d.sync += [word.eq(self.word), last.eq(is_last)]
         with m.If(takes):
             m.d.sync += [wanted.eq(Mux(is_last, 0, wanted + 1)), self.finished.eq(is_last)]
         with m.If(empty & (wanted == 0)):
             # The request's own faults have lower codes than any that a program finds.
-            m.d.sync += verdict.eq(Mux(status.any(), status, self.word) if self._program.has_status else status)
+            m.d.sync += verdict.eq(
+                Mux(status.any(), status, self.word) if self._program.has_status else status
+            )
         with m.If(self.release):
             m.d.sync += self.finished.eq(0)
         payload = self.output.payload
-        m.d.comb += [self.output.valid.eq(~empty), payload.data.eq(word), payload.last.eq(last), payload.status.eq(verdict)]
+        m.d.comb += [
+            self.output.valid.eq(~empty),
+            payload.data.eq(word),
+            payload.last.eq(last),
+            payload.status.eq(verdict),
+        ]
         return m

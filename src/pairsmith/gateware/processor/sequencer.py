@@ -1,4 +1,4 @@
-"""Steps each context through taking a group, running the calls, giving the reply, and wiping its registers."""
+"""Steps each context through taking a group, running the calls, replying, and wiping its registers."""
 
 from collections.abc import Mapping
 from itertools import pairwise
@@ -12,8 +12,10 @@ from pairsmith.compiler.schedule import LEAST_WORDS
 from pairsmith.gateware.beat import STATUS_BITS
 from pairsmith.gateware.processor.encoding import Encoding
 
-_MODE = dict.fromkeys(("loading", "running", "replying", "resting", "steps", "turns", "wraps", "released", "wiping"), 1)
-"""A context `steps` on each tick that takes a word, and `turns` if that word ends a call. `beat` `wraps` next."""
+_MODE = dict.fromkeys(
+    ("loading", "running", "replying", "resting", "steps", "turns", "wraps", "released", "wiping"), 1
+)
+"""A context `steps` on a tick that takes a word, and `turns` if that ends a call. `beat` `wraps` next."""
 
 
 class Sequencer(wiring.Component):
@@ -55,13 +57,27 @@ class Sequencer(wiring.Component):
         m = Module()
         program, encoding = self._program, self._encoding
         addresses = range(len(program.words))
-        mode = _Ring(m, "mode", _MODE | {"beat": self._beat}, program.machine.contexts, {"loading": 1, "released": 1})
+        mode = _Ring(
+            m, "mode", _MODE | {"beat": self._beat}, program.machine.contexts, {"loading": 1, "released": 1}
+        )
         fields = {
             "rest": max(encoding.pace["wait"].width, encoding.call["gap"].width),
             **{"fetched": addresses, "to_fetch": addresses, "pace": encoding.pace},
             **{"call": encoding.call, "next_call": range(max(2, len(program.calls)))},
             **{"status": STATUS_BITS, "row": program.row_bits},
-            **dict.fromkeys(("wakes", "issuing", "last_group", "waits", "has_gap", "goes_on", "ends_group", "ends_request"), 1),
+            **dict.fromkeys(
+                (
+                    "wakes",
+                    "issuing",
+                    "last_group",
+                    "waits",
+                    "has_gap",
+                    "goes_on",
+                    "ends_group",
+                    "ends_request",
+                ),
+                1,
+            ),
         }
         state = _Ring(m, "state", fields, program.machine.contexts)
         code = _rom(m, "code", encoding.words(), encoding.word.size)
@@ -70,7 +86,11 @@ class Sequencer(wiring.Component):
             m.d.comb += [code.addr.eq(state.upcoming.fetched), calls.addr.eq(state.upcoming.next_call)]
         else:
             # A lone context's word stays in the ROM's own register until it has run.
-            m.d.comb += [code.addr.eq(state.now.to_fetch), code.en.eq(mode.now.steps), calls.addr.eq(state.now.next_call)]
+            m.d.comb += [
+                code.addr.eq(state.now.to_fetch),
+                code.en.eq(mode.now.steps),
+                calls.addr.eq(state.now.next_call),
+            ]
         reading = Signal(attrs={"keep": 1})
         m.d.comb += [
             reading.eq(self.replying & ~mode.now.resting),
@@ -102,23 +122,38 @@ class Sequencer(wiring.Component):
             starts.eq(self.load & is_last_beat),
             wakes.eq(mode.now.running & now.wakes | starts),
             mode.next.steps.eq(Mux(mode.now.steps, Mux(pace.last, now.goes_on, ~now.waits), wakes)),
-            mode.next.turns.eq(Mux(mode.now.steps, ~pace.last & ~now.waits & following.last, pace.last & wakes)),
+            mode.next.turns.eq(
+                Mux(mode.now.steps, ~pace.last & ~now.waits & following.last, pace.last & wakes)
+            ),
             state.next.has_gap.eq(gap.any()),
             state.next.goes_on.eq(~gap.any() & ~self._ends_group(now) & (now.call.exit != Exit.REPLY)),
         ]
         with m.If(mode.now.steps):
-            m.d.comb += [state.next.rest.eq(Mux(pace.last, gap, pace.wait)), mode.next.resting.eq(Mux(pace.last, now.has_gap, now.waits))]
+            m.d.comb += [
+                state.next.rest.eq(Mux(pace.last, gap, pace.wait)),
+                mode.next.resting.eq(Mux(pace.last, now.has_gap, now.waits)),
+            ]
             m.d.comb += state.next.waits.eq(~pace.last & following.wait.any())
             m.d.comb += state.next.wakes.eq(Mux(pace.last, gap == 1, pace.wait == 1))
         with m.Elif(mode.now.resting):
-            m.d.comb += [state.next.rest.eq(now.rest - 1), state.next.wakes.eq(now.rest == 2), mode.next.resting.eq(~now.wakes)]
+            m.d.comb += [
+                state.next.rest.eq(now.rest - 1),
+                state.next.wakes.eq(now.rest == 2),
+                mode.next.resting.eq(~now.wakes),
+            ]
         with m.Else():
             m.d.comb += [state.next.wakes.eq(1), state.next.rest.eq(0)]
-            m.d.comb += mode.next.resting.eq(pause & (self.load & ~is_last_beat | self.reading & ~self.release))
+            m.d.comb += mode.next.resting.eq(
+                pause & (self.load & ~is_last_beat | self.reading & ~self.release)
+            )
         with m.If(starts):
             m.d.comb += [mode.next.loading.eq(0), mode.next.running.eq(1)]
         with m.If(mode.now.turns & (now.ends_group | now.ends_request)):
-            m.d.comb += [mode.next.running.eq(0), mode.next.loading.eq(now.ends_group), mode.next.replying.eq(now.ends_request)]
+            m.d.comb += [
+                mode.next.running.eq(0),
+                mode.next.loading.eq(now.ends_group),
+                mode.next.replying.eq(now.ends_request),
+            ]
 
     def _ends_group(self, state: data.View) -> Value:
         """Whether the running call is followed by another group."""
@@ -154,20 +189,30 @@ class Sequencer(wiring.Component):
         beat, releases = mode.now.beat, self.replying & self.release
         last_but_one = Mux(mode.now.loading, len(self._program.inputs) - 2, len(self._program.outputs) - 2)
         with m.If(self.load | self.reading):
-            m.d.comb += [mode.next.beat.eq(Mux(mode.now.wraps, 0, beat + 1)), mode.next.wraps.eq(beat == last_but_one)]
+            m.d.comb += [
+                mode.next.beat.eq(Mux(mode.now.wraps, 0, beat + 1)),
+                mode.next.wraps.eq(beat == last_but_one),
+            ]
         with m.If(mode.now.loading):
             m.d.comb += [state.next.last_group.eq(self.load_last), state.next.status.eq(self.load_status)]
         m.d.comb += mode.next.released.eq(releases)
         with m.If(releases):
-            m.d.comb += [mode.next.loading.eq(1), mode.next.replying.eq(0), mode.next.beat.eq(0), mode.next.wraps.eq(0)]
+            m.d.comb += [
+                mode.next.loading.eq(1),
+                mode.next.replying.eq(0),
+                mode.next.beat.eq(0),
+                mode.next.wraps.eq(0),
+            ]
 
     def _wipe(self, m: Module, mode: "_Ring", state: "_Ring") -> None:
         """After a reply or a reset, a row a tick. A request takes over at once."""
         wiping, row = mode.now.wiping, state.now.row
+        rows_remain = Signal(attrs={"keep": 1})
         m.d.comb += [
+            rows_remain.eq(row != self._program.rows - 1),
             self.wiping.eq(wiping & ~self.load),
             state.next.row.eq(Mux(wiping, row + 1, self._program.constant_rows)),
-            mode.next.wiping.eq(~self.load & Mux(wiping, row != self._program.rows - 1, mode.now.released)),
+            mode.next.wiping.eq(~self.load & Mux(wiping, rows_remain, mode.now.released)),
         ]
 
 
@@ -175,10 +220,17 @@ class _Ring:
     """A register for each context. Without `initial` values they have no reset, which has too far to go."""
 
     def __init__(
-        self, m: Module, name: str, fields: Mapping[str, object], contexts: int, initial: Mapping[str, int] | None = None
+        self,
+        m: Module,
+        name: str,
+        fields: Mapping[str, object],
+        contexts: int,
+        initial: Mapping[str, int] | None = None,
     ) -> None:
         layout = data.StructLayout(fields)
-        places = [Signal(layout, name=f"{name}_{i}", init=initial, reset_less=not initial) for i in range(contexts)]
+        places = [
+            Signal(layout, name=f"{name}_{i}", init=initial, reset_less=not initial) for i in range(contexts)
+        ]
         # The others would become shift registers in LUTs, which are slow to enter and to leave.
         for place in (places[0], *places[-2:]) if contexts > 2 and not initial else ():
             place.as_value().attrs["keep"] = 1

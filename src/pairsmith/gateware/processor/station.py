@@ -17,7 +17,7 @@ def padding(machine: Machine, latency: int) -> int:
 
 
 class Station(wiring.Component):
-    """Gives each result with the `row` that came with its `start`, a whole number of ticks after its reads."""
+    """Gives each result with the `row` of its `start`, a whole number of ticks after its reads."""
 
     def __init__(self, unit: ArithmeticUnit, used: Sequence[Slot], machine: Machine, row_bits: int) -> None:
         self._unit, self._machine, self._slot = unit, machine, used[0]
@@ -57,6 +57,7 @@ class Station(wiring.Component):
         contexts, overhang = self._machine.contexts, self._overhang(self._slot)
         ring = [Signal(len(self.row), name=f"ring_{place}", reset_less=True) for place in range(contexts)]
         m.d.sync += [
-            place.eq(earlier) for place, earlier in zip(ring, [Mux(self.start, self.row, ring[-1]), *ring], strict=False)
+            place.eq(earlier)
+            for place, earlier in zip(ring, [Mux(self.start, self.row, ring[-1]), *ring], strict=False)
         ]
         return delayed(m, ring[min(overhang, 0) - 1], overhang, "row", kept=True)

@@ -1,4 +1,4 @@
-"""Units whose word is a whole element c0 + c1·u of Fp2 = Fp[u]/(u² + 1): two Montgomery words side by side."""
+"""Units whose word is an element c0 + c1·u of Fp2 = Fp[u]/(u² + 1): two Montgomery words side by side."""
 
 from pairsmith.gateware.quadratic.adder import adder
 from pairsmith.gateware.quadratic.multiplier import BETA, TERMS, QuadraticMultiplierPlan, plans

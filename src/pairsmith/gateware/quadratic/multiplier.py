@@ -60,7 +60,9 @@ class QuadraticMultiplierPlan:
         c0.include(high, negative=True)
         c1.include(low, negative=True)
         c1.include(high, negative=True)
-        parts = [self.reduction.graph(circuit.stage.part(name), heap) for name, heap in (("c0", c0), ("c1", c1))]
+        parts = [
+            self.reduction.graph(circuit.stage.part(name), heap) for name, heap in (("c0", c0), ("c1", c1))
+        ]
         result = circuit.result(joined(parts, self.reduction.format))
         product = Operation(Kind.PRODUCT, (1,), 0, result.cycle, self.interval, self._compute, self._bound)
         return circuit.plan((product,), result)
@@ -72,8 +74,14 @@ class QuadraticMultiplierPlan:
         a0, a1, b0, b1 = (limbs(part, self.split.limb_bits) for part in parts)
         # Limb by limb, so that no carry crosses a whole word.
         stage = circuit.stage.part("product_of_sums")
-        a_sum, b_sum = ([add(stage, "sum", *pair) for pair in zip(*both, strict=True)] for both in ((a0, a1), (b0, b1)))
-        factors = {"product_0": Factors(a0, b0), "product_1": Factors(a1, b1), stage.name: Factors(a_sum, b_sum)}
+        a_sum, b_sum = (
+            [add(stage, "sum", *pair) for pair in zip(*both, strict=True)] for both in ((a0, a1), (b0, b1))
+        )
+        factors = {
+            "product_0": Factors(a0, b0),
+            "product_1": Factors(a1, b1),
+            stage.name: Factors(a_sum, b_sum),
+        }
         return circuit, [Karatsuba(stage.part(name), self.split, [each]) for name, each in factors.items()]
 
     def _compute(self, a: int, b: int) -> int:
@@ -102,7 +110,9 @@ def plans(modulus: int, clock: Clock, dsps: int) -> Iterator[QuadraticMultiplier
     """The one plan that is best within `dsps`, if any fits. None is folded."""
     bits, dsp = words.word_bits(modulus) - 1, clock.family.dsp
     hopeful = (
-        each for each in _every_split(modulus, clock) if TERMS * fewest_tiles(dsp, bits, bits, each.split) <= dsps
+        each
+        for each in _every_split(modulus, clock)
+        if TERMS * fewest_tiles(dsp, bits, bits, each.split) <= dsps
     )
     if fitting := [each for each in hopeful if each.dsps <= dsps]:
         yield preferred(fitting)

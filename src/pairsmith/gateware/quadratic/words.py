@@ -25,4 +25,6 @@ def parted(word: Net, half: NumberFormat) -> list[Net]:
 
 
 def joined(parts: Sequence[Net], half: NumberFormat) -> Net:
-    return side_by_side(part.below(half.word_bits).shifted(index * half.word_bits) for index, part in enumerate(parts))
+    return side_by_side(
+        part.below(half.word_bits).shifted(index * half.word_bits) for index, part in enumerate(parts)
+    )

@@ -3,11 +3,11 @@ from collections import defaultdict
 
 import pytest
 
-from pairsmith.gateware.eta.modulo import lay_out
-from pairsmith.gateware.eta.modulo.body import Role, When
 from pairsmith.curves import load_curve
 from pairsmith.formulas.eta import miller_loop
 from pairsmith.formulas.evaluate import Evaluated
+from pairsmith.gateware.eta.modulo import lay_out
+from pairsmith.gateware.eta.modulo.body import Role, When
 
 TOYS = [f"eta3-{m}{b}" for m in (5, 7, 11, 13) for b in "pm"] + [
     f"eta2-{m}{b}" for m in (7, 9, 11, 13) for b in "ab"

@@ -4,13 +4,13 @@ from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from pairsmith.gateware.eta.modulo import Layout
 from pairsmith.compiler.machine import BEAT_CYCLES
 from pairsmith.curves import PolynomialField
 from pairsmith.devices import Area
 from pairsmith.gateware.beat import STATUS_BITS, beat_stream
 from pairsmith.gateware.eta.miller.datapath import Datapath
 from pairsmith.gateware.eta.miller.queue import ShiftQueue
+from pairsmith.gateware.eta.modulo import Layout
 from pairsmith.gateware.eta.polynomial import KaratsubaMultiplier
 
 IN_FLIGHT = 2
@@ -46,7 +46,9 @@ class MillerCoprocessor(wiring.Component):
     def area(self) -> Area:
         """The cost model's, in four-input LUTs."""
         words = len(self._layout.inputs) + IN_FLIGHT * len(self.order)
-        return Area(self._datapath.luts, self._datapath.flip_flops + words * self._field.element_bits) + _CONTROL
+        return (
+            Area(self._datapath.luts, self._datapath.flip_flops + words * self._field.element_bits) + _CONTROL
+        )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -58,7 +60,10 @@ class MillerCoprocessor(wiring.Component):
         is_looping, last = self._sequence(m, launch, is_busy=statuses.output.valid)
         may_start = Signal()
         m.d.sync += may_start.eq(statuses.input.ready & ~is_looping & ~launch)
-        m.d.comb += [launch.eq(waiting & may_start & self._datapath.phase[-1]), statuses.input.valid.eq(launch)]
+        m.d.comb += [
+            launch.eq(waiting & may_start & self._datapath.phase[-1]),
+            statuses.input.valid.eq(launch),
+        ]
         self._outbox(m, last, statuses)
         return m
 

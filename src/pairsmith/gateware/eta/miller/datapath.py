@@ -10,11 +10,11 @@ from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from pairsmith.curves import PolynomialField
+from pairsmith.gateware.arithmetic.adders import even_edges
 from pairsmith.gateware.eta.modulo import Layout
 from pairsmith.gateware.eta.modulo.body import Role, When
 from pairsmith.gateware.eta.modulo.layout import Feed, Moments, Port, Unit
-from pairsmith.curves import PolynomialField
-from pairsmith.gateware.arithmetic.adders import even_edges
 from pairsmith.gateware.eta.polynomial import FrobeniusMap, KaratsubaMultiplier, add, negate
 
 MAP_POWERS = {Role.POWER: 1, Role.ROOT: -1}
@@ -67,8 +67,16 @@ class Datapath(wiring.Component):
     @property
     def flip_flops(self) -> int:
         units = self._layout.units
-        gated = sum(feed.early and feed.moments is not None for unit in units for port in unit.ports for feed in port.feeds)
-        return self._multiplier.flip_flops + (len(units) + 1 + len(self._layout.delays) + gated) * self._field.element_bits
+        gated = sum(
+            feed.early and feed.moments is not None
+            for unit in units
+            for port in unit.ports
+            for feed in port.feeds
+        )
+        return (
+            self._multiplier.flip_flops
+            + (len(units) + 1 + len(self._layout.delays) + gated) * self._field.element_bits
+        )
 
     def elaborate(self, platform: object) -> Module:
         m, layout = Module(), self._layout

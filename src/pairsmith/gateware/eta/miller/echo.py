@@ -29,7 +29,8 @@ class Echo(wiring.Component):
     def area(self) -> Area:
         """The cost model's: that of `inner`, a multiplexer, the queue and its handshakes."""
         words = HELD_REQUESTS * self._beats
-        return Area(self._word_bits + 3 * words, words * self._word_bits) + self._inner.area
+        inner: Area = self._inner.area
+        return Area(self._word_bits + 3 * words, words * self._word_bits) + inner
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

@@ -34,5 +34,9 @@ class ShiftQueue(wiring.Component):
             m.d.sync += [flags[place].eq(~next_full[place:].all()) for flags in (moves, enables)]
             word = register
         m.d.sync += full.eq(next_full)
-        m.d.comb += [self.input.ready.eq(moves[0]), self.output.valid.eq(full[-1]), self.output.payload.eq(word)]
+        m.d.comb += [
+            self.input.ready.eq(moves[0]),
+            self.output.valid.eq(full[-1]),
+            self.output.payload.eq(word),
+        ]
         return m

@@ -1,10 +1,10 @@
 """Which of a laid-out loop's units works on which cycle of a request."""
 
 from pairsmith.compiler.activity import BUSY, STREAM, Activity, Calls, Track, activity
-from pairsmith.gateware.eta.modulo.body import Role
-from pairsmith.gateware.eta.modulo.layout import Layout
 from pairsmith.compiler.program import Program
 from pairsmith.formulas.stage import MILLER_LOOP, Label
+from pairsmith.gateware.eta.modulo.body import Role
+from pairsmith.gateware.eta.modulo.layout import Layout
 
 LOOP = "the Miller loop"
 SLOT = "its next slot"

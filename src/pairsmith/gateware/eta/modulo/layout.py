@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from pairsmith.formulas.loop import Loop
 from pairsmith.gateware.eta.modulo.binding import STREAM, Binding, Tap, Use, tree_luts
 from pairsmith.gateware.eta.modulo.body import Body, Role, When, trace_body
 from pairsmith.gateware.eta.modulo.bypass import bypass_sums
 from pairsmith.gateware.eta.modulo.search import anneal
 from pairsmith.gateware.eta.modulo.timing import schedule_body
-from pairsmith.formulas.loop import Loop
 
 LEAD = 2
 """No step starts sooner in its iteration: control signals are registered, and some act a cycle ahead."""

@@ -93,7 +93,7 @@ class ExtensionMultiplier(ArithmeticUnit):
 
     @property
     def flip_flops(self) -> int:
-        """Without the base multiplier's: a word each for a, b, the partial sum and the result, and two forms."""
+        """Without the base multiplier's: words for a, b, the partial sum and the result, and two forms."""
         return 4 * len(self.result) + 2 * self._field.element_bits
 
     def elaborate(self, platform: object) -> Module:

@@ -43,7 +43,7 @@ class Pipeline:
         return bisect_left(self.cuts, driver.level + late)
 
     def is_rigid(self, cell: Cell) -> bool:
-        """Whether synthesis must keep a cell's outputs. It would draw a stage out into a longer chain, to save LUTs."""
+        """Whether synthesis must keep a cell's outputs. To save LUTs, it would make a stage deeper."""
         stage = self.stage(cell)
         low, high = (0, *self.cuts, self.netlist.levels)[stage : stage + 2]
         # Sums of bits gain the most from wider LUTs, so two levels of them may still merge.
