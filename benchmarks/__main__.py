@@ -17,7 +17,7 @@ from benchmarks.rows import BEUCHAT, ROWS
 ROOT = Path(__file__).parent.parent
 RESULTS = ROOT / "benchmarks" / "results.json"
 OTHERS = {
-    "arkworks": measure.measure_arkworks,
+    "blst": measure.measure_blst,
     "find": measure.measure_find,
     "frobenius": measure.measure_frobenius,
     "groth16": measure.measure_groth16,

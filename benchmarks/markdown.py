@@ -4,7 +4,18 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-_TEXT_COLUMNS = ("Core", "Command", "Peer", "Field", "Map", "Routine")
+_TEXT_COLUMNS = (
+    "Core",
+    "Command",
+    "Peer",
+    "Curve",
+    "Device",
+    "Its device",
+    "Paper's device",
+    "Field",
+    "Map",
+    "Routine",
+)
 
 
 def table(rows: Sequence[Mapping[str, str]], wanted: Iterable[str]) -> str:

@@ -45,6 +45,7 @@ def measure_row(row: Row, steps: Collection[str], earlier: dict[str, Any]) -> di
         design = hashlib.sha256((logic_of(default) + logic_of(unchecked)).encode()).hexdigest()[:16]
         figures = dict(earlier) if earlier.get("design") == design else {"design": design}
         figures |= {"build": build, "latency": plain.latency, "interval": plain.interval}
+        figures["model_period_ps"] = manifest.estimate.period_ps
         if manifest.checks != "none":
             figures["checked_latency"] = manifest.latency
         if row.checked:
@@ -59,12 +60,19 @@ def measure_row(row: Row, steps: Collection[str], earlier: dict[str, Any]) -> di
             if manifest.curve["family"] != "supersingular":
                 figures["further_pair"] = two_pair_latency(unchecked) - plain.latency
         if "synthesise" in steps:
-            family = "xc4v" if manifest.curve["family"] == "supersingular" else "xc7"
-            keys = {"family", "tool", "luts", "ffs", "dsps", "bram_kbits", "depth"}
-            figures["area"] = pairsmith.report(default, family=family).model_dump(include=keys)
-        if "route" in steps and row.route:
-            figures["routed"] = pairsmith.report(default, route=row.route).routed.model_dump()
+            figures |= synthesised(default)
+        if "synthesise" in steps and manifest.curve["family"] == "supersingular":
+            figures |= synthesised(default, "xc4v")
+        if "route" in steps and row.device:
+            figures["routed"] = pairsmith.report(default, route=row.device).routed.model_dump()
     return figures
+
+
+def synthesised(folder: Path, family: str | None = None) -> dict[str, Any]:
+    """The area, and the period if the family has one."""
+    report = pairsmith.report(folder, family=family)
+    area = report.model_dump(include={"family", "tool", "luts", "ffs", "dsps", "bram_kbits"})
+    return {"area": area} | report.model_dump(include={"period_ps"}, exclude_none=True)
 
 
 def logic_of(folder: Path) -> str:
@@ -80,15 +88,13 @@ def two_pair_latency(folder: Path) -> int:
     return reply.last_cycle - reply.first_cycle + 1
 
 
-def measure_arkworks() -> dict[str, Any]:
-    """One BLS12-381 pairing on one thread: the best of five batches."""
-    from py_arkworks_bls12381 import GT, G1Point, G2Point
+def measure_blst() -> dict[str, Any]:
+    """One BLS12-381 pairing on one thread: the best of five batches. The chia_rs wheel holds blst."""
+    from chia_rs import G1Element, G2Element
 
-    p, q, batch = G1Point(), G2Point(), 100
-    seconds = (
-        min(timeit.repeat(lambda: GT.pairing(p, q), timer=time.process_time, number=batch, repeat=5)) / batch
-    )
-    return {"microseconds": round(seconds * 1e6), "version": version("py_arkworks_bls12381")}
+    p, q, batch = G1Element.generator(), G2Element.generator(), 100
+    seconds = min(timeit.repeat(lambda: p.pair(q), timer=time.process_time, number=batch, repeat=5)) / batch
+    return {"microseconds": round(seconds * 1e6), "version": version("chia_rs")}
 
 
 def measure_explore(plot: Path, *arguments: str) -> dict[str, float]:

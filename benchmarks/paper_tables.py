@@ -29,20 +29,14 @@ _MIPMM_PRODUCT = 35
 
 
 def blocks(results: Results) -> dict[str, str]:
-    """Each text whose figures are there, by the name of its place in docs/papers.md."""
+    """Each text by the name of its place in docs/papers.md."""
     makers: dict[str, Callable[[Results], str]] = {
         "frobenius": _frobenius,
         "curve-check": _curve_check,
         "fan-routines": _fan,
         "mipmm-routines": _mipmm,
     }
-    texts = {}
-    for name, make in makers.items():
-        try:
-            texts[name] = make(results)
-        except KeyError:  # not measured yet
-            texts[name] = ""
-    return texts
+    return {name: make(results) for name, make in makers.items()}
 
 
 def _frobenius(results: Results) -> str:
@@ -70,11 +64,14 @@ def _curve_check(results: Results) -> str:
         pairs = {
             "Latency": (ours["checked_latency"], without["latency"]),
             "Interval": (ours["checked_interval"], without["interval"]),
-            "LUTs": (ours["area"]["luts"], without["area"]["luts"]),
-            "Flip-flops": (ours["area"]["ffs"], without["area"]["ffs"]),
         }
+        if "area" in ours and "area" in without:
+            pairs["LUTs"] = ours["area"]["luts"], without["area"]["luts"]
+            pairs["Flip-flops"] = ours["area"]["ffs"], without["area"]["ffs"]
         cells = {key: f"{value:,} ({value / base - 1:+.1%})" for key, (value, base) in pairs.items()}
-        rows.append({"Command": row.command, **cells, "Depth": f"{ours['area']['depth']:g}"})
+        rows.append(
+            {"Command": row.command, "Latency": "", "Interval": "", "LUTs": "", "Flip-flops": ""} | cells
+        )
     return table(rows, rows[0])
 
 

@@ -13,8 +13,8 @@ class Row:
     arch: str
     pairing: str | None = None
     peer: Peer | None = None
-    route: str | None = None
-    """The part that it is routed on, if any."""
+    device: str | None = None
+    """The part that it is built for and routed on, if any."""
     headline: bool = False
     settings: tuple[str, ...] = ()
     """As `--set` takes them."""
@@ -27,12 +27,15 @@ class Row:
     @property
     def name(self) -> str:
         flags = ["published"] * self.as_published + ["checked"] * self.checked
-        return ":".join(filter(None, (self.curve, self.arch, self.pairing, *self.settings, *flags)))
+        return ":".join(
+            filter(None, (self.curve, self.arch, self.pairing, self.device, *self.settings, *flags))
+        )
 
     @property
     def arguments(self) -> list[str]:
         """Those of `pairsmith build`."""
         words = [self.curve, "--arch", self.arch, *(["--pairing", self.pairing] if self.pairing else [])]
+        words += ["--device", self.device] if self.device else []
         words += [word for pair in self.settings for word in ("--set", pair)]
         if self.as_published:
             return [*words, "--as-published"]
@@ -79,16 +82,17 @@ ROWS = (
         _published(curve, "karatsuba", "tate", peer, "beuchat-2009")
         for curve, peer in peers.BEUCHAT_2009.items()
     ),
-    Row("eta3-97", "serial", "tate", peers.OPENCORES_TINY, route="LFE5U-85F"),
+    Row("eta3-97", "serial", "tate", peers.OPENCORES_TINY),
     Row("eta2-241", "serial", "tate"),
     *BIT_SERIAL,
     *(FAN_R_ATE, FAN_ATE, _faster(FAN_R_ATE, headline=True), _faster(FAN_ATE)),
     *(MIPMM, _MIPMM_SERIAL, _faster(MIPMM), _faster(_MIPMM_SERIAL)),
-    Row("bn254", "small", peer=peers.BAHADORI, route="LFE5U-85F"),
-    Row("bn254", "medium", peer=peers.YAO, headline=True),
+    Row("bn254", "small", peer=peers.BAHADORI),
+    Row("bn254", "medium", peer=peers.FINESSE, headline=True),
+    Row("bn254", "medium", device="LFE5U-85F"),
     Row("bn254", "large", peer=peers.SAKAMOTO_BN),
-    Row("bls12-381", "small"),
+    Row("bls12-381", "small", headline=True),
     Row("bls12-381", "medium", peer=peers.ZCASH, headline=True),
     Row("bls12-381", "large", peer=peers.SAKAMOTO, headline=True),
-    *(Row("bls12-381", "large", settings=(f"contexts={contexts}",)) for contexts in "21"),
+    Row("bls12-381", "large", settings=("contexts=1",)),
 )

@@ -3,18 +3,31 @@
 import statistics
 from collections.abc import Iterable, Sequence
 
+import pairsmith
 from benchmarks import paper_tables
 from benchmarks.markdown import table
 from benchmarks.paper_tables import Results
 from benchmarks.rows import BIT_SERIAL, CURVE_CHECKS, Row
+from pairsmith.flow.peers import peers
 
+_TIME = ("Est. MHz", "Est. latency, µs", "Est. interval, µs")
 _OURS = (
-    *("Latency", "Interval", "Full checks add", "A further pair adds"),
-    *("LUTs", "Flip-flops", "DSPs", "Block RAM, kbit", "Depth", "Routed clock", "Build"),
+    *("Latency", "Interval", *_TIME, "Full checks add", "A further pair adds"),
+    *("LUTs", "Flip-flops", "DSPs", "Block RAM, kbit", "Build"),
 )
-_PEER = ("Peer", "Its cycles", "Its LUTs", "Its DSPs")
-_HEADLINE_COLUMNS = ("Core", "Latency", "Interval", "LUTs", "DSPs", "Depth", *_PEER)
-_PAPER = ("Paper's cycles", "Paper's slices", "Paper's DSPs", "Paper's MHz")
+_HEADLINE_COLUMNS = (
+    "Core",
+    *_TIME,
+    "LUTs",
+    "DSPs",
+    "Peer",
+    "Its device",
+    "Its interval, µs",
+    "Its LUTs",
+    "Its DSPs",
+)
+_PAPER = ("Paper's cycles", "Paper's device", "Paper's MHz", "Paper's µs", "Paper's slices", "Paper's DSPs")
+_PEER_CURVES = {"eta3-97": "F(3^97)", "bn254": "254-bit BN", "bls12-381": "BLS12-381"}
 
 
 def blocks(rows: Sequence[Row], results: Results) -> dict[tuple[str, str], str]:
@@ -22,6 +35,7 @@ def blocks(rows: Sequence[Row], results: Results) -> dict[tuple[str, str], str]:
     texts = {
         ("README.md", "figures"): headline_table(rows, results),
         ("docs/performance.md", "figures"): cores_table(rows, results),
+        ("docs/performance.md", "peers"): peers_table(rows),
     }
     for name in dict.fromkeys(row.table for row in rows if row.table):
         members = [row for row in rows if row.table == name]
@@ -53,9 +67,14 @@ def cores_table(rows: Iterable[Row], results: Results) -> str:
     notes = [f"Measured on {results['machine']}" + "".join(f", {tool}" for tool in sorted(tools)) + "."]
     if not all(each.get("simulated") for each in figures):
         notes.append("† The compiler's count, which the benchmark's run did not confirm in a simulator.")
-    if software := results.get("arkworks"):
+    if not all("period_ps" in each or "routed" in each for each in figures):
         notes.append(
-            f"In software on one of those cores, arkworks (py_arkworks_bls12381 {software['version']}) takes"
+            "‡ The cost model's clock, where the row was not synthesised. It is the more hopeful estimate."
+        )
+    notes += [_routed(row, results[row.name]) for row in measured if "routed" in results[row.name]]
+    if software := results.get("blst"):
+        notes.append(
+            f"In software on one of those cores, blst (in chia_rs {software['version']}) takes"
             f" {software['microseconds']:,} µs for a BLS12-381 pairing."
         )
     if sweep := results.get("explore"):
@@ -74,7 +93,33 @@ def cores_table(rows: Iterable[Row], results: Results) -> str:
             f"`pairsmith check groth16` on bls12-381 `medium` takes {proof['seconds']:g} s once compiled."
         )
     cells = [_cells(row, results[row.name]) for row in measured if not row.table and row not in CURVE_CHECKS]
-    return "\n\n".join([table(cells, ("Core", *_OURS, *_PEER)), *notes])
+    return "\n\n".join([table(cells, ("Core", *_OURS)), *notes])
+
+
+def _routed(row: Row, figures: Results) -> str:
+    mhz = figures["routed"]["mhz"]
+    return f"{row.command} routes at {mhz:g} MHz, so a pairing takes {_time(figures['latency'] / mhz)} µs."
+
+
+def peers_table(rows: Iterable[Row]) -> str:
+    """Those that are not the five papers' own."""
+    papers = {row.peer for row in rows if row.table}
+    cells = [
+        {
+            "Peer": peer.name,
+            "Curve": label,
+            "Device": peer.device,
+            "Cycles": _number(peer.cycles),
+            "MHz": _number(peer.mhz),
+            "Interval, µs": _time(peer.microseconds),
+            "LUTs": _number(peer.luts),
+            "DSPs": _number(peer.dsps or None),
+        }
+        for name, label in _PEER_CURVES.items()
+        for peer in peers(pairsmith.load_curve(name))
+        if peer not in papers
+    ]
+    return table(cells, cells[0])
 
 
 def headline_table(rows: Iterable[Row], results: Results) -> str:
@@ -83,13 +128,20 @@ def headline_table(rows: Iterable[Row], results: Results) -> str:
 
 
 def _cells(row: Row, figures: Results) -> dict[str, str]:
-    area, routed, build, peer = figures.get("area", {}), figures.get("routed"), figures.get("build"), row.peer
+    area, build, peer = figures.get("area", {}), figures.get("build"), row.peer
+    # A row for a part is routed, and needs no estimate.
+    period = None if row.device else figures.get("period_ps", figures.get("model_period_ps"))
     latency, checked = figures.get("latency"), figures.get("checked_latency")
     return {
-        "Core": ", ".join(filter(None, (f"{row.curve} `{row.arch}`", row.pairing, *row.settings))),
+        "Core": ", ".join(
+            filter(None, (f"{row.curve} `{row.arch}`", row.pairing, row.device, *row.settings))
+        ),
         "Command": row.command,
         "Latency": _number(latency) + ("†" if latency and not figures.get("simulated") else ""),
         "Interval": _number(figures.get("interval")),
+        "Est. MHz": f"{1e6 / period:.0f}{'' if 'period_ps' in figures else '‡'}" if period else "",
+        "Est. latency, µs": _time(period and latency * period / 1e6),
+        "Est. interval, µs": _time(period and figures["interval"] * period / 1e6),
         "Full checks add": f"{checked / latency - 1:.1%}" if checked else "",
         "A further pair adds": f"{figures['further_pair'] / latency:.1%}"
         if "further_pair" in figures
@@ -98,19 +150,24 @@ def _cells(row: Row, figures: Results) -> dict[str, str]:
         "Flip-flops": _number(area.get("ffs")),
         "DSPs": _number(area.get("dsps")),
         "Block RAM, kbit": _number(area.get("bram_kbits")),
-        "Depth": f"{area['depth']:g}" if area else "",
-        "Routed clock": f"{routed['mhz']:g} MHz" if routed else "",
         "Build": f"{build['cpu_seconds']:g} s, {build['mib']:,} MiB" if build else "",
         "Peer": peer.name if peer else "",
-        "Its cycles": _number(peer and peer.cycles),
+        "Its device": f"{peer.device}, {peer.mhz} MHz" if peer and peer.mhz else "",
+        "Its interval, µs": _time(peer and peer.microseconds),
         "Its LUTs": _number(peer and peer.luts),
-        "Its DSPs": _number(peer and peer.dsps),
+        "Its DSPs": _number(peer.dsps) if peer and peer.dsps else "",
         "Paper's cycles": _number(peer and peer.cycles),
         "Paper's slices": _number(peer and peer.slices),
         "Paper's DSPs": _number(peer.dsps) if peer and peer.dsps else "",
+        "Paper's device": peer.device if peer else "",
+        "Paper's µs": _time(peer and peer.microseconds),
         "Paper's MHz": _number(peer and peer.mhz),
     }
 
 
 def _number(value: int | None) -> str:
     return "" if value is None else f"{value:,}"
+
+
+def _time(microseconds: float | None) -> str:
+    return "" if not microseconds else f"{microseconds:.3g}" if microseconds < 100 else f"{microseconds:,.0f}"

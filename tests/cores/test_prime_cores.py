@@ -57,7 +57,7 @@ def test_a_budget_that_nothing_fits_is_refused_with_the_least_that_does(key, cur
     with pytest.raises(pairsmith.InputError, match=f"--set {key}=") as refusal:
         within(0)
     least = int(re.search(r"=(\d+)$", str(refusal.value))[1])
-    area = within(least).area
+    area = within(least).estimate.area
     assert {"dsps": area.dsps, "luts": area.luts, "bram": area.bram_kbits}[key] <= least
     with pytest.raises(pairsmith.InputError):
         within(least - 1)
@@ -82,6 +82,13 @@ def test_words_in_fp2_are_refused_with_what_they_need(name, settings, cause):
         design(name, "medium", {"terms": 3, **settings})
 
 
+def test_a_larger_budget_never_gives_a_slower_core(curve_file):
+    cores = [design(curve_file("bls12-toy"), "small", {"dsps": dsps}) for dsps in (4, 7, 12)]
+    times = [core.latency * core.estimate.period for core in cores]
+    assert times == sorted(times, reverse=True)
+    assert times[-1] < times[0]
+
+
 def test_effort_never_costs_cycles(curve_file):
     machine = {"terms": 2, "contexts": 4, "lanes": 3, "operands": 2}
     idle, eager = (design(curve_file("bls12-toy"), "large", machine | {"effort": n}) for n in (0, 60))
@@ -91,7 +98,7 @@ def test_effort_never_costs_cycles(curve_file):
 def test_the_recorded_settings_give_the_same_core(curve_file):
     first = design(curve_file("bls12-toy"), "medium", {"terms": 2, "operands": 3})
     again = design(curve_file("bls12-toy"), "medium", first.settings)
-    assert (again.latency, again.area, again.settings) == (first.latency, first.area, first.settings)
+    assert (again.latency, again.estimate, again.settings) == (first.latency, first.estimate, first.settings)
 
 
 def test_a_z_that_folds_cannot_serve_is_refused_with_the_architectures_that_can():
@@ -104,7 +111,7 @@ def test_a_z_that_folds_cannot_serve_is_refused_with_the_architectures_that_can(
     [
         ("bn-small", "hmm", {}),
         ("bls12-toy", "large", {"contexts": 2, "lanes": 3, "operands": 3, "terms": 2}),
-        ("bn-toy", "large", {"contexts": 4, "lanes": 3, "operands": 3, "terms": 3}),
+        ("bn-toy", "large", {"contexts": 8, "lanes": 3, "operands": 3, "terms": 3}),
     ],
 )
 def test_the_written_core_verifies(name, arch, settings, curve_file, tmp_path):

@@ -20,7 +20,9 @@ def rows(chosen, is_quick=lambda row: False):
 def design(row, checks):
     curve = pairsmith.load_curve(row.curve)
     settings = dict(pair.split("=") for pair in row.settings)
-    options = catalog.core_options(curve, row.arch, row.pairing, checks, False, settings, row.as_published)
+    options = catalog.core_options(
+        curve, row.arch, row.pairing, checks, False, settings, row.as_published, row.device
+    )
     return catalog.design_core(curve, options)
 
 
@@ -58,7 +60,13 @@ def test_the_readmes_full_size_core_verifies_with_the_cycles_that_it_shows(comma
 @pytest.mark.parametrize("row", rows(row for row in ROWS if row.curve.startswith("b") and not row.settings))
 def test_the_prime_presets_verify_in_their_cycles(row, tmp_path):
     pairsmith.build(
-        row.curve, tmp_path, arch=row.arch, pairing=row.pairing, checks="none", as_published=row.as_published
+        row.curve,
+        tmp_path,
+        arch=row.arch,
+        pairing=row.pairing,
+        checks="none",
+        as_published=row.as_published,
+        device=row.device,
     )
     measured, published = pairsmith.verify(tmp_path, seed=1, count=1), RESULTS[row.name]
     assert (measured.latency, measured.interval) == (published["latency"], published["interval"])

@@ -5,7 +5,7 @@ import random
 
 import flint
 
-from pairsmith.compiler.machine import Kind, Lane, Machine, NumberFormat, Operation, Unit
+from pairsmith.compiler.machine import Kind, Lane, Latencies, Machine, NumberFormat, Operation, Unit
 from pairsmith.formulas.element import routine, select
 from pairsmith.formulas.evaluate import Evaluated
 from pairsmith.formulas.task import Fold, Reply, Task
@@ -42,8 +42,9 @@ def reducing_operation(kind, parameters, latency, interval, limit, function):
     return Operation(kind, parameters, 0, latency, interval, compute, bound)
 
 
-def toy_machine(adders=0, terms=2, interval=3, fused=False, read_ports=2, contexts=1):
+def toy_machine(adders=0, terms=2, interval=3, fused=False, read_ports=2, contexts=1, latencies=None):
     """With no `adders` of their own, every unit shares one lane."""
+    latencies = latencies or Latencies()
     sums = [k for count in range(1, terms + 1) for k in itertools.product((1, -1), repeat=count)]
     reduce = reducing_operation(Kind.REDUCE, (), 1, 1, WORD_LIMIT, lambda a: a)
     adder = Unit("adder", [*map(sum_operation, sums), reduce])
@@ -59,16 +60,18 @@ def toy_machine(adders=0, terms=2, interval=3, fused=False, read_ports=2, contex
     converter = Unit(
         "converter",
         [
-            reducing_operation(Kind.EXPORT, (), 5, 5, P, lambda a: a),
+            reducing_operation(Kind.EXPORT, (), 10, 10, P, lambda a: a),
             reducing_operation(Kind.IS_ZERO, (), 4, 4, 2 * P, lambda a: 0 if a % P else one),
-            reducing_operation(Kind.INVERSE, (5,), 20, 20, P, lambda a: 5 * pow(a, P - 2, P)),
+            reducing_operation(Kind.INVERSE, (5,), 22, 22, P, lambda a: 5 * pow(a, P - 2, P)),
         ],
     )
     number_format = NumberFormat(32, P, lambda value: value, FACTOR, ((0, P - 1),), ((-8 * P, 8 * P),))
     if not adders:
-        return Machine(number_format, (Lane((adder, multiplier, converter), read_ports),), contexts)
+        return Machine(
+            number_format, (Lane((adder, multiplier, converter), read_ports),), contexts, latencies
+        )
     lanes = (*[Lane((adder,), read_ports)] * adders, Lane((multiplier, converter), read_ports))
-    return Machine(number_format, lanes, contexts)
+    return Machine(number_format, lanes, contexts, latencies)
 
 
 def random_code(rng, length, outputs):

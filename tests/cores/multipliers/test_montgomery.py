@@ -2,7 +2,6 @@ import pytest
 
 import pairsmith
 from pairsmith.errors import InputError
-from pairsmith.gateware.montgomery import plan
 
 PRIME = 0x1A0111EA397FE6B1
 
@@ -36,8 +35,10 @@ def test_refusals(field, tmp_path, settings, cause):
 
 @pytest.mark.slow
 def test_synthesis_agrees_with_the_plan(field, tmp_path):
-    pairsmith.multiplier(field, tmp_path / "out", arch="montgomery", settings={"dsps": "6"})
-    measured, planned = pairsmith.report(tmp_path / "out"), plan(PRIME, 6)
+    planned = pairsmith.multiplier(
+        field, tmp_path / "out", arch="montgomery", settings={"dsps": "6"}
+    ).estimate
+    measured = pairsmith.report(tmp_path / "out")
     assert measured.dsps == planned.dsps
     assert measured.luts == pytest.approx(planned.luts, rel=0.1)
-    assert measured.depth <= 7
+    assert measured.period_ps <= 1.1 * planned.period_ps

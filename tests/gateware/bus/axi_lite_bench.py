@@ -154,6 +154,7 @@ async def refused_accesses_change_nothing(dut):
     host = await Host.start(dut)
     await host.send([5])
     await host.poll(VALID)
+    await host.write(OPERAND, 5, BYTES)
     unmapped = [
         0x01C,
         0x020,
@@ -220,6 +221,20 @@ async def reset(dut, soft, moment):
     await (host.write(COMMAND, RESET | PUSH | POP) if soft else host.hard_reset())
     assert (await host.read(STATUS), await host.read(IRQ_ENABLE), dut.irq.value) == (READY, 0, 0)
     await host.round_trip()
+
+
+@test
+@cocotb.parametrize(cause=["last", "soft", "hard"])
+async def the_operand_is_wiped(dut, cause):
+    host = await Host.start(dut, stalls=False)
+    await host.send([secret := (1 << 8 * BYTES) - 1], ends=cause == "last")
+    if cause == "last":
+        await host.expect([secret])
+    else:
+        await (host.write(COMMAND, RESET) if cause == "soft" else host.hard_reset())
+    await host.write(OPERAND, 7, size=1)
+    await host.write(COMMAND, PUSH | LAST)
+    await host.expect([7])
 
 
 @test

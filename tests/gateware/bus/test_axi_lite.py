@@ -48,7 +48,7 @@ class Digest(wiring.Component):
 
 
 def test_bus_under_random_stalls(tmp_path, monkeypatch):
-    files = verilog.emit(AxiLiteCore(Digest(), register_map(80, 0xC0FFEE)), "slave")
+    files = verilog.emit(AxiLiteCore(Digest(), register_map(80, 0xC0FFEE), wipes=True), "slave")
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     monkeypatch.syspath_prepend(Path(__file__).parent)
@@ -56,7 +56,7 @@ def test_bus_under_random_stalls(tmp_path, monkeypatch):
     sources = [tmp_path / name for name in files]
     runner.build(sources=sources, hdl_toplevel="slave", build_dir=tmp_path, timescale=("1ns", "1ps"))
     results = runner.test("axi_lite_bench", "slave", test_dir=tmp_path, seed=1)
-    assert get_results(results) == (19, 0)
+    assert get_results(results) == (22, 0)
 
 
 def test_the_fingerprint_tells_curves_and_options_apart_but_not_names():

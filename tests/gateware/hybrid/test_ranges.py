@@ -5,6 +5,7 @@ from itertools import combinations_with_replacement, product
 
 import pytest
 
+from pairsmith.devices import XC7, Clock
 from pairsmith.errors import InputError
 from pairsmith.gateware.arithmetic.span import Span
 from pairsmith.gateware.hybrid.arithmetic import hybrid_arithmetic, hybrid_layout, objection
@@ -32,8 +33,8 @@ def test_shifts_remainders_and_shapes():
     for span in SPANS:
         assert span >> 2 == least_span(i >> 2 for i in members(span))
         assert span % 4 == least_span(i % 4 for i in members(span))
-        assert Span.of_shape(span.shape).covers(span)
-    assert [Span(-8, 7).shape.width, Span(-9, 7).shape.width, Span(-8, 8).shape.width] == [4, 5, 5]
+        assert Span.of_bits(span.width, signed=span.low < 0).covers(span)
+    assert [Span(-8, 7).width, Span(-9, 7).width, Span(-8, 8).width] == [4, 5, 5]
 
 
 @pytest.mark.parametrize(("z", "bits", "offset"), [(2**63 + 857, 63, 857), (5 - 2**31, 31, -5)])
@@ -54,7 +55,7 @@ def test_polynomial_reduction_is_that_of_algorithm_6():
 
 
 def test_an_operand_past_its_bound_has_no_bound():
-    units = hybrid_arithmetic(2**30 + 63, "hmm")
+    units = hybrid_arithmetic(2**30 + 63, "hmm", Clock.fastest(XC7))
     stored = units.format.stored
     _, *converting = units.converter.description.operations
     for operation in [
@@ -90,6 +91,6 @@ def test_refusals_give_the_reason(z, kind, polynomial, reason):
     ("kind", "interval", "dsps"), [("hmm", 5, 39), ("mipmm", 14, 11), ("mipmm-serial", 24, 7)]
 )
 def test_intervals_and_dsps(z, kind, interval, dsps):
-    units = hybrid_arithmetic(z, kind)
+    units = hybrid_arithmetic(z, kind, Clock.fastest(XC7))
     assert units.multiplier.description.operations[0].interval == interval
-    assert (units.multiplier.dsps, units.adder.dsps, units.converter.dsps) == (dsps, 0, 0)
+    assert [unit.area.dsps for unit in (units.multiplier, units.adder, units.converter)] == [dsps, 0, 0]

@@ -1,6 +1,7 @@
 """The processor against the formulas, around units that the simulator models."""
 
 import random
+from dataclasses import replace
 
 import pytest
 from amaranth import ClockDomain, Module
@@ -8,11 +9,14 @@ from amaranth.sim import Simulator
 from toy_machines import P, evaluate, random_task, toy_machine
 
 from pairsmith.compiler import compile_task
-from pairsmith.gateware.processor import GatewareLane, Processor, machine_of
+from pairsmith.compiler.machine import Latencies
+from pairsmith.gateware.processor import Processor
 from pairsmith.gateware.unit import ArithmeticUnit
 
 
 class ModelUnit(ArithmeticUnit):
+    flush_cycles = 0
+
     def __init__(self, unit):
         numbered = [type(op)(**{**vars(op), "control": code}) for code, op in enumerate(unit.operations)]
         super().__init__(unit.name, 32, numbered)
@@ -37,20 +41,15 @@ class ModelUnit(ArithmeticUnit):
 class Bench:
     def __init__(self, seed, **shape):
         machine = toy_machine(**shape)
-        self.lanes = [
-            GatewareLane(
-                [
-                    [ModelUnit(unit) for _ in range(1 if unit.pipelined else machine.contexts)]
-                    for unit in lane.units
-                ],
-                lane.read_ports,
-            )
-            for lane in machine.lanes
+        self.units = [[ModelUnit(unit) for unit in lane.units] for lane in machine.lanes]
+        lanes = [
+            replace(lane, units=tuple(unit.description for unit in units))
+            for lane, units in zip(machine.lanes, self.units, strict=True)
         ]
         self.task = random_task(seed, size=2)
         self.rng = random.Random(seed)
-        program = compile_task(self.task, machine_of(machine.format, self.lanes, machine.contexts))
-        self.core = Processor(program, self.lanes, 24)
+        program = compile_task(self.task, replace(machine, lanes=tuple(lanes)))
+        self.core = Processor(program, self.units, 24, wipes=True)
         self.domain = ClockDomain("sync")
 
     def request(self, groups=1):
@@ -85,7 +84,7 @@ class Bench:
         m.submodules.core = self.core
         simulator = Simulator(m)
         simulator.add_clock(1e-6)
-        for unit in (unit for lane in self.lanes for copies in lane.copies for unit in copies):
+        for unit in (unit for lane in self.units for unit in lane):
             simulator.add_process(unit.behave)
         simulator.add_testbench(script)
         simulator.run()
@@ -95,8 +94,8 @@ class Bench:
     ("seed", "shape"),
     [
         (2, {}),
-        (3, {}),
-        (7, {"adders": 2, "fused": True}),
+        (3, {"latencies": Latencies(forwarding=1)}),
+        (7, {"adders": 2, "fused": True, "latencies": Latencies(read=3, forwarding=2)}),
         (4, {"read_ports": 1, "contexts": 2}),
         (11, {"adders": 1, "interval": 1, "fused": True, "contexts": 3}),
     ],

@@ -1,0 +1,60 @@
+"""Two requests must leave every signal and memory of the written core the same. See wiping_bench.py."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+from cocotb_tools.runner import get_runner
+
+import pairsmith
+from pairsmith.reference.requests import random_pair
+
+SMALL = {"terms": 1, "lanes": 1, "operands": 2, "dsps": 6, "forwarding": 1}
+SHARED = {"terms": 3, "lanes": 3, "operands": 3, "contexts": 3}
+AFTER_A_RESET, ALSO_AFTER_A_REPLY = [True], [True, False]
+
+
+@pytest.fixture
+def differences(curve_file, tmp_path, monkeypatch):
+    """How many signals differ, for each way to end a request."""
+    monkeypatch.syspath_prepend(Path(__file__).parent)
+
+    def count(name, arch, settings, interruptions, wipe=True):
+        curve, folder = pairsmith.load_curve(curve_file(name)), tmp_path / "core"
+        settings = {"effort": 0, **settings}
+        manifest = pairsmith.build(curve, folder, arch=arch, settings=settings, checks="none", wipe=wipe)
+        assert (manifest.wipe_cycles is not None) == wipe
+        job = {
+            "requests": [random_pair(curve, random.Random(seed)) for seed in (1, 2)],
+            "working_cycles": 400,
+            "interruptions": interruptions,
+            "wipe_cycles": manifest.wipe_cycles or 400,
+        }
+        runner, sources = get_runner("icarus"), [folder / file for file in manifest.files]
+        runner.build(sources=sources, hdl_toplevel=manifest.top, build_dir=tmp_path)
+        runner.test("wiping_bench", manifest.top, test_dir=tmp_path, extra_env={"JOB": json.dumps(job)})
+        return json.loads((tmp_path / "differences.json").read_text())
+
+    return count
+
+
+@pytest.mark.parametrize(
+    ("name", "arch", "settings", "interruptions"),
+    [
+        ("bn-toy", "small", SMALL, ALSO_AFTER_A_REPLY),
+        ("bn-toy", "large", SHARED, AFTER_A_RESET),
+        pytest.param("bls12-toy", "large", SHARED, ALSO_AFTER_A_REPLY, marks=pytest.mark.slow),
+        pytest.param("bn-small", "hmm", {}, ALSO_AFTER_A_REPLY, marks=pytest.mark.slow),
+    ],
+)
+def test_nothing_is_left_of_a_request(name, arch, settings, interruptions, differences):
+    assert differences(name, arch, settings, interruptions) == [0] * len(interruptions)
+
+
+def test_without_wiping_it_stays(differences):
+    assert differences("bn-toy", "small", SMALL, AFTER_A_RESET, wipe=False) != [0]
+
+
+def test_a_supersingular_core_has_no_wiping_to_leave_out(command, tmp_path):
+    assert "only BN and BLS12" in command("build", "eta3-97", "--no-wipe", "-o", tmp_path / "core").refusal()
