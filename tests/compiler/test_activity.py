@@ -25,5 +25,5 @@ def test_a_chain_of_products_waits_for_the_multiplier():
     inside = [
         (stop - start, state) for start, stop, state in multiplier.spans if call.start <= start < call.stop
     ]
-    assert inside[:3] == [(3, BUSY), (9, "multiplier"), (3, BUSY)]
+    assert inside[:3] == [(3, BUSY), (10, "multiplier"), (3, BUSY)]
     assert multiplier.spans[0].state == STREAM

@@ -69,7 +69,7 @@ def test_a_call_starts_while_an_independent_one_is_in_flight():
         return compile_task(Task(2, finish), toy_machine()).calls[1].ticks
 
     assert ticks(lambda g: Reply((product(g[0], g[1]), product(g[0], g[0])))) == 3
-    assert ticks(lambda g: Reply((product(product(g[0], g[1]), g[0]),))) == 12
+    assert ticks(lambda g: Reply((product(product(g[0], g[1]), g[0]),))) == 13
 
 
 def test_the_multiplier_never_idles_when_there_is_enough_to_do():

@@ -17,10 +17,10 @@ AFTER_A_RESET, ALSO_AFTER_A_REPLY = [True], [True, False]
 
 @pytest.fixture
 def differences(curve_file, tmp_path, monkeypatch):
-    """How many signals differ, for each way to end a request."""
+    """The signals that differ, for each way to end a request."""
     monkeypatch.syspath_prepend(Path(__file__).parent)
 
-    def count(name, arch, settings, interruptions, wipe=True):
+    def compare(name, arch, settings, interruptions, wipe=True):
         curve, folder = pairsmith.load_curve(curve_file(name)), tmp_path / "core"
         settings = {"effort": 0, **settings}
         manifest = pairsmith.build(curve, folder, arch=arch, settings=settings, checks="none", wipe=wipe)
@@ -36,7 +36,7 @@ def differences(curve_file, tmp_path, monkeypatch):
         runner.test("wiping_bench", manifest.top, test_dir=tmp_path, extra_env={"JOB": json.dumps(job)})
         return json.loads((tmp_path / "differences.json").read_text())
 
-    return count
+    return compare
 
 
 @pytest.mark.parametrize(
@@ -49,11 +49,11 @@ def differences(curve_file, tmp_path, monkeypatch):
     ],
 )
 def test_nothing_is_left_of_a_request(name, arch, settings, interruptions, differences):
-    assert differences(name, arch, settings, interruptions) == [0] * len(interruptions)
+    assert differences(name, arch, settings, interruptions) == [[]] * len(interruptions)
 
 
 def test_without_wiping_it_stays(differences):
-    assert differences("bn-toy", "small", SMALL, AFTER_A_RESET, wipe=False) != [0]
+    assert differences("bn-toy", "small", SMALL, AFTER_A_RESET, wipe=False) != [[]]
 
 
 def test_a_supersingular_core_has_no_wiping_to_leave_out(command, tmp_path):

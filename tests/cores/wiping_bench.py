@@ -1,4 +1,4 @@
-"""A cocotb test that counts the signals in which two requests leave a core different."""
+"""A cocotb test that lists the signals in which two requests leave a core different."""
 
 import json
 import os
@@ -14,8 +14,8 @@ PERIOD_NS = 2
 
 def contents(handle):
     if isinstance(handle, HierarchyObject | ArrayObject):
-        return [value for child in handle for value in contents(child)]
-    return [str(handle.value)]
+        return {name: value for child in handle for name, value in contents(child).items()}
+    return {handle._path: str(handle.value)}
 
 
 async def wait(dut, cycles):
@@ -62,5 +62,5 @@ async def compare(dut):
             await left_by(dut, request, job["working_cycles"], interrupted, job["wipe_cycles"])
             for request in job["requests"]
         ]
-        differences.append(sum(a != b for a, b in zip(one, other, strict=True)))
+        differences.append([name for name in one if one[name] != other[name]])
     Path("differences.json").write_text(json.dumps(differences))

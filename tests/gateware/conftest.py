@@ -18,7 +18,7 @@ BENCH = """module bench;
   initial $readmemh("script.txt", script);
   always #1 clk = !clk;
   always @(posedge clk) begin
-    if (done !== 0) $display("@ %0d %h", cycle, result);
+    if (done !== 0 || result !== 0) $display("@ %0d %h", cycle, result);
     if (cycle == {last}) $finish;
     cycle <= cycle + 1;
   end
@@ -28,7 +28,7 @@ OPERANDS_AT = 24
 
 
 def simulate(unit, rows, folder):
-    """Each cycle with `done`, and its result, in the emitted Verilog.
+    """Each cycle with `done` or a result, and that result, in the emitted Verilog.
 
     A row is (rst, start, control, words).
     """
@@ -79,6 +79,9 @@ def exercise(tmp_path):
 
         rows = [idle(rst=1), (0, 1, operations[-1].control, noise)]
         rows += [*(idle() for _ in range(min(operations[-1].latency, 16) // 2)), idle(rst=1)]
+        # This reset comes too late to stop anything but the result's own register.
+        rows += [(0, 1, operations[-1].control, noise)]
+        rows += [*(idle() for _ in range(operations[-1].latency - 3)), idle(rst=1)]
         first, expected = len(rows), []
         free = list(range(first, first + contexts))
         for index, (operation, values) in enumerate(jobs):
@@ -99,7 +102,7 @@ def exercise(tmp_path):
                 (cycle, [x % modulus if modulus else x for x in parts(word)]) for cycle, word in timed_words
             ]
 
-        given = [done for done in simulate(unit, rows, tmp_path) if done[0] >= first]
+        given = [done for done in simulate(unit, rows, tmp_path) if done[0] > first]
         assert values(given) == values(expected)
         results = [parts(word) for _, word in given]
         for (operation, operands), result in zip(jobs, results, strict=True):

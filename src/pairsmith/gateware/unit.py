@@ -21,7 +21,7 @@ class ArithmeticUnit(wiring.Component):
 
     flush_cycles: int | None = None
     rests_at_zero = False
-    """Whether `result` is zero without `done`, which saves the processor a multiplexer."""
+    """Whether `result` is zero without `done`, but on the cycle after a reset. That saves a multiplexer."""
 
     def __init__(self, name: str, word_bits: int, operations: Sequence[Operation]) -> None:
         self.description = Unit(name, tuple(operations))

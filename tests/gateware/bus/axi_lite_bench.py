@@ -134,9 +134,9 @@ async def address_and_data_in_either_order(dut, late):
 @test
 async def byte_strobes(dut):
     host = await Host.start(dut)
-    element = bytearray(BYTES)
-    await host.write(OPERAND, 0, BYTES)
     for strobes in range(16):
+        element = bytearray(host.dice.randbytes(BYTES))
+        await host.write(OPERAND, int.from_bytes(element, "little"), BYTES)
         offset, word = 4 * host.dice.randrange(2), host.dice.randbytes(4)
         await host.write_lanes(OPERAND + offset, int.from_bytes(word, "little"), strobes)
         for lane in range(4):

@@ -110,7 +110,7 @@ def test_a_budget_of_luts_slows_the_multiplier():
 def test_bounds():
     multiplier = plan(odd(34), FAST, 48, 2)
     p, ((low, high),) = multiplier.modulus, multiplier.format.stored
-    sums, too_wide = ((16 * low, 16 * high),), ((0, 2 ** (multiplier.format.word_bits - 1)),)
+    sums, too_wide = ((8 * low, 8 * high),), ((0, 2 ** (multiplier.format.word_bits - 1)),)
     for operation in multiplier.unit.description.operations:
         assert within(operation.bound(*[sums] * operation.operands), ((-3 * p, 3 * p),))
         assert operation.bound(too_wide, *[sums] * (operation.operands - 1)) is None

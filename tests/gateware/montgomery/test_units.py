@@ -51,7 +51,7 @@ def test_a_sum_that_might_overflow_has_no_bound(form):
     assert difference.bound(((0, high),), ((-1, 0),)) is None
 
 
-def test_reduce_takes_any_word_to_half_of_stored(exercise, form, clock):
+def test_reduce_takes_any_word_into_stored(exercise, form, clock):
     adder, p = montgomery.adder(form, clock), form.modulus
     reduce = adder.description.operations[-1]
     step = 2 ** (form.word_bits - 6)
@@ -59,7 +59,7 @@ def test_reduce_takes_any_word_to_half_of_stored(exercise, form, clock):
     results = exercise(adder, [(reduce, [value]) for value in values])
     assert [result % p for result in results] == [value % p for value in values]
     assert reduce.bound(word_bound(form.word_bits)) == ((min(results), max(results)),)
-    assert within(((min(results), max(results)),), ((-65 * p, 65 * p),))
+    assert within(((min(results), max(results)),), form.stored)
 
 
 @pytest.mark.parametrize("contexts", [1, 3])

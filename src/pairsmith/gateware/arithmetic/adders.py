@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from amaranth.hdl import Cat, Const, Value
 
+from pairsmith.devices.families import CARRY_CELL_BITS
 from pairsmith.gateware.arithmetic.net import Cell, Net, constant, lowest_bit, side_by_side
 from pairsmith.gateware.arithmetic.span import FLAG, Span, summed
 from pairsmith.gateware.arithmetic.stage import Stage
@@ -251,20 +252,30 @@ def _two(stage: Stage, name: str, a: Net, b: Net, carry: Net, span: Span) -> Net
     )
     if bits <= widest:
         return _chain(stage, name, a, b, carry, span)
-    edges = even_edges(0, bits, (min(now - 1, widest) if now >= _LEAST_SEGMENT else widest) - 1)
-    segments, generates, passes = [], [], []
-    for index, (start, end) in enumerate(pairwise(edges)):
-        x, y = (net.above(start).below(end - start).at(cycle) for net in (a, b))
-        whole = Span.of_bits(end - start + (end < bits))
-        segments.append(_chain(stage, name, x, y, _ZERO if index else carry, whole))
+    # A segment above an operand's sign may be slower than its width suggests.
+    for size in range((min(now - 1, widest) if now >= _LEAST_SEGMENT else widest) - 1, 0, -CARRY_CELL_BITS):
+        edges = even_edges(0, bits, size)
+        pieces = [
+            [net.above(start).below(end - start).at(cycle) for net in (a, b)]
+            for start, end in pairwise(edges)
+        ]
+        spans = [Span.of_bits(end - start + (end < bits)) for start, end in pairwise(edges)]
+        segments = [
+            _chain(stage, name, x, y, _ZERO if index else carry, whole)
+            for index, ((x, y), whole) in enumerate(zip(pieces, spans, strict=True))
+        ]
+        if size < _LEAST_SEGMENT or all(stage.fits(segment.runs[0].cell) for segment in segments):
+            break
+    for segment in segments:
         # Where an operand has no bits, this register is one of a row that could become a shift register.
-        segments[-1].runs[0].cell.delayed().kept = True
-        generates.append(segments[-1].bit(end - start))
-        if index and end < bits:
-            # This chain shares its LUTs with the one above.
-            other = _chain(stage, f"{name}_passing", x, y, _ONE, whole, shares_luts=True)
-            passes.append(other.bit(end - start))
-    carries = _lookahead(stage, name, generates[:-1], passes)
+        segment.runs[0].cell.delayed().kept = True
+    generates = [segment.bit(whole.width - 1) for segment, whole in zip(segments[:-1], spans, strict=False)]
+    # These chains share their LUTs with the segments'.
+    passes = [
+        _chain(stage, f"{name}_passing", x, y, _ONE, whole, shares_luts=True).bit(whole.width - 1)
+        for (x, y), whole in zip(pieces[1:-1], spans[1:], strict=False)
+    ]
+    carries = _lookahead(stage, name, generates, passes)
     digits = [segments[0].below(edges[1])]
     for segment, carried, (start, end) in zip(segments[1:], carries, pairwise(edges[1:]), strict=True):
         digit = _chain(

@@ -49,11 +49,8 @@ class Timeline:
     def _window(self, cycles: frozenset[int], inverted: bool, loads: int) -> Net:
         first, last = min(cycles), max(cycles)
         name = f"{'outside' if inverted else 'within'}_{first}_{last}"
-        cell = Cell(self._name, name, FLAG, first, fanout=loads, luts=1, kept=True)
-        is_latch = _LONGEST_OR < len(cycles) == last + 1 - first
-        # Any other follows the pulses a cycle after their reset, which is before an operation can need it.
-        cell.reset_to = int(inverted) if is_latch or first == 1 else None
-        if is_latch:
+        cell = Cell(self._name, name, FLAG, first, fanout=loads, luts=1, reset_to=int(inverted), kept=True)
+        if _LONGEST_OR < len(cycles) == last + 1 - first:
             cell.inputs = (self.at(first - 1), self.at(last), cell.net)
             cell.logic = lambda opens, closes, now: (opens | (now ^ inverted) & ~closes) ^ inverted
         else:

@@ -1,4 +1,4 @@
-"""Delay lines."""
+"""Delay lines, and wires that synthesis must leave alone."""
 
 from amaranth import Module, Signal, Value
 
@@ -17,3 +17,10 @@ def delayed(
         m.d.sync += register.eq(value)
         value = register
     return value
+
+
+def cut(m: Module, name: str, value: Value) -> Signal:
+    """`value`, as the output of a LUT. To save area, synthesis would draw its logic into a longer chain."""
+    wire = Signal(value.shape(), name=name, attrs={"keep": 1})
+    m.d.comb += wire.eq(value)
+    return wire

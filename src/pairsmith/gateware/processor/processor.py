@@ -9,7 +9,7 @@ from amaranth.lib.wiring import In, Out
 
 from pairsmith.compiler.program import Program
 from pairsmith.gateware.beat import beat_stream
-from pairsmith.gateware.processor.delay import delayed
+from pairsmith.gateware.processor.delay import cut, delayed
 from pairsmith.gateware.processor.encoding import Encoding
 from pairsmith.gateware.processor.lane import LaneDatapath
 from pairsmith.gateware.processor.registers import RegisterFile
@@ -63,11 +63,10 @@ class Processor(wiring.Component):
         m.submodules.registers = registers = RegisterFile(program)
         m.submodules.reply = reply = ReplyCollector(program, len(self.output.payload.data))
         wiring.connect(m, reply.output, wiring.flipped(self.output))
-        load = Signal(attrs={"keep": 1})
+        load = cut(m, "load", self.input.valid & self.input.ready)
         release = sequencer.replying & reply.finished
         m.d.comb += [
             self.input.ready.eq(sequencer.can_load & turns.may_load),
-            load.eq(self.input.valid & self.input.ready),
             sequencer.load.eq(load),
             sequencer.load_last.eq(self.input.payload.last),
             sequencer.load_status.eq(self.input.payload.status),
@@ -89,7 +88,7 @@ class Processor(wiring.Component):
         return m
 
     def _lane(self, m: Module, number: int) -> LaneDatapath:
-        """Each has its own reset, a cycle late. One more result may land, but before any wipe or load."""
+        """Each has its own reset, a cycle late. Its results are zero just in time for a wipe or a load."""
         name = f"lane_{number}"
         reset = Signal(name=f"{name}_reset", init=1, attrs={"keep": 1})
         m.d.sync += reset.eq(0)

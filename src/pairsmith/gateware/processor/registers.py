@@ -10,13 +10,14 @@ from amaranth.lib.wiring import In, Out
 from pairsmith.compiler.machine import Latencies
 from pairsmith.compiler.program import Program
 from pairsmith.devices import Clock
-from pairsmith.gateware.processor.delay import delayed
+from pairsmith.gateware.processor.delay import cut, delayed
 from pairsmith.gateware.processor.lane import write_layout
 from pairsmith.gateware.shared import shared
 
 MOST_FORWARDING = 2
 _RAM_AND_CHOICE = 2
 """The least cycles of a read."""
+_COMPARED_BITS = 3
 
 
 def sources(banks: int, forwarding: int) -> int:
@@ -69,6 +70,10 @@ class RegisterFile(wiring.Component):
             data.View(write.shape(), delayed(m, write.as_value(), 1, f"landing_{bank}", kept=True))
             for bank, write in enumerate(self.writes if machine.latencies.forwarding else ())
         ]
+        arriving = [
+            data.View(write.shape(), cut(m, f"arriving_{bank}", write.as_value()))
+            for bank, write in enumerate(self.writes if machine.latencies.forwarding > 1 else ())
+        ]
         for port, (address, word) in enumerate(zip(self.addresses, self.words, strict=True)):
             # The choice of a forwarded word has a great fan-out, so it has its own copy of the bank.
             bank, steering = (delayed(m, address[:bank_bits], 1, f"bank_{port}", kept=True) for _ in range(2))
@@ -89,7 +94,7 @@ class RegisterFile(wiring.Component):
                 source = Mux(_is_written(m, landing, bank, row), len(candidates), source)
                 candidates.append(delayed(m, _chosen(written, steering), 1, f"forwarded_{port}"))
             if machine.latencies.forwarding > 1:
-                source = Mux(_is_written(m, self.writes, bank, row), len(candidates) + bank, source)
+                source = Mux(_is_written(m, arriving, bank, row), len(candidates) + bank, source)
                 candidates += written
             extra = machine.latencies.read - _RAM_AND_CHOICE
             source = delayed(m, source[: (len(candidates) - 1).bit_length()], 1 + extra, f"source_{port}")
@@ -106,10 +111,12 @@ class RegisterFile(wiring.Component):
 
 
 def _is_written(m: Module, writes: Sequence[data.View], bank: Value, row: Value) -> Value:
-    """Each bank's match is kept, as synthesis would draw them all out into one chain."""
-    matches = Signal(len(writes), attrs={"keep": 1})
-    m.d.comb += matches.eq(Cat(write.enable & (write.row == row) for write in writes))
-    return _chosen(list(matches), bank)
+    parts = [slice(start, start + _COMPARED_BITS) for start in range(0, len(row), _COMPARED_BITS)]
+    agreeing = (cut(m, "agrees", Cat(write.row[part] == row[part] for part in parts)) for write in writes)
+    matches = [
+        cut(m, "matches", write.enable & each.all()) for write, each in zip(writes, agreeing, strict=True)
+    ]
+    return _chosen(matches, bank)
 
 
 def _chosen(candidates: Sequence[Value], index: Value) -> Value:

@@ -10,6 +10,7 @@ from amaranth.lib.wiring import In, Out
 from pairsmith.compiler.program import Exit, Program
 from pairsmith.compiler.schedule import LEAST_WORDS
 from pairsmith.gateware.beat import STATUS_BITS
+from pairsmith.gateware.processor.delay import cut
 from pairsmith.gateware.processor.encoding import Encoding
 
 _MODE = dict.fromkeys(
@@ -91,15 +92,13 @@ class Sequencer(wiring.Component):
                 code.en.eq(mode.now.steps),
                 calls.addr.eq(state.now.next_call),
             ]
-        reading = Signal(attrs={"keep": 1})
         m.d.comb += [
-            reading.eq(self.replying & ~mode.now.resting),
             self.can_load.eq(mode.now.loading & ~mode.now.resting),
             self.issue.eq(mode.now.steps & state.now.issuing),
             self.word.eq(code.data),
             self.bases.eq(state.now.call.bases),
             self.replying.eq(mode.now.replying & self.may_reply),
-            self.reading.eq(reading),
+            self.reading.eq(cut(m, "reads", self.replying & ~mode.now.resting)),
             self.beat.eq(mode.now.beat),
             self.status.eq(state.now.status),
             self.row.eq(state.now.row),
@@ -116,11 +115,10 @@ class Sequencer(wiring.Component):
         now, pace, gap = state.now, state.now.pace, state.now.call.gap
         pause = self._program.machine.beat_ticks > 1
         is_last_beat, following = mode.now.wraps, self.word.next_pace
-        # These are kept, as synthesis would draw all that follows from them out into one chain.
-        starts, wakes = (Signal(name=name, attrs={"keep": 1}) for name in ("starts", "resumes"))
+        starts = cut(m, "starts", self.load & is_last_beat)
+        wakes = cut(m, "resumes", mode.now.running & now.wakes | self.load & is_last_beat)
+        pauses = cut(m, "pauses", pause & (self.load & ~is_last_beat | self.reading & ~self.release))
         m.d.comb += [
-            starts.eq(self.load & is_last_beat),
-            wakes.eq(mode.now.running & now.wakes | starts),
             mode.next.steps.eq(Mux(mode.now.steps, Mux(pace.last, now.goes_on, ~now.waits), wakes)),
             mode.next.turns.eq(
                 Mux(mode.now.steps, ~pace.last & ~now.waits & following.last, pace.last & wakes)
@@ -143,9 +141,7 @@ class Sequencer(wiring.Component):
             ]
         with m.Else():
             m.d.comb += [state.next.wakes.eq(1), state.next.rest.eq(0)]
-            m.d.comb += mode.next.resting.eq(
-                pause & (self.load & ~is_last_beat | self.reading & ~self.release)
-            )
+            m.d.comb += mode.next.resting.eq(pauses)
         with m.If(starts):
             m.d.comb += [mode.next.loading.eq(0), mode.next.running.eq(1)]
         with m.If(mode.now.turns & (now.ends_group | now.ends_request)):
@@ -186,13 +182,13 @@ class Sequencer(wiring.Component):
 
     def _stream(self, m: Module, mode: "_Ring", state: "_Ring") -> None:
         """Count round the beats of a group or of a reply."""
-        beat, releases = mode.now.beat, self.replying & self.release
+        beat = mode.now.beat
         last_but_one = Mux(mode.now.loading, len(self._program.inputs) - 2, len(self._program.outputs) - 2)
+        following = cut(m, "next_beat", Mux(mode.now.wraps, 0, beat + 1)[: len(beat)])
+        will_wrap = cut(m, "will_wrap", beat == last_but_one)
+        releases = cut(m, "releases", self.replying & self.release)
         with m.If(self.load | self.reading):
-            m.d.comb += [
-                mode.next.beat.eq(Mux(mode.now.wraps, 0, beat + 1)),
-                mode.next.wraps.eq(beat == last_but_one),
-            ]
+            m.d.comb += [mode.next.beat.eq(following), mode.next.wraps.eq(will_wrap)]
         with m.If(mode.now.loading):
             m.d.comb += [state.next.last_group.eq(self.load_last), state.next.status.eq(self.load_status)]
         m.d.comb += mode.next.released.eq(releases)
@@ -207,9 +203,8 @@ class Sequencer(wiring.Component):
     def _wipe(self, m: Module, mode: "_Ring", state: "_Ring") -> None:
         """After a reply or a reset, a row a tick. A request takes over at once."""
         wiping, row = mode.now.wiping, state.now.row
-        rows_remain = Signal(attrs={"keep": 1})
+        rows_remain = cut(m, "rows_remain", row != self._program.rows - 1)
         m.d.comb += [
-            rows_remain.eq(row != self._program.rows - 1),
             self.wiping.eq(wiping & ~self.load),
             state.next.row.eq(Mux(wiping, row + 1, self._program.constant_rows)),
             mode.next.wiping.eq(~self.load & Mux(wiping, rows_remain, mode.now.released)),

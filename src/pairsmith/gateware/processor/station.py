@@ -39,12 +39,14 @@ class Station(wiring.Component):
         m.submodules.unit = unit = self._unit
         m.d.comb += [unit.start.eq(self.start), unit.control.eq(self.control)]
         m.d.comb += [inner.eq(outer) for inner, outer in zip(unit.operands, self.operands, strict=True)]
-        waiting = padding(self._machine, self._slot.operation.latency)
-        m.d.comb += [
-            self.done.eq(delayed(m, unit.done, waiting, "done", control=True)),
-            self.result.eq(delayed(m, unit.result, waiting, "result", kept=True)),
-            self.result_row.eq(self._row(m)),
-        ]
+        done, result = unit.done, unit.result
+        if waiting := padding(self._machine, self._slot.operation.latency):
+            done = delayed(m, done, waiting - 1, "done", control=True)
+            result = delayed(m, result, waiting - 1, "result", kept=True)
+            # A result that a reset has cancelled must not come out of the delay line.
+            result = delayed(m, Mux(done, result, 0), 1, "given", kept=True)
+            done = delayed(m, done, 1, "giving", control=True)
+        m.d.comb += [self.done.eq(done), self.result.eq(result), self.result_row.eq(self._row(m))]
         return m
 
     def _overhang(self, slot: Slot) -> int:
