@@ -57,7 +57,8 @@ def test_a_budget_is_not_shown_as_area_and_a_field_needs_no_name(command, tmp_pa
     datasheet = (tmp_path / "datasheet.md").read_text()
     for text in (out, datasheet):
         (line,) = (line for line in text.splitlines() if "dsps=9" in line and "--set" not in line)
-        assert "not the area used" in line
+        assert "budget" in line.lower()
+        assert "Estimated" in text
     assert "field field" not in datasheet
 
 

@@ -87,7 +87,8 @@ def test_report_refuses_before_it_synthesises(command, curve_file, tmp_path):
     pairsmith.multiplier(curve_file("eta2-7a"), tmp_path, hdl="vhdl")
     assert "--hdl verilog" in command("report", tmp_path).refusal()
     assert "did you mean 'xc4v'" in command("report", tmp_path, "--family", "xc4").refusal()
-    assert "unknown part" in command("report", tmp_path, "--route", "xc7a35t").refusal()
+    assert "unknown part" in command("report", tmp_path, "--route", "xc9").refusal()
+    assert "no open router" in command("report", tmp_path, "--route", "xc7a35t").refusal()
     assert "does not go with" in command("report", tmp_path, "--route", "85k", "--family", "xc7").refusal()
 
 

@@ -141,7 +141,7 @@ def test_reported_settings_give_the_same_core(curve_file):
     curve = load_curve(curve_file("eta3-7m"))
     first = design(curve)
     again = design(curve, **first.settings)
-    assert (again.settings, again.latency, again.area) == (first.settings, first.latency, first.area)
+    assert (again.settings, again.latency, again.estimate) == (first.settings, first.latency, first.estimate)
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def test_a_refusal_names_everything_that_is_short(curve_file):
         ("bls12-377", {}, "beta = -1"),
         ("bn254", {"operands": 2}, "operands=3"),
         ("bn254", {"interval": 2}, "needs interval=1"),
-        ("bn254", {}, "--set dsps=369"),
+        ("bn254", {}, "--set dsps=363"),
     ],
 )
 def test_words_in_fp2_are_refused_with_what_they_need(name, settings, cause):

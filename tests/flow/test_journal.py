@@ -6,7 +6,7 @@ import pytest
 
 from pairsmith.errors import InputError
 from pairsmith.flow.journal import Journal, open_executor
-from pairsmith.flow.pareto import Point, front, most_promising
+from pairsmith.flow.pareto import Budget, Point, front, most_promising
 from pairsmith.flow.tools import find_tool
 
 
@@ -56,16 +56,18 @@ def test_a_broken_tool_ends_the_sweep(tmp_path):
 def test_points_rank_by_front_then_by_what_was_asked():
     figures = {"fast": (10, 900, 8), "lean": (40, 100, 8), "beaten": (50, 200, 8), "no dsp": (90, 300, 0)}
     points = [
-        Point(arch=name, settings="", command="", interval=interval, luts=luts, dsps=dsps)
+        Point(arch=name, settings="", command="", interval=interval, period_ps=1, luts=luts, dsps=dsps)
         for name, (interval, luts, dsps) in figures.items()
     ]
-    points.append(Point(arch="failed", settings="", command="", interval=1, luts=1, dsps=0, error="no"))
+    points.append(
+        Point(arch="failed", settings="", command="", interval=1, period_ps=1, luts=1, dsps=0, error="no")
+    )
 
     def names(chosen):
         return [point.arch for point in chosen]
 
     assert names(front(points)) == ["fast", "lean", "no dsp"]
-    assert names(most_promising(points, None, None)) == ["lean", "fast", "no dsp", "beaten"]
-    assert names(most_promising(points, 800, None)) == ["fast", "lean", "no dsp", "beaten"]
-    assert names(most_promising(points, 500, None)) == ["lean", "no dsp", "beaten"]
-    assert names(most_promising(points, None, 0)) == ["no dsp"]
+    assert names(most_promising(points, Budget(None, None))) == ["lean", "fast", "no dsp", "beaten"]
+    assert names(most_promising(points, Budget(800, None))) == ["fast", "lean", "no dsp", "beaten"]
+    assert names(most_promising(points, Budget(500, None))) == ["lean", "no dsp", "beaten"]
+    assert names(most_promising(points, Budget(None, 0))) == ["no dsp"]

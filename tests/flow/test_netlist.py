@@ -1,8 +1,9 @@
 import pytest
 
 from pairsmith.errors import Fault, InputError
-from pairsmith.flow.netlist import Usage, analyse
-from pairsmith.flow.routing import check_fit, parse_part
+from pairsmith.flow.netlist import Netlist, Usage, analyse
+from pairsmith.flow.routing import check_fit, graded, parse_part
+from pairsmith.flow.timing import estimate_timing
 
 
 def cell(kind, inputs, outputs, file="top.v", **parameters):
@@ -16,19 +17,20 @@ def cell(kind, inputs, outputs, file="top.v", **parameters):
     }
 
 
-def module(*cells, wires=()):
-    return {
+def netlist(*cells, wires=(), family="xc7"):
+    module = {
         "ports": {"a": {"bits": [2]}, "product": {"bits": [9]}},
         "cells": {f"$cell{index}": each for index, each in enumerate(cells)},
         "netnames": {
             name: {"bits": [net], "attributes": {"src": f"{file}:3.1"}} for name, net, file in wires
         },
     }
+    return Netlist(module, family)
 
 
 def test_logic_counts_towards_the_register_that_it_feeds():
     found = analyse(
-        module(
+        netlist(
             cell("FDRE", {"D": [2]}, {"Q": [3]}, "left.v"),
             cell("LUT2", {"I0": [3], "I1": ["0"]}, {"O": [4]}),
             cell("MUXF7", {"I0": [4], "I1": [2], "S": [2]}, {"O": [5]}),
@@ -41,8 +43,7 @@ def test_logic_counts_towards_the_register_that_it_feeds():
                 ("left.held", 3, "left.v"),
                 ("right.sum", 7, "right.v"),
             ],
-        ),
-        "xc7",
+        )
     )
     assert (found.luts, found.ffs, found.depth) == (3, 2, 2.5)
     assert (found.path_start, found.path_end) == ("left.held", "right.sum")
@@ -68,7 +69,9 @@ def test_logic_counts_towards_the_register_that_it_feeds():
 )
 def test_a_path_crosses_a_primitive_only_where_it_can(middle, family, luts, depth):
     found = analyse(
-        module(cell("INV", {"I": [2]}, {"O": [3]}), middle, cell("INV", {"I": [4]}, {"O": [9]})), family
+        netlist(
+            cell("INV", {"I": [2]}, {"O": [3]}), middle, cell("INV", {"I": [4]}, {"O": [9]}), family=family
+        )
     )
     assert (found.luts, found.depth) == (luts, depth)
 
@@ -79,14 +82,29 @@ def test_a_path_crosses_a_primitive_only_where_it_can(middle, family, luts, dept
 )
 def test_latches_and_loops_are_faults(wrong, cause):
     with pytest.raises(Fault, match=cause):
-        analyse(module(wrong), "xc7")
+        analyse(netlist(wrong))
+
+
+@pytest.mark.parametrize(
+    ("pin", "readers", "period"),
+    [
+        ("D", 1, 456 + 600 + 124 + 60),
+        ("R", 1, 456 + 600 + 124 + 600 + 430),
+        ("D", 100, 456 + 1500 + 124 + 60),
+    ],
+)
+def test_a_period_counts_fan_out_and_the_pin_that_a_path_ends_on(pin, readers, period):
+    luts = [cell("LUT1", {"I0": [3]}, {"O": [10 + index]}) for index in range(readers)]
+    ends = cell("FDRE", {"D": [2]}, {"Q": [3]}), cell("FDRE", {pin: [10]}, {"Q": [9]})
+    timing = estimate_timing(netlist(*ends, *luts, wires=[("source", 3, "top.v")]))
+    assert (timing.period_ps, timing.slowest[0].start) == (period, "source")
 
 
 def test_parts_are_read_as_people_name_them():
-    assert {str(parse_part(text)) for text in ("85k", "ECP5-85F", "lfe5u-85f", "LFE5U-85F-6BG381C")} == {
+    assert {graded(parse_part(text)) for text in ("85k", "ECP5-85F", "lfe5u-85f", "LFE5U-85F-6BG381C")} == {
         "LFE5U-85F-6"
     }
-    assert str(parse_part("LFE5U-25F-8")) == "LFE5U-25F-8"
+    assert graded(parse_part("LFE5U-25F-8")) == "LFE5U-25F-8"
     with pytest.raises(InputError, match="choose from LFE5U-25F"):
         parse_part("xc7a35t")
 

@@ -13,7 +13,14 @@ CURVES = [f"eta3-{m}" for m in (97, 167, 193, 239, 313)] + [
 
 def point(curve, luts, interval, arch="karatsuba"):
     return Point(
-        curve=curve, arch=arch, settings="", command="", luts=luts, interval=interval, area="estimated"
+        curve=curve,
+        arch=arch,
+        settings="",
+        command="",
+        luts=luts,
+        interval=interval,
+        period_ps=10**6,
+        area="estimated",
     )
 
 
@@ -50,15 +57,15 @@ def subjects():
 def test_no_two_series_look_alike():
     (legend,) = plots.pareto_plot(subjects(), "", "xc4v").legends
     looks = [(line.get_color(), line.get_marker()) for line in legend.legend_handles]
-    assert len(set(looks)) == len(looks) == 2 * len(CURVES) + 1 + 3
+    assert len(set(looks)) == len(looks) == 2 * len(CURVES) + 1 + 1
 
 
 def test_the_comparison_joins_the_least_products_beside_the_paper():
-    cycles, products = plots.fields_plot(subjects(), "", "xc4v", "bits").axes
+    times, products = plots.fields_plot(subjects(), "", "xc4v", "bits").axes
     degrees = [97, 167, 193, 239, 313]
 
     def lines(axes):
         return [list(line.get_ydata()) for line in axes.lines if list(line.get_xdata()) == degrees]
 
-    assert lines(cycles) == [degrees, [999] * 5, [850, 1445, 1666, 2057, 2686]]
+    assert lines(times) == [degrees, [999] * 5, [850 / 192, 1445 / 175, 1666 / 179, 2057 / 179, 2686 / 159]]
     assert lines(products)[0] == [10 * m for m in degrees]

@@ -121,7 +121,7 @@ def test_an_edit_to_a_released_folder_is_kept(command, released, monkeypatch):
     manifest = pairsmith.read_manifest(folder)
     (folder / manifest.files[0]).write_text("mine")
     (notice,) = run_recorded(command, manifest.command, folder)
-    assert notice.endswith(f": {manifest.files[0]} as {manifest.files[0]}.edited-1")
+    assert notice.endswith(f" {manifest.files[0]} as {manifest.files[0]}.edited-1")
     assert (folder / f"{manifest.files[0]}.edited-1").read_text() == "mine"
 
 

@@ -9,7 +9,7 @@ from pairsmith.cli.output import print_json, print_table
 
 
 def list_all(as_json: JsonOption = False) -> None:
-    """Show the curves, the architectures and their --set keys, and the FPGA parts."""
+    """Show the curves, architectures, --set keys and FPGA parts."""
     catalogue = pairsmith.catalogue()
     if as_json:
         print_json(catalogue.model_dump(mode="json"))

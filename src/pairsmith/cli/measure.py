@@ -20,7 +20,7 @@ def report(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Synthesise: area by unit, the clock and the time, and the slowest paths."""
+    """Synthesise: area by unit, the clock, and the slowest paths."""
     with progress_bar() as progress:
         found = pairsmith.report(folder, family=family, route=route, progress=progress)
     if as_json:

@@ -63,7 +63,7 @@ def prime_core(
         latency=processor.latency + Framing.LATENCY,
         interval=processor.interval,
         settings={key: str(value) for key, value in settings.items()},
-        busy=program.busy,
+        busy=processor.busy,
         gt_power=gt_power(curve, options.exact),
         estimate=Estimate(
             design.area(program),

@@ -38,7 +38,8 @@ class Space:
     """Pairs of `lanes` and `operands`, narrowest first."""
     forwarding: Sequence[int]
     contexts: Sequence[int]
-    least_interval: int
+    interval: int | None
+    """If given, the search takes the first from there up that fits."""
     clocks: Sequence[Clock]
     """Fastest first."""
 
@@ -47,6 +48,10 @@ class Space:
         return [
             (lanes, operands) for lanes, operands in self.widths if operands == 3 or terms != quadratic.TERMS
         ]
+
+    @property
+    def least_interval(self) -> int:
+        return self.interval or 1
 
     def intervals(self, contexts: int) -> range:
         """Contexts can share only a multiplier that takes a product on every cycle."""
@@ -139,10 +144,11 @@ class Search:
             if not self._can_win(self._floor(terms, contexts, interval, clock)):
                 break
             for plan in self._multipliers(self.budget.dsps, terms, clock, [interval] * (interval in allowed)):
-                self._try_multiplier(plan, contexts)
+                if self._try_multiplier(plan, contexts) and self.space.interval:
+                    return
 
-    def _try_multiplier(self, plan: AnyMultiplierPlan, contexts: int) -> None:
-        """Widen the machine, and then forward its results, for as long as each step is worth it."""
+    def _try_multiplier(self, plan: AnyMultiplierPlan, contexts: int) -> bool:
+        """Widen the machine, and then forward its results, while each step is worth it. Say if any fits."""
         least, *more = self._forwarding(contexts)
         costs: dict[tuple[int, int], float] = {}
         for width in self.space.widths_for(plan.terms):
@@ -156,6 +162,7 @@ class Search:
                 if (found := self._try(plan, design, cost * FORWARDING_WORTHWHILE**3)) is None:
                     break
                 cost = found
+        return bool(costs)
 
     def _try(self, plan: AnyMultiplierPlan, design: Design, most: float) -> float | None:
         """A design's cost, if it fits and costs no more than `most`."""

@@ -55,7 +55,7 @@ def pareto_plot(subjects: Sequence[Subject], title: str, family: str) -> "Figure
                 **line,
             )
 
-    peers = [peer for subject in subjects for peer in subject.peers]
+    peers = [peer for subject in subjects for peer in subject.peers if peer.microseconds]
     labels = list(dict.fromkeys(map(_peer_label, peers)))
     for peer in peers:
         index = labels.index(_peer_label(peer))

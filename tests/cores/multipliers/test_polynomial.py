@@ -2,6 +2,7 @@ import pytest
 
 import pairsmith
 from pairsmith.cores.multipliers.polynomial import ARCHITECTURES, plan_karatsuba
+from pairsmith.cores.target import Target
 from pairsmith.curves import field_from_keys, load_field
 from pairsmith.errors import InputError
 
@@ -52,13 +53,16 @@ def test_registers_stand_where_they_are_put():
 )
 def test_refusals(architecture, field, settings, cause):
     with pytest.raises(InputError, match=cause):
-        architecture.design(load_field(field) if isinstance(field, str) else field, settings)
+        architecture.design(load_field(field) if isinstance(field, str) else field, Target(settings=settings))
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_every_candidate_can_be_designed(architecture):
     field = field_from_keys({"characteristic": 2, "polynomial": "x^31 + x^3 + 1"})
-    areas = {architecture.design(field, point).area.luts for point in architecture.candidates(field)}
+    areas = {
+        architecture.design(field, Target(settings=point)).estimate.area.luts
+        for point in architecture.candidates(field)
+    }
     assert len(areas) > 3
 
 

@@ -52,8 +52,7 @@ def _design(curve: Curve, options: Options) -> Core:
     interval = max(miller.interval, exponent.interval)
     busy = {"miller_multiplier": layout.products * layout.iterations / interval}
     busy |= {
-        f"exponent_{unit}": share * exponent.interval / interval
-        for unit, share in exponent.program.busy.items()
+        f"exponent_{unit}": share * exponent.interval / interval for unit, share in exponent.busy.items()
     }
     return Core(
         top=top,

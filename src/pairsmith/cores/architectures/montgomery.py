@@ -52,7 +52,7 @@ def _space(curve: PrimeCurve, options: Options, contexts: tuple[int, ...]) -> Sp
         terms=allowed("terms", 1, quadratic.TERMS, (quadratic.TERMS, 2, 1)),
         widths=widths if {"lanes", "operands"} & settings.keys() else _WIDTHS,
         contexts=allowed("contexts", 1, 8, contexts),
-        least_interval=integer(settings, "interval", 1, 1, 1000),
+        interval=integer(settings, "interval", None, 1, 1000),
         forwarding=forwardings(settings),
         clocks=list(options.clocks()),
     )

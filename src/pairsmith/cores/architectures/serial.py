@@ -29,7 +29,7 @@ def _design(curve: Curve, options: Options) -> Core:
         latency=processor.latency + top.LATENCY,
         interval=processor.interval,
         settings={"digit": str(digit)},
-        busy=processor.program.busy,
+        busy=processor.busy,
         estimate=estimate(options, area + framing, 4, in_core=True),
         activity=partial(activity, processor.program),
     )

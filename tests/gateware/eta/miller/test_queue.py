@@ -14,9 +14,10 @@ def test_a_queue_keeps_order_and_fills_to_its_depth():
             sim.set(queue.input.valid, offered := dice.random() < 0.7)
             sim.set(queue.input.payload, sent)
             sim.set(queue.output.ready, wanted := dice.random() < 0.5)
-            *_, room, valid, word = await sim.tick().sample(
-                queue.input.ready, queue.output.valid, queue.output.payload
+            *_, holds_any, room, valid, word = await sim.tick().sample(
+                queue.holds_any, queue.input.ready, queue.output.valid, queue.output.payload
             )
+            assert holds_any == (sent > len(received))
             assert room == (sent - len(received) < 4)
             sent += offered and room
             received += [word] * (wanted and valid)

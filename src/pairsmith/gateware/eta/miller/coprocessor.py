@@ -57,7 +57,7 @@ class MillerCoprocessor(wiring.Component):
         m.submodules.statuses = statuses = ShiftQueue(STATUS_BITS, IN_FLIGHT)
         launch = Signal(attrs={"keep": 1})
         waiting = self._inbox(m, launch, statuses.input.payload)
-        is_looping, last = self._sequence(m, launch, is_busy=statuses.output.valid)
+        is_looping, last = self._sequence(m, launch, is_busy=statuses.holds_any)
         may_start = Signal()
         m.d.sync += may_start.eq(statuses.input.ready & ~is_looping & ~launch)
         m.d.comb += [

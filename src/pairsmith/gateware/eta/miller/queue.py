@@ -15,7 +15,7 @@ class ShiftQueue(wiring.Component):
     def __init__(self, bits: int, depth: int) -> None:
         self._depth = depth
         words = stream.Signature(bits)
-        super().__init__({"input": In(words), "output": Out(words)})
+        super().__init__({"input": In(words), "output": Out(words), "holds_any": Out(1)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -38,5 +38,6 @@ class ShiftQueue(wiring.Component):
             self.input.ready.eq(moves[0]),
             self.output.valid.eq(full[-1]),
             self.output.payload.eq(word),
+            self.holds_any.eq(full.any()),
         ]
         return m
