@@ -76,41 +76,44 @@ class Sums:
             smaller, larger = (a.shift_left(scale.bit_length() - 1)[:bits] for scale in SCALES)
             return Mux(scaled, Mux(odd, larger, smaller), a ^ odd.replicate(bits))
 
-        def mask(name: str, multiples: Sequence[int], top: int) -> Net:
-            """It negates its operand, or else is what REDUCE adds in that operand's place."""
+        def table(name: str, multiples: Sequence[int], top: int, *choice: Net) -> Net:
+            """What REDUCE adds. With a `choice` of flags: that if the first is high, or else the second."""
             columns = [tuple(-multiple >> bit & 1 for multiple in multiples) for bit in range(bits)]
             distinct = Counter(columns)
             rows = [sum(bit << place for place, bit in enumerate(row)) for row in zip(*distinct, strict=True)]
 
-            def logic(index: Value, reducing: Value, negated: Value) -> Value:
-                entries = Array(Const(row, len(distinct)) for row in rows)
-                return Mux(reducing, entries[index], negated.replicate(len(distinct)))
+            def logic(index: Value, *choice: Value) -> Value:
+                entry = Value.cast(Array(Const(row, len(distinct)) for row in rows)[index])
+                return Mux(choice[0], entry, choice[1].replicate(len(distinct))) if choice else entry
 
-            inputs = (
-                a.above(top - TABLE_BITS).below(TABLE_BITS),
-                flags[f"{name}_table"],
-                flags[f"{name}_negated"],
-            )
-            table = stage.logic(f"{name}_mask", logic, inputs, Span.of_bits(len(distinct)), TABLE_BITS + 2)
-            table.load(max(distinct.values()))
-            table.runs[0].cell.kept = True
-            places = {column: table.bit(place) for place, column in enumerate(distinct)}
+            inputs = a.above(top - TABLE_BITS).below(TABLE_BITS), *choice
+            entry = stage.logic(name, logic, inputs, Span.of_bits(len(distinct)), TABLE_BITS + len(choice))
+            entry.load(max(distinct.values()))
+            entry.runs[0].cell.kept = True
+            places = {column: entry.bit(place) for place, column in enumerate(distinct)}
             return side_by_side(places[column].shifted(bit) for bit, column in enumerate(columns))
 
         def second(b: Value, doubled: Value, used: Value, mask: Value) -> Value:
             return Mux(doubled, b.shift_left(1)[:bits], b) & used.replicate(bits) ^ mask
 
-        def third(c: Value, used: Value, mask: Value) -> Value:
-            return c & used.replicate(bits) ^ mask
+        def third(c: Value, used: Value, negated: Value, reducing: Value, entry: Value) -> Value:
+            return Mux(reducing, entry, c & used.replicate(bits) ^ negated.replicate(bits))
 
-        b_mask, c_mask = mask("b", coarse, bits), mask("c", fine, bits - TABLE_BITS)
+        b_mask = table("b_mask", coarse, bits, flags["b_table"], flags["b_negated"])
+        c_table = partial(table, "c_mask", fine, bits - TABLE_BITS)
         rows = [
             stage.logic("a_scaled", first, (a, odd, scaled), word, pins=5),
             stage.logic("b_scaled", second, (b, flags["b_doubled"], flags["b_used"], b_mask), word, pins=5),
-            stage.logic("c_signed", third, (*c, flags["c_used"], c_mask), word)
-            if c
-            else stage.copy("c_mask", c_mask, loads=3),
         ]
+        if c and stage.clock.family.lut_inputs > 4:
+            # With the flags in each bit's own LUT, synthesis has no table to draw out into a chain.
+            choice = flags["c_used"], flags["c_negated"], flags["c_table"]
+            rows.append(stage.logic("c_signed", third, (*c, *choice, c_table()), word))
+        elif c:
+            mask = c_table(flags["c_table"], flags["c_negated"])
+            rows.append(stage.logic("c_signed", _masked, (*c, flags["c_used"], mask), word))
+        else:
+            rows.append(stage.copy("c_mask", c_table(flags["c_table"], flags["c_negated"]), loads=3))
         carry = stage.logic(
             "carry", lambda b, odd, scaled: b | odd & ~scaled, (flags["b_negated"], odd, scaled), FLAG
         )
@@ -152,6 +155,10 @@ class Sums:
         least = min(max(low, top << step) - self._multiple(top) for top in tops)
         most = max(min(high, (top + 1 << step) - 1) - self._multiple(top) for top in tops)
         return ((least, most),)
+
+
+def _masked(word: Value, used: Value, mask: Value) -> Value:
+    return word & used.replicate(len(word)) ^ mask
 
 
 @cache

@@ -31,7 +31,7 @@ class Encoding:
             for number, lane in enumerate(program.machine.lanes)
         }
         self.pace = data.StructLayout(
-            {"wait": _bits(word.wait for word in program.words), "last": 1, "last_but_one": 1}
+            {"wait": _bits(word.wait for word in program.words), "waits": 1, "last": 1, "last_but_one": 1}
         )
         # A block RAM answers too late to steer its own next read, so each word has the pace of the next.
         self.word = data.StructLayout({**lanes, "next_pace": self.pace})
@@ -54,7 +54,8 @@ class Encoding:
             for number, issue in enumerate(word.issues):
                 fields.append((issue.opcode, _bits([len(self._program.opcodes[number])])))
                 fields += [(self._register(r), self._register_bits) for r in (*issue.reads, issue.write)]
-            fields += [(following.wait, self.pace["wait"].width), (following.last, 1), (beyond.last, 1)]
+            pace = following.wait, following.wait > 0, following.last, beyond.last
+            fields += zip(pace, (field.width for _, field in self.pace), strict=True)
             packed.append(_packed(fields))
         return packed
 

@@ -71,7 +71,6 @@ class Sequencer(wiring.Component):
                     "wakes",
                     "issuing",
                     "last_group",
-                    "waits",
                     "has_gap",
                     "goes_on",
                     "ends_group",
@@ -116,22 +115,23 @@ class Sequencer(wiring.Component):
         pause = self._program.machine.beat_ticks > 1
         is_last_beat, following = mode.now.wraps, self.word.next_pace
         starts = cut(m, "starts", self.load & is_last_beat)
-        wakes = cut(m, "resumes", mode.now.running & now.wakes | self.load & is_last_beat)
+        # The ROM's word and `starts` come late, so each meets all the rest in one LUT.
+        resumes = ~mode.now.steps & mode.now.running & now.wakes
+        continues = cut(m, "continues", mode.now.steps & Mux(pace.last, now.goes_on, ~pace.waits) | resumes)
+        hurries = cut(m, "hurries", mode.now.steps & ~pace.last & ~pace.waits)
+        resumes_last = cut(m, "resumes_last", resumes & pace.last)
         pauses = cut(m, "pauses", pause & (self.load & ~is_last_beat | self.reading & ~self.release))
         m.d.comb += [
-            mode.next.steps.eq(Mux(mode.now.steps, Mux(pace.last, now.goes_on, ~now.waits), wakes)),
-            mode.next.turns.eq(
-                Mux(mode.now.steps, ~pace.last & ~now.waits & following.last, pace.last & wakes)
-            ),
+            mode.next.steps.eq(continues | starts),
+            mode.next.turns.eq(hurries & following.last | resumes_last | starts),
             state.next.has_gap.eq(gap.any()),
             state.next.goes_on.eq(~gap.any() & ~self._ends_group(now) & (now.call.exit != Exit.REPLY)),
         ]
         with m.If(mode.now.steps):
             m.d.comb += [
                 state.next.rest.eq(Mux(pace.last, gap, pace.wait)),
-                mode.next.resting.eq(Mux(pace.last, now.has_gap, now.waits)),
+                mode.next.resting.eq(Mux(pace.last, now.has_gap, pace.waits)),
             ]
-            m.d.comb += state.next.waits.eq(~pace.last & following.wait.any())
             m.d.comb += state.next.wakes.eq(Mux(pace.last, gap == 1, pace.wait == 1))
         with m.Elif(mode.now.resting):
             m.d.comb += [

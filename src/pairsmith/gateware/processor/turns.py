@@ -4,6 +4,8 @@ from amaranth import Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from pairsmith.gateware.processor.delay import cut
+
 
 class Turns(wiring.Component):
     """Contexts take requests in a fixed rotation, so replies stay in order.
@@ -34,20 +36,24 @@ class Turns(wiring.Component):
         replier = Signal.like(self.context)
         loading = Signal()
         requests = Signal(range(self._contexts + 1))
-        m.d.comb += [self.may_load.eq(loader == self.context), self.may_reply.eq(replier == self.context)]
+        # When all are idle, any will do: a lone request then never waits, and its latency is fixed.
+        is_idle = cut(m, "is_empty", (requests == 0) & ~loading) & ~self.load
+        for name, turn, ends, may in (
+            ("loader", loader, self.loaded, self.may_load),
+            ("replier", replier, self.released, self.may_reply),
+        ):
+            has_turn = Signal(name=f"{name}_has_turn", init=1)
+            is_next = cut(m, f"{name}_is_next", turn == self._after(self.context))
+            m.d.comb += may.eq(has_turn)
+            m.d.sync += has_turn.eq(ends | is_idle | is_next)
+            with m.If(ends | is_idle):
+                m.d.sync += turn.eq(self._after(self.context))
         m.d.sync += [
             self.context.eq(self._after(self.context)),
             requests.eq(requests + self.loaded - self.released),
         ]
         with m.If(self.load):
             m.d.sync += loading.eq(~self.loaded)
-        with m.If(self.loaded):
-            m.d.sync += loader.eq(self._after(loader))
-        with m.If(self.released):
-            m.d.sync += replier.eq(self._after(replier))
-        # When all are idle, any will do: a lone request then never waits, and its latency is fixed.
-        with m.If((requests == 0) & ~loading & ~self.load):
-            m.d.sync += [loader.eq(self._after(self.context)), replier.eq(self._after(self.context))]
         return m
 
     def _after(self, context: Value) -> Value:
