@@ -31,9 +31,11 @@ class ShiftQueue(wiring.Component):
             register = Signal(len(word), name=f"word{place}", reset_less=True)
             with m.If(enables[place]):
                 m.d.sync += register.eq(word)
-            m.d.sync += [flags[place].eq(~next_full[place:].all()) for flags in (moves, enables)]
             word = register
-        m.d.sync += full.eq(next_full)
+        # A place is stuck if all from it on are full. A carry chain finds those sooner than a chain of LUTs.
+        from_the_end = next_full[::-1]
+        stuck = (from_the_end + 1 ^ from_the_end)[1:][::-1]
+        m.d.sync += [full.eq(next_full), moves.eq(~stuck), enables.eq(~stuck)]
         m.d.comb += [
             self.input.ready.eq(moves[0]),
             self.output.valid.eq(full[-1]),
