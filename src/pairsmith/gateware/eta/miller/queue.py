@@ -1,8 +1,10 @@
 """A queue that needs no multiplexer."""
 
-from amaranth import Cat, Module, Mux, Signal
+from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
+
+_LUT_INPUTS = 4
 
 
 class ShiftQueue(wiring.Component):
@@ -32,9 +34,7 @@ class ShiftQueue(wiring.Component):
             with m.If(enables[place]):
                 m.d.sync += register.eq(word)
             word = register
-        # A place is stuck if all from it on are full. A carry chain finds those sooner than a chain of LUTs.
-        from_the_end = next_full[::-1]
-        stuck = (from_the_end + 1 ^ from_the_end)[1:][::-1]
+        stuck = _all_from_each(next_full)
         m.d.sync += [full.eq(next_full), moves.eq(~stuck), enables.eq(~stuck)]
         m.d.comb += [
             self.input.ready.eq(moves[0]),
@@ -43,3 +43,11 @@ class ShiftQueue(wiring.Component):
             self.holds_any.eq(full.any()),
         ]
         return m
+
+
+def _all_from_each(flags: Value) -> Value:
+    """For each flag, whether it and all above it are set. Past one LUT, a carry chain is the quicker."""
+    if len(flags) <= _LUT_INPUTS:
+        return Cat(flags[place:].all() for place in range(len(flags)))
+    from_the_top = flags[::-1]
+    return (from_the_top + 1 ^ from_the_top)[1:][::-1]
