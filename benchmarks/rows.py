@@ -88,7 +88,7 @@ ROWS = (
     *(FAN_R_ATE, FAN_ATE, _faster(FAN_R_ATE, headline=True), _faster(FAN_ATE)),
     *(MIPMM, _MIPMM_SERIAL, _faster(MIPMM), _faster(_MIPMM_SERIAL)),
     Row("bn254", "small", peer=peers.BAHADORI),
-    Row("bn254", "medium", peer=peers.FINESSE, headline=True),
+    Row("bn254", "medium", peer=peers.FINESSE),
     Row("bn254", "medium", device="LFE5U-85F", settings=("lanes=2",)),
     Row("bn254", "large", peer=peers.SAKAMOTO_BN),
     Row("bls12-381", "small", headline=True),

@@ -96,6 +96,6 @@ def test_presets_verify(tmp_path, field, arch):
     "settings", [{}, {"splits": "2,2,2,2", "stages": "4"}, {"splits": "2i,2i,2,3"}, {"form": "toeplitz"}]
 )
 def test_the_cost_model_is_near_synthesis(tmp_path, settings):
-    estimate = KARATSUBA.design(load_field("eta2-239"), settings).area.luts
+    estimate = KARATSUBA.design(load_field("eta2-239"), Target(settings=settings)).estimate.area.luts
     pairsmith.multiplier("eta2-239", tmp_path, arch="karatsuba", settings=settings)
     assert estimate == pytest.approx(pairsmith.report(tmp_path, family="xc4v").luts, rel=0.2)

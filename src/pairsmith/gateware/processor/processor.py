@@ -42,9 +42,8 @@ class Processor(wiring.Component):
         contexts, replying = machine.contexts, reply_cycles(machine)
         self.latency = (program.ticks() - 1) * contexts + replying + 1
         self.interval = program.ticks() + machine.ticks(replying)
-        self.busy = {
-            unit: round(share * program.ticks() / self.interval, 3) for unit, share in program.busy.items()
-        }
+        running = sum(call.ticks for call in program.calls) / self.interval
+        self.busy = {unit: round(share * running, 3) for unit, share in program.busy.items()}
         self.wipe_cycles = self._wipe_cycles() if wipes else None
         super().__init__({"input": In(beat_stream(data_bits)), "output": Out(beat_stream(data_bits))})
 
