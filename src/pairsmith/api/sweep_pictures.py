@@ -43,8 +43,6 @@ def _drawn(subject: Subject, points: Sequence[Point], with_peers_luts: bool) -> 
     others = []
     if not isinstance(subject, curves.Field):
         degree *= subject.embedding_degree
-        others = [
-            peer if with_peers_luts else replace(peer, luts=None) for peer in peers(subject) if peer.mhz
-        ]
+        others = [peer if with_peers_luts else replace(peer, luts=None) for peer in peers(subject)]
     own = [point for point in points if point.curve == subject.name]
     return plots.Subject(subject.name, kind, int(field.characteristic**degree - 1).bit_length(), own, others)

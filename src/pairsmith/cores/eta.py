@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pairsmith.compiler import compile_task
-from pairsmith.compiler.machine import Lane, Latencies, Machine
+from pairsmith.compiler.machine import Lane, Machine
 from pairsmith.cores.multipliers.polynomial import MAX_LEAF
 from pairsmith.cores.settings import integer
 from pairsmith.curves import Curve, SupersingularCurve
@@ -24,7 +24,6 @@ class SerialProcessor(NamedTuple):
     gateware: Processor
     digit: int
     area: Area
-    forwarding: int
 
 
 def objection(curve: Curve) -> str | None:
@@ -58,14 +57,11 @@ def serial_processor(
     digit: int,
     linear: Sequence[LinearUnit],
     depth: int,
-    forwarding: int = 0,
 ) -> SerialProcessor:
     """A digit-serial multiplier and the linear units, which take turns at one register file's ports."""
     units: list[SerialMultiplier | LinearUnit] = [SerialMultiplier(curve.field, digit, depth), *linear]
     lane = Lane(tuple(unit.description for unit in units))
-    program = compile_task(
-        task, Machine(number_format(curve.field), (lane,), latencies=Latencies(forwarding=forwarding))
-    )
+    program = compile_task(task, Machine(number_format(curve.field), (lane,)))
     area = processor_logic(program.machine, LUT_INPUTS) + processor_memory(program, XC7)
     area += Area(sum(unit.luts for unit in units), sum(unit.flip_flops for unit in units))
-    return SerialProcessor(Processor(program, [units], form_of(curve).data_bits), digit, area, forwarding)
+    return SerialProcessor(Processor(program, [units], form_of(curve).data_bits), digit, area)

@@ -27,7 +27,11 @@ class Subject(NamedTuple):
     """Of the field that its results lie in."""
     points: Sequence[Point]
     peers: Sequence[Peer]
-    """Those with a published clock."""
+
+    @property
+    def clocked_peers(self) -> list[Peer]:
+        """One without a published clock has no time to draw."""
+        return [peer for peer in self.peers if peer.mhz]
 
     @property
     def shown(self) -> list[Point]:
@@ -55,7 +59,7 @@ def pareto_plot(subjects: Sequence[Subject], title: str, family: str) -> "Figure
                 **line,
             )
 
-    peers = [peer for subject in subjects for peer in subject.peers if peer.microseconds]
+    peers = [peer for subject in subjects for peer in subject.clocked_peers]
     labels = list(dict.fromkeys(map(_peer_label, peers)))
     for peer in peers:
         index = labels.index(_peer_label(peer))
@@ -91,7 +95,7 @@ def fields_plot(subjects: Sequence[Subject], title: str, family: str, x_label: s
             ours[f"{subject.kind}, {arch}"].append(
                 _Mark(subject.bits, (best.interval_us, best.area_time), _fill(best))
             )
-        for peer in subject.peers:
+        for peer in subject.clocked_peers:
             values = peer.microseconds, peer.luts and peer.microseconds and peer.luts * peer.microseconds
             theirs[f"{subject.kind}, {peer.name}"].append(_Mark(subject.bits, values))
     lines = ours | {label: marks for label, marks in theirs.items() if len(marks) > 1}

@@ -43,7 +43,7 @@ def _design(curve: Curve, options: Options) -> Core:
     miller = MillerCoprocessor(field, layout, multiplier, data_bits)
     checked = options.checks == "curve"
     task_with = partial(exponent_task, curve, loop, miller.order, checked=checked)
-    (exponent, _, exponent_area, _), exponent_settings = exponent_plan.build(task_with, miller.interval)
+    (exponent, _, exponent_area), exponent_settings = exponent_plan.build(task_with, miller.interval)
     first = Echo(miller, curve.request_beats, field.element_bits) if checked else miller
     top, framing = eta.framed(curve, {"miller": first, "exponent": exponent}, checked)
 

@@ -14,6 +14,8 @@ from pairsmith.gateware.eta.polynomial import LinearUnit
 
 DEFAULT_DIGITS = {2: 8, 3: 4}
 """By characteristic: about where the multiplier grows as large as the rest of the core."""
+STEP_DEPTH = 4
+"""The LUT levels in a stage of the multiplier."""
 
 
 def _design(curve: Curve, options: Options) -> Core:
@@ -21,7 +23,7 @@ def _design(curve: Curve, options: Options) -> Core:
     digit = eta.digit_setting(curve, options.settings) or min(DEFAULT_DIGITS[curve.characteristic], curve.m)
     checked = options.checks == "curve"
     task = pairing_task(curve, options.pairing, checked)
-    processor, _, area, _ = eta.serial_processor(curve, task, digit, [LinearUnit(curve.field)], 4)
+    processor, _, area = eta.serial_processor(curve, task, digit, [LinearUnit(curve.field)], STEP_DEPTH)
     top, framing = eta.framed(curve, {"processor": processor}, checked)
     return Core(
         top=top,
@@ -30,7 +32,7 @@ def _design(curve: Curve, options: Options) -> Core:
         interval=processor.interval,
         settings={"digit": str(digit)},
         busy=processor.busy,
-        estimate=estimate(options, area + framing, 4, in_core=True),
+        estimate=estimate(options, area + framing, STEP_DEPTH, in_core=True),
         activity=partial(activity, processor.program),
     )
 

@@ -5,6 +5,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.gateware.beat import STATUS_BITS, beat_stream
+from pairsmith.gateware.delay import cut
 from pairsmith.status import Status
 
 _PART_BITS = 18
@@ -34,15 +35,14 @@ class ResidueTest(wiring.Component):
         parts = range(0, len(beat.data), _PART_BITS)
         nonzero = Signal(len(parts), reset_less=True)
         testing = Signal()
-        is_nonzero = Signal(attrs={"keep": 1})
         is_tested = position[-1]
         takes = self.input.valid & ~is_tested & ~testing
         m.d.sync += [
             testing.eq(takes),
             nonzero.eq(Cat(beat.data[at : at + _PART_BITS].any() for at in parts)),
         ]
+        is_nonzero = cut(m, "is_nonzero", nonzero.any())
         m.d.comb += [
-            is_nonzero.eq(nonzero.any()),
             self.input.ready.eq(Mux(is_tested, self.output.ready, ~testing)),
             self.output.valid.eq(is_tested & self.input.valid),
             self.output.payload.data.eq(beat.data),

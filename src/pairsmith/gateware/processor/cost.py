@@ -37,13 +37,10 @@ def processor_logic(machine: Machine, lut_inputs: int) -> Area:
     return sum([_A_CONTEXT] * machine.contexts + [_AN_ADDRESS] * (ports + banks), _CONTROL + words)
 
 
-def register_kbits(machine: Machine, family: Family, rows: int = 1) -> int:
-    copies = len(machine.lanes) * sum(lane.read_ports for lane in machine.lanes)
-    return copies * family.block_kbits(machine.contexts << (rows - 1).bit_length(), machine.format.word_bits)
-
-
 def processor_memory(program: Program, family: Family) -> Area:
-    encoding = Encoding(program)
+    machine, encoding = program.machine, Encoding(program)
+    copies = len(machine.lanes) * sum(lane.read_ports for lane in machine.lanes)
+    bank = family.block_kbits(machine.contexts << program.row_bits, machine.format.word_bits)
     code = family.block_kbits(len(program.words), encoding.word.size)
     calls = family.block_kbits(len(program.calls), encoding.call.size)
-    return Area(bram_kbits=register_kbits(program.machine, family, program.rows) + code + calls)
+    return Area(bram_kbits=copies * bank + code + calls)

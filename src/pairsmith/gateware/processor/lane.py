@@ -9,7 +9,7 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.compiler.program import Program
-from pairsmith.gateware.processor.delay import delayed
+from pairsmith.gateware.delay import delayed
 from pairsmith.gateware.processor.station import Station
 from pairsmith.gateware.unit import ArithmeticUnit
 

@@ -9,7 +9,7 @@ from amaranth.lib.wiring import In, Out
 
 from pairsmith.compiler.program import Program
 from pairsmith.gateware.beat import beat_stream
-from pairsmith.gateware.processor.delay import cut, delayed
+from pairsmith.gateware.delay import cut, delayed
 from pairsmith.gateware.processor.encoding import Encoding
 from pairsmith.gateware.processor.lane import LaneDatapath
 from pairsmith.gateware.processor.registers import RegisterFile

@@ -10,7 +10,7 @@ from amaranth.lib.wiring import In, Out
 from pairsmith.compiler.machine import Latencies
 from pairsmith.compiler.program import Program
 from pairsmith.devices import Clock
-from pairsmith.gateware.processor.delay import cut, delayed
+from pairsmith.gateware.delay import cut, delayed
 from pairsmith.gateware.processor.lane import write_layout
 from pairsmith.gateware.shared import shared
 

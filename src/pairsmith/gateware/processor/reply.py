@@ -7,7 +7,7 @@ from amaranth.lib.wiring import In, Out
 from pairsmith.compiler.machine import Machine
 from pairsmith.compiler.program import Program
 from pairsmith.gateware.beat import STATUS_BITS, beat_stream
-from pairsmith.gateware.processor.delay import delayed
+from pairsmith.gateware.delay import cut, delayed
 
 
 def reply_cycles(machine: Machine) -> int:
@@ -51,8 +51,7 @@ class ReplyCollector(wiring.Component):
         empty = Signal(init=1, attrs={"keep": 1})
         # The word's enable has a great fan-out, so it has a register of its own.
         takes_word = Signal(init=1, attrs={"keep": 1})
-        is_wanted = Signal(attrs={"keep": 1})
-        m.d.comb += is_wanted.eq(beat == wanted)
+        is_wanted = cut(m, "is_wanted", beat == wanted)
         takes = empty & passing[-1] & is_wanted & ~self.finished
         m.d.sync += [
             flag.eq(Mux(empty, ~takes | is_status, self.output.ready)) for flag in (empty, takes_word)

@@ -10,7 +10,7 @@ from amaranth.lib.wiring import In, Out
 from pairsmith.compiler.program import Exit, Program
 from pairsmith.compiler.schedule import LEAST_WORDS
 from pairsmith.gateware.beat import STATUS_BITS
-from pairsmith.gateware.processor.delay import cut
+from pairsmith.gateware.delay import cut
 from pairsmith.gateware.processor.encoding import Encoding
 
 _MODE = dict.fromkeys(

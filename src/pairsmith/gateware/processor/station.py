@@ -7,7 +7,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.compiler.machine import Machine, Slot
-from pairsmith.gateware.processor.delay import delayed
+from pairsmith.gateware.delay import delayed
 from pairsmith.gateware.unit import ArithmeticUnit
 
 

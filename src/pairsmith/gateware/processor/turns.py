@@ -4,7 +4,7 @@ from amaranth import Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from pairsmith.gateware.processor.delay import cut
+from pairsmith.gateware.delay import cut
 
 
 class Turns(wiring.Component):

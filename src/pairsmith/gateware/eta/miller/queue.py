@@ -4,7 +4,8 @@ from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
-_LUT_INPUTS = 4
+from pairsmith.gateware.delay import cut
+from pairsmith.gateware.eta.polynomial.gates import LUT_INPUTS
 
 
 class ShiftQueue(wiring.Component):
@@ -26,8 +27,7 @@ class ShiftQueue(wiring.Component):
         # The words have a copy of their own, as its fan-out would slow the handshakes.
         enables = Signal.like(moves, name="enables")
         behind, stays = Cat(self.input.valid, full[:-1]), Cat(full[:-1], full[-1] & ~self.output.ready)
-        next_full = Signal(self._depth, attrs={"keep": 1})
-        m.d.comb += next_full.eq(Cat(Mux(*bits) for bits in zip(moves, behind, stays, strict=True)))
+        next_full = cut(m, "next_full", Cat(Mux(*bits) for bits in zip(moves, behind, stays, strict=True)))
         word = self.input.payload
         for place in range(self._depth):
             register = Signal(len(word), name=f"word{place}", reset_less=True)
@@ -47,7 +47,7 @@ class ShiftQueue(wiring.Component):
 
 def _all_from_each(flags: Value) -> Value:
     """For each flag, whether it and all above it are set. Past one LUT, a carry chain is the quicker."""
-    if len(flags) <= _LUT_INPUTS:
+    if len(flags) <= LUT_INPUTS:
         return Cat(flags[place:].all() for place in range(len(flags)))
     from_the_top = flags[::-1]
     return (from_the_top + 1 ^ from_the_top)[1:][::-1]
