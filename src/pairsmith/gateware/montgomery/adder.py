@@ -31,6 +31,7 @@ CONTROL = data.StructLayout(
 
 SCALES = 2, 8
 """The coefficients of a, besides ±1."""
+_LOW = Const(0, 1)
 
 
 @dataclass(frozen=True)
@@ -42,15 +43,18 @@ class Sums:
 
     @cached_property
     def tables(self) -> tuple[list[int], list[int]]:
-        """Multiples of p, by a word's top bits and by the next. Their sum is near such words' middle."""
+        """Multiples of p, by a word's top bits and by the next. Their sum is near such words' middle.
+
+        Each table is symmetric about zero, so nearly every bit of it is a bit of its index, or the inverse.
+        """
         p, step = self.format.modulus, 1 << self._step_bits
 
-        def nearest(value: int) -> int:
-            return (value + p // 2) // p * p
+        def middle(index: int, width: int) -> int:
+            return (index * width + width // 2 + p // 2) // p * p
 
         indices = range(1 << TABLE_BITS)
-        coarse = [nearest(words.to_integer(index, TABLE_BITS) * step << TABLE_BITS) for index in indices]
-        return coarse, [nearest(index * step + step // 2) for index in indices]
+        coarse = [middle(words.to_integer(index, TABLE_BITS), step << TABLE_BITS) for index in indices]
+        return coarse, [middle(index - len(indices) // 2, step) for index in indices]
 
     def operations(self, latency: int) -> list[Operation]:
         control = CONTROL.const({"b_table": 1, "c_table": 1}).as_bits()
@@ -77,14 +81,14 @@ class Sums:
             return Mux(scaled, Mux(odd, larger, smaller), a ^ odd.replicate(bits))
 
         def table(name: str, multiples: Sequence[int], top: int, *choice: Net) -> Net:
-            """What REDUCE adds. With a `choice` of flags: that if the first is high, or else the second."""
+            """What REDUCE adds, if the first flag of `choice` is high; or else the second flag, or zero."""
             columns = [tuple(-multiple >> bit & 1 for multiple in multiples) for bit in range(bits)]
             distinct = Counter(columns)
             rows = [sum(bit << place for place, bit in enumerate(row)) for row in zip(*distinct, strict=True)]
 
-            def logic(index: Value, *choice: Value) -> Value:
+            def logic(index: Value, reducing: Value, otherwise: Value = _LOW) -> Value:
                 entry = Value.cast(Array(Const(row, len(distinct)) for row in rows)[index])
-                return Mux(choice[0], entry, choice[1].replicate(len(distinct))) if choice else entry
+                return Mux(reducing, entry, otherwise.replicate(len(distinct)))
 
             inputs = a.above(top - TABLE_BITS).below(TABLE_BITS), *choice
             entry = stage.logic(name, logic, inputs, Span.of_bits(len(distinct)), TABLE_BITS + len(choice))
@@ -96,24 +100,20 @@ class Sums:
         def second(b: Value, doubled: Value, used: Value, mask: Value) -> Value:
             return Mux(doubled, b.shift_left(1)[:bits], b) & used.replicate(bits) ^ mask
 
-        def third(c: Value, used: Value, negated: Value, reducing: Value, entry: Value) -> Value:
-            return Mux(reducing, entry, c & used.replicate(bits) ^ negated.replicate(bits))
+        def third(c: Value, used: Value, negated: Value, entry: Value) -> Value:
+            return c & used.replicate(bits) ^ negated.replicate(bits) ^ entry
 
         b_mask = table("b_mask", coarse, bits, flags["b_table"], flags["b_negated"])
-        c_table = partial(table, "c_mask", fine, bits - TABLE_BITS)
+        c_mask = table("c_mask", fine, bits - TABLE_BITS, flags["c_table"])
         rows = [
             stage.logic("a_scaled", first, (a, odd, scaled), word, pins=5),
             stage.logic("b_scaled", second, (b, flags["b_doubled"], flags["b_used"], b_mask), word, pins=5),
         ]
-        if c and stage.clock.family.lut_inputs > 4:
-            # With the flags in each bit's own LUT, synthesis has no table to draw out into a chain.
-            choice = flags["c_used"], flags["c_negated"], flags["c_table"]
-            rows.append(stage.logic("c_signed", third, (*c, *choice, c_table()), word))
-        elif c:
-            mask = c_table(flags["c_table"], flags["c_negated"])
-            rows.append(stage.logic("c_signed", _masked, (*c, flags["c_used"], mask), word))
+        if c:
+            inputs = *c, flags["c_used"], flags["c_negated"], c_mask
+            rows.append(stage.logic("c_signed", third, inputs, word))
         else:
-            rows.append(stage.copy("c_mask", c_table(flags["c_table"], flags["c_negated"]), loads=3))
+            rows.append(stage.copy("c_mask", c_mask, loads=3))
         carry = stage.logic(
             "carry", lambda b, odd, scaled: b | odd & ~scaled, (flags["b_negated"], odd, scaled), FLAG
         )
@@ -155,10 +155,6 @@ class Sums:
         least = min(max(low, top << step) - self._multiple(top) for top in tops)
         most = max(min(high, (top + 1 << step) - 1) - self._multiple(top) for top in tops)
         return ((least, most),)
-
-
-def _masked(word: Value, used: Value, mask: Value) -> Value:
-    return word & used.replicate(len(word)) ^ mask
 
 
 @cache

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from pairsmith.gateware.eta.modulo.body import Body, Read, Role
 from pairsmith.gateware.eta.modulo.timing import Timing
-
-LUT_INPUTS = 4
+from pairsmith.gateware.eta.polynomial.gates import LUT_INPUTS
 
 Tap = tuple[int, int, int]
 """A register: a unit, the age at which its results arrive, and the one step that it holds or `STREAM`.

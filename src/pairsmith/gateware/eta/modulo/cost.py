@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from pairsmith.gateware.eta.modulo.binding import LUT_INPUTS, Binding, Wire, tree_luts
+from pairsmith.gateware.eta.modulo.binding import Binding, Wire, tree_luts
 from pairsmith.gateware.eta.modulo.body import Role, When
+from pairsmith.gateware.eta.polynomial.gates import LUT_INPUTS
 
 REGISTER_COST = 0.07
 """It is low, as each LUT has a flip-flop beside it whether that is used or not."""
