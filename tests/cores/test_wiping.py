@@ -12,7 +12,8 @@ from pairsmith.reference.requests import random_pair
 
 SMALL = {"terms": 1, "lanes": 1, "operands": 2, "dsps": 6, "forwarding": 1}
 SHARED = {"terms": 3, "lanes": 3, "operands": 3, "contexts": 3}
-AFTER_A_RESET, ALSO_AFTER_A_REPLY = [True], [True, False]
+AFTER_A_RESET = ["reset", "reset and beat"]
+ALSO_AFTER_A_REPLY = [*AFTER_A_RESET, "reply"]
 
 
 @pytest.fixture
@@ -20,27 +21,28 @@ def differences(curve_file, tmp_path, monkeypatch):
     """The signals that differ, for each way to end a request."""
     monkeypatch.syspath_prepend(Path(__file__).parent)
 
-    def compare(name, arch, settings, interruptions, wipe=True):
+    def compare(name, arch, settings, endings, wipe=True):
         curve, folder = pairsmith.load_curve(curve_file(name)), tmp_path / "core"
         settings = {"effort": 0, **settings}
         manifest = pairsmith.build(curve, folder, arch=arch, settings=settings, checks="none", wipe=wipe)
         assert (manifest.wipe_cycles is not None) == wipe
-        job = {
-            "requests": [random_pair(curve, random.Random(seed)) for seed in (1, 2)],
-            "working_cycles": 400,
-            "interruptions": interruptions,
-            "wipe_cycles": manifest.wipe_cycles or 400,
-        }
+        job = {"working_cycles": 400, "endings": endings, "wipe_cycles": manifest.wipe_cycles or 400}
         runner, sources = get_runner("icarus"), [folder / file for file in manifest.files]
         runner.build(sources=sources, hdl_toplevel=manifest.top, build_dir=tmp_path)
-        runner.test("wiping_bench", manifest.top, test_dir=tmp_path, extra_env={"JOB": json.dumps(job)})
-        return json.loads((tmp_path / "differences.json").read_text())
+
+        def left_by(seed):
+            env = {"JOB": json.dumps(job | {"request": random_pair(curve, random.Random(seed))})}
+            runner.test("wiping_bench", manifest.top, test_dir=tmp_path, extra_env=env)
+            return json.loads((tmp_path / "left.json").read_text())
+
+        pairs = zip(left_by(1), left_by(2), strict=True)
+        return [[name for name in one if one[name] != other[name]] for one, other in pairs]
 
     return compare
 
 
 @pytest.mark.parametrize(
-    ("name", "arch", "settings", "interruptions"),
+    ("name", "arch", "settings", "endings"),
     [
         ("bn-toy", "small", SMALL, ALSO_AFTER_A_REPLY),
         ("bn-toy", "large", SHARED, AFTER_A_RESET),
@@ -48,12 +50,12 @@ def differences(curve_file, tmp_path, monkeypatch):
         pytest.param("bn-small", "hmm", {}, ALSO_AFTER_A_REPLY, marks=pytest.mark.slow),
     ],
 )
-def test_nothing_is_left_of_a_request(name, arch, settings, interruptions, differences):
-    assert differences(name, arch, settings, interruptions) == [[]] * len(interruptions)
+def test_nothing_is_left_of_a_request(name, arch, settings, endings, differences):
+    assert differences(name, arch, settings, endings) == [[]] * len(endings)
 
 
 def test_without_wiping_it_stays(differences):
-    assert differences("bn-toy", "small", SMALL, AFTER_A_RESET, wipe=False) != [[]]
+    assert differences("bn-toy", "small", SMALL, ["reset"], wipe=False) != [[]]
 
 
 def test_a_supersingular_core_has_no_wiping_to_leave_out(command, tmp_path):

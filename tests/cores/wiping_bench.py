@@ -1,4 +1,4 @@
-"""A cocotb test that lists the signals in which two requests leave a core different."""
+"""A cocotb test that records every signal that a request leaves in a core."""
 
 import json
 import os
@@ -29,38 +29,42 @@ async def reset(dut):
     dut.rst.value = 0
 
 
-async def left_by(dut, request, working_cycles, interrupted, wipe_cycles):
-    await reset(dut)
-    for count, element in enumerate(request, 1):
+async def send(dut, elements, ends=True):
+    """The last element stays on the idle bus."""
+    for count, element in enumerate(elements, 1):
         dut.s_axis_tvalid.value, dut.s_axis_tdata.value = 1, element
-        dut.s_axis_tlast.value = int(count == len(request))
+        dut.s_axis_tlast.value = int(ends and count == len(elements))
         await RisingEdge(dut.clk)
         while not dut.s_axis_tready.value:
             await RisingEdge(dut.clk)
-    # The last element stays on the idle bus until the core should have forgotten it.
     dut.s_axis_tvalid.value = 0
-    if interrupted:
-        await wait(dut, working_cycles)
-        await reset(dut)
-    else:
+
+
+async def left_by(dut, request, ending, working_cycles, wipe_cycles):
+    await reset(dut)
+    await send(dut, request)
+    if ending == "reply":
         await RisingEdge(dut.m_axis_tlast)
         await RisingEdge(dut.clk)
+    else:
+        await wait(dut, working_cycles)
+        await reset(dut)
+    if ending == "reset and beat":
+        cocotb.start_soon(send(dut, [0], ends=False))
     await wait(dut, wipe_cycles)
+    assert not dut.s_axis_tvalid.value or dut.s_axis_tready.value, "the core stays closed for too long"
     dut.s_axis_tdata.value = 0
     await Timer(1, "ps")
     return contents(dut)
 
 
 @cocotb.test()
-async def compare(dut):
+async def record(dut):
     job = json.loads(os.environ["JOB"])
     dut.s_axis_tvalid.value, dut.m_axis_tready.value = 0, 1
     Clock(dut.clk, PERIOD_NS, "ns").start(start_high=False)
-    differences = []
-    for interrupted in job["interruptions"]:
-        one, other = [
-            await left_by(dut, request, job["working_cycles"], interrupted, job["wipe_cycles"])
-            for request in job["requests"]
-        ]
-        differences.append([name for name in one if one[name] != other[name]])
-    Path("differences.json").write_text(json.dumps(differences))
+    left = [
+        await left_by(dut, job["request"], ending, job["working_cycles"], job["wipe_cycles"])
+        for ending in job["endings"]
+    ]
+    Path("left.json").write_text(json.dumps(left))

@@ -58,7 +58,13 @@ def prime_core(
     units = [[plan.build() for plan in plans] for plans, _ in design.lanes]
     processor = Processor(program, units, form.data_bits, options.wipe)
     return Core(
-        top=Framing(processor, form=form, group=curve.request_beats, many_groups=True, wipes=options.wipe),
+        top=Framing(
+            processor,
+            form=form,
+            group=curve.request_beats,
+            many_groups=True,
+            wipe_cycles=processor.wipe_cycles,
+        ),
         data_bits=form.data_bits,
         latency=processor.latency + Framing.LATENCY,
         interval=processor.interval,

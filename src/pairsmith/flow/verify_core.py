@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from pairsmith import reference
 from pairsmith.errors import Fault
+from pairsmith.export.manifest import CoreManifest
 from pairsmith.flow.requests import Answer, SimulatedCore
 from pairsmith.flow.script import Action, Log, Reply, Step, packet
 from pairsmith.flow.verdict import Verification, judge_lapses
@@ -69,7 +70,7 @@ def verify_core(core: SimulatedCore, seed: int, count: int, quick: bool) -> Veri
         good = cases[:count]
         runs.append(_burst([good[n % count] for n in range(in_flight + bunch + 1)]))
         runs.append(_stalled(good[0], cases, manifest.latency, dice))
-        runs += _interrupted(good[0], good[-1], manifest.latency, bunch, dice)
+        runs += _interrupted(good[0], good[-1], manifest, bunch, dice)
     _play_all(core, runs, workers)
     _check_latencies(core, [run for run in runs if run.scenario == ALONE])
 
@@ -104,13 +105,16 @@ def _stalled(short: Case, choices: Sequence[Case], latency: int, dice: random.Ra
     return Run(STALLS, steps, cases)
 
 
-def _interrupted(lost: Case, following: Case, latency: int, contexts: int, dice: random.Random) -> list[Run]:
+def _interrupted(
+    lost: Case, following: Case, manifest: CoreManifest, contexts: int, dice: random.Random
+) -> list[Run]:
     """One cycle of reset within a request, while every context computes, and while a reply waits."""
-    request = packet(lost.request)
+    request, latency = packet(lost.request), manifest.latency
+    first_reply = (manifest.wipe_cycles or 0) + latency
     openings = [
         [*request[: dice.randrange(1, len(request))], Step(Action.RESET)],
         [*request * contexts, Step(Action.RESET, pause=dice.randrange(latency))],
-        [Step(Action.BLOCK, latency + 30), *request, Step(Action.RESET, pause=latency + 10)],
+        [Step(Action.BLOCK, first_reply + 30), *request, Step(Action.RESET, pause=latency + 10)],
     ]
     return [
         Run(RESETS, [*opening, *packet(following.request, pauses=[1])], [following]) for opening in openings

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from amaranth import Cat, Module, Mux, ResetSignal, Signal, Value
+from amaranth import Cat, Const, Module, Mux, ResetSignal, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -101,21 +101,29 @@ class Framing(wiring.Component):
 
     Each direction has one register, so the latency is that of `inner` plus `LATENCY`. It takes a beat
     only while empty, so no READY passes through, and beats come every other cycle at most. `s_axis_tready` is
-    low during reset, and the reply's outputs are zero while `m_axis_tvalid` is low. If it `wipes`, so is the
-    request's register while no beat is offered.
+    low during reset, and the reply's outputs are zero while `m_axis_tvalid` is low.
+
+    With `wipe_cycles`, so is the request's register while no beat is offered, and after a reset it takes no
+    beat until `inner` has had that long to wipe.
     """
 
     LATENCY = 2
 
     def __init__(
-        self, inner: Any, *, form: CanonicalForm, group: int, many_groups: bool = False, wipes: bool = False
+        self,
+        inner: Any,
+        *,
+        form: CanonicalForm,
+        group: int,
+        many_groups: bool = False,
+        wipe_cycles: int | None = None,
     ) -> None:
         self.inner = inner
         self.data_bits = form.data_bits
         self._form = form
         self._group = group
         self._many_groups = many_groups
-        self._wipes = wipes
+        self._wipe_cycles = wipe_cycles
         super().__init__(
             {
                 "s_axis_tdata": In(self.data_bits),
@@ -137,6 +145,16 @@ class Framing(wiring.Component):
         self._register_replies(m)
         return m
 
+    def _is_open(self, m: Module) -> Value:
+        """A request would cut short the wipe that a reset forces. A beat takes a cycle to reach `inner`."""
+        if not self._wipe_cycles:
+            return Const(1)
+        closed_for = Signal(range(-1, self._wipe_cycles), init=self._wipe_cycles - 2)
+        is_open = closed_for[-1]
+        with m.If(~is_open):
+            m.d.sync += closed_for.eq(closed_for - 1)
+        return is_open
+
     def _frame_requests(self, m: Module) -> None:
         request = self.inner.input
         notes = self._form.notes(self.s_axis_tdata)
@@ -145,16 +163,17 @@ class Framing(wiring.Component):
         beat_last = Signal(reset_less=True)
         beat_notes = Signal(len(notes), reset_less=True)
         beat_leaves = Signal()
+        is_open = self._is_open(m)
         # A source that leaves reset before this core would lose the beats that it sent meanwhile.
-        m.d.comb += self.s_axis_tready.eq(~beat_valid & ~ResetSignal())
-        stays_full = Mux(beat_valid, ~beat_leaves, self.s_axis_tvalid)
+        m.d.comb += self.s_axis_tready.eq(~beat_valid & is_open & ~ResetSignal())
+        stays_full = Mux(beat_valid, ~beat_leaves, self.s_axis_tvalid & is_open)
         m.d.sync += beat_valid.eq(stays_full)
         given = [*_slices(self.s_axis_tdata, _SLICE_BITS), Cat(self.s_axis_tlast, notes)]
         for register, value in zip(
             [*_slices(beat_data, _SLICE_BITS), Cat(beat_last, beat_notes)], given, strict=True
         ):
             empty = _copy(m, "beat_empty", ~stays_full)
-            _take(m, register, value, empty, clear=empty & ~self.s_axis_tvalid if self._wipes else 0)
+            _take(m, register, value, empty, clear=empty & ~self.s_axis_tvalid if self._wipe_cycles else 0)
 
         position = Signal(self._group, init=1)  # one-hot
         padded = Signal()

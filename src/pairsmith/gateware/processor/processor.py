@@ -31,7 +31,7 @@ class Processor(wiring.Component):
     both counted, and `interval` is the average distance between replies.
 
     If it `wipes`, then `wipe_cycles` after a reply or a reset nothing in it depends on any earlier request,
-    once the data of `input` does not.
+    once the data of `input` does not. A new request cuts that short.
     """
 
     def __init__(
