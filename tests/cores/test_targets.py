@@ -6,6 +6,7 @@ import yaml
 import pairsmith
 from pairsmith.cores import catalog
 from pairsmith.devices import PARTS, find_part
+from pairsmith.text import microseconds
 
 QUICK = {"effort": 0, "terms": 1, "lanes": 1, "operands": 2, "dsps": 6, "forwarding": 0}
 
@@ -16,6 +17,9 @@ QUICK = {"effort": 0, "terms": 1, "lanes": 1, "operands": 2, "dsps": 6, "forward
         (" XC7A35T ", "xc7a35t", "xc7a35tcsg324-1"),
         ("xc7z020clg484-2", "xc7z020", "xc7z020clg484-2"),
         ("XCVU9P-FLGB2104-2L-E", "xcvu9p", "xcvu9p-flgb2104-2L-e"),
+        ("XC7A35T-1CPG236C", "xc7a35t", "xc7a35tcpg236-1"),
+        ("XCVU9P-L2FLGA2104E", "xcvu9p", "xcvu9p-flga2104-2L-e"),
+        ("LFE5UM-85F-8BG756C", "LFE5U-85F", "LFE5UM-85F-8BG756C"),
         ("85k", "LFE5U-85F", "LFE5U-85F-6BG381C"),
         ("lfe5u-45f-8", "LFE5U-45F", "LFE5U-45F-8BG381C"),
     ],
@@ -62,12 +66,22 @@ def test_a_core_for_each_family_verifies_and_its_folder_names_the_target(device,
     assert manifest.estimate.period_ps <= 12_500
     assert f"--device {device} --mhz 80" in manifest.command
     assert "-period 12.500 " in (tmp_path / f"{manifest.top}.xdc").read_text()
-    assert f"{device} at 80 MHz" in (tmp_path / "datasheet.md").read_text("utf-8")
+    datasheet = (tmp_path / "datasheet.md").read_text("utf-8")
+    assert f"{device} at 80 MHz" in datasheet
+    assert f"{microseconds(manifest.latency / 80)} for a result" in datasheet
     assert "synth" in yaml.safe_load((tmp_path / f"{manifest.top}.core").read_text())["targets"]
     assert (
         pairsmith.verify(tmp_path, simulator="icarus", seed=1, count=1, quick=True).latency
         == manifest.latency
     )
+
+
+def test_the_estimate_counts_the_bus(curve_file, tmp_path):
+    stream, lite = (
+        pairsmith.build(curve_file("bn-toy"), tmp_path, settings=QUICK, checks="none", bus=bus)
+        for bus in ("stream", "axi-lite")
+    )
+    assert lite.estimate.ffs > stream.estimate.ffs + lite.data_bits
 
 
 def test_a_slower_clock_takes_fewer_cycles(tmp_path):

@@ -11,7 +11,7 @@ from pairsmith.api.commands import build_command, multiplier_command, source_of
 from pairsmith.cores import catalog
 from pairsmith.cores.core import Estimate
 from pairsmith.cores.target import Target
-from pairsmith.devices import in_luts_of
+from pairsmith.devices import Area, in_luts_of
 from pairsmith.errors import one_of
 from pairsmith.export import contents
 from pairsmith.export.folder import check_destination, write_folder
@@ -20,8 +20,10 @@ from pairsmith.export.manifest import Bus, CoreManifest, Expectation, Language, 
 from pairsmith.export.names import module_name
 from pairsmith.export.schedule_file import schedule_name, schedule_text
 from pairsmith.flow.progress import Progress, silent
+from pairsmith.gateware.bus.axi_lite import axi_lite_area
 
 KNOWN_ANSWERS = 2
+_NO_BUS = Area()
 
 
 def build(
@@ -59,6 +61,9 @@ def build(
 
     progress("Designing the core", None)
     core = catalog.design_core(curve, options)
+    expected = _expected(
+        options, core.estimate, axi_lite_area(core.data_bits) if port == "axi-lite" else _NO_BUS
+    )
     progress(f"Writing {language}", None)
     design = contents.with_axi_lite(core, curve, options) if port == "axi-lite" else core.top
     sources = contents.sources(design, top, language)
@@ -75,7 +80,7 @@ def build(
         settings=dict(core.settings),
         latency=core.latency,
         interval=core.interval,
-        **_expected(options, core.estimate),
+        **expected,
         wipe_cycles=core.wipe_cycles,
         data_bits=core.data_bits,
         pairing=cast(Any, options.pairing),
@@ -146,11 +151,12 @@ def multiplier(
     return write_folder(Path(folder), manifest, sources | description | contents.extras(manifest, ()))
 
 
-def _expected(target: Target, estimate: Estimate) -> dict[str, Any]:
+def _expected(target: Target, estimate: Estimate, bus: Area = _NO_BUS) -> dict[str, Any]:
     """The manifest's keys for the FPGA and the clock."""
-    area = in_luts_of(target.family, estimate.area, estimate.lut_inputs)
+    area = in_luts_of(target.family, estimate.area, estimate.lut_inputs) + in_luts_of(target.family, bus, 6)
+    target.check_fit(area)
     figures = Expectation(**asdict(area), family=target.family.name, period_ps=round(estimate.period))
-    return {"device": target.device, "mhz": float(estimate.mhz), "estimate": figures}
+    return {"device": target.device, "mhz": float(target.mhz or estimate.mhz), "estimate": figures}
 
 
 def _language(hdl: str) -> Language:

@@ -19,12 +19,14 @@ class Report(Synthesis):
     tool: str
     latency: int
     interval: int
+    aim_mhz: float | None
+    """The manifest's `mhz`, which the folder's constraints ask for."""
     period_ps: int | None
     """Estimated for an Artix-7 of grade -1, so only with the family xc7. So are the next four."""
     mhz: float | None
     latency_us: float | None
     interval_us: float | None
-    slowest: list[timing.Path]
+    slowest: list[timing.SlowPath]
     routed: routing.Routing | None
 
 
@@ -58,6 +60,7 @@ def report(
         tool=synthesis.yosys_version(),
         latency=manifest.latency,
         interval=manifest.interval,
+        aim_mhz=manifest.mhz,
         period_ps=clock.period_ps if clock else None,
         mhz=round(1e6 / clock.period_ps, 1) if clock else None,
         latency_us=round(manifest.latency * clock.period_ps / 1e6, 3) if clock else None,

@@ -138,12 +138,12 @@ def _print_folder(manifest: Manifest, folder: str, facts: Mapping[str, str], as_
     }
     timing = {"latency": cycles(manifest.latency), "interval": cycles(manifest.interval)}
     print_facts(f"Wrote {manifest.top} to {folder}", {**design, **facts, **timing}.items())
-    assert manifest.estimate
+    assert manifest.estimate and manifest.mhz
     estimate = manifest.estimate
     expected = {
         "area": estimate.area_text,
         "clock": f"{estimate.mhz} MHz, for an aim of {manifest.mhz:g}",
-        "time": times(*map(estimate.microseconds, (manifest.latency, manifest.interval))),
+        "time": times(manifest.latency / manifest.mhz, manifest.interval / manifest.mhz) + ", at the aim",
     }
     print_facts(
         f"Estimated for {manifest.device or 'the 7-series'}; `pairsmith report` synthesises it",

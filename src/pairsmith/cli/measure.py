@@ -37,6 +37,11 @@ def report(
     if routed := found.routed:
         facts["clock"] = f"{routed.mhz:g} MHz on {routed.part}, by {routed.tool}"
         facts["time"] = times(routed.latency_us, routed.interval_us)
+    reached = routed.mhz if routed else found.mhz
+    if reached and found.aim_mhz:
+        facts["aim"] = (
+            f"{found.aim_mhz:g} MHz, which this {'meets' if reached >= found.aim_mhz else 'misses'}"
+        )
     print_facts(f"Synthesised {found.top} for {found.family} with {found.tool}", facts.items())
     rows = [(name, each.luts, each.ffs, each.dsps, each.bram_kbits) for name, each in found.units.items()]
     rows.append(("total", found.luts, found.ffs, found.dsps, found.bram_kbits))
@@ -131,7 +136,7 @@ def _print_sweep(found: "pairsmith.Exploration") -> None:
             for p in shown
         ],
     )
-    typer.echo("Clocks and times are estimates, for an Artix-7 of grade -1.")
+    typer.echo(f"Area is for {found.family}. Clocks and times are estimates, for an Artix-7 of grade -1.")
     for name, best in found.best_by_curve.items():
         if best:
             area = (

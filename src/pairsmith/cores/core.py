@@ -36,7 +36,7 @@ class Estimate:
     period: float
     """In picoseconds."""
     mhz: float
-    """The clock that it was pipelined for."""
+    """The clock that it was pipelined for. Without `--mhz`, that is the folder's aim."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pairsmith.compiler.machine import Lane, Machine
 from pairsmith.cores.multipliers.polynomial import MAX_LEAF
 from pairsmith.cores.settings import integer
 from pairsmith.curves import Curve, SupersingularCurve
-from pairsmith.devices import XC7, Area
+from pairsmith.devices import Area
 from pairsmith.formulas.eta.checks import RESIDUES
 from pairsmith.formulas.task import Task
 from pairsmith.gateware.eta.polynomial import LinearUnit, SerialMultiplier, number_format
@@ -62,6 +62,6 @@ def serial_processor(
     units: list[SerialMultiplier | LinearUnit] = [SerialMultiplier(curve.field, digit, depth), *linear]
     lane = Lane(tuple(unit.description for unit in units))
     program = compile_task(task, Machine(number_format(curve.field), (lane,)))
-    area = processor_logic(program.machine, LUT_INPUTS) + processor_memory(program, XC7)
+    area = processor_logic(program.machine, LUT_INPUTS) + processor_memory(program)
     area += Area(sum(unit.luts for unit in units), sum(unit.flip_flops for unit in units))
     return SerialProcessor(Processor(program, [units], form_of(curve).data_bits), digit, area)

@@ -16,6 +16,6 @@ def period_of(target: Target, depth: int) -> float:
 
 
 def estimate(target: Target, area: Area, depth: int, *, in_core: bool) -> Estimate:
-    """Without `--mhz`, the aim is the clock that the design is expected to reach."""
+    """Its stages are fixed, so its clock is the one that it is expected to reach."""
     period = max(period_of(target, depth), Clock.fastest(target.family).period * in_core)
-    return Estimate(area, LUT_INPUTS, period, target.mhz or Clock.within(target.family, period - 1e-6).mhz)
+    return Estimate(area, LUT_INPUTS, period, Clock.within(target.family, period - 1e-6).mhz)

@@ -75,7 +75,7 @@ def prime_core(
             design.area(program),
             design.clock.family.lut_inputs,
             design.period,
-            options.mhz or design.clock.mhz,
+            design.clock.mhz,
         ),
         activity=partial(activity, program),
         wipe_cycles=processor.wipe_cycles,

@@ -56,7 +56,7 @@ class Design:
         )
 
     def area(self, program: Program) -> Area:
-        return self.logic + processor_memory(program, self.clock.family)
+        return self.logic + processor_memory(program)
 
     def cost(self, program: Program) -> float:
         """Latency × interval², both as times."""

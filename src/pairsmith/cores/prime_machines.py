@@ -1,7 +1,7 @@
 """The search for the fastest Montgomery processor within a budget.
 
-Which designs compete does not depend on the budget, which only strikes some out. So a larger budget never
-gives a slower core.
+The budget only strikes designs out, so a larger one never gives a slower core. A slower clock competes only
+where that struck out a design for a faster one: at full size, it never wins otherwise.
 """
 
 from bisect import bisect_left

@@ -74,5 +74,5 @@ class Target:
             )
             raise InputError(
                 f"the design does not fit {self.part.name}:"
-                f" it needs about {area.lack(self.part.capacity)}; {advice}"
+                f" it needs about {area.excess_text(self.part.capacity)}; {advice}"
             )

@@ -81,6 +81,12 @@ _BLOCK_WIDTHS = {512: 36, 1024: 18, 2048: 9, 4096: 4, 8192: 2, 16384: 1}
 """At each depth. All three families have these shapes."""
 
 
+def block_kbits(words: int, bits: int) -> int:
+    """Synthesis saves multiplexers by taking the shallowest shape of block RAM that holds every word."""
+    depth = next((depth for depth in _BLOCK_WIDTHS if depth >= words), max(_BLOCK_WIDTHS))
+    return _BLOCK_KBITS * -(-words // depth) * -(-bits // _BLOCK_WIDTHS[depth])
+
+
 @dataclass(frozen=True, eq=False)
 class Family:
     name: str
@@ -94,11 +100,6 @@ class Family:
 
     def __repr__(self) -> str:
         return self.name.upper()
-
-    def block_kbits(self, words: int, bits: int) -> int:
-        """Synthesis saves multiplexers by taking the shallowest shape of block RAM that holds every word."""
-        depth = next((depth for depth in _BLOCK_WIDTHS if depth >= words), max(_BLOCK_WIDTHS))
-        return _BLOCK_KBITS * -(-words // depth) * -(-bits // _BLOCK_WIDTHS[depth])
 
     def luts(self, inputs: int) -> int:
         """For one output of a tree of gates."""

@@ -30,7 +30,7 @@ class Area:
         """The resources of which this has more than `limit`."""
         return [name for name in RESOURCES if getattr(self, name) > getattr(limit, name)]
 
-    def lack(self, limit: "Area") -> str:
+    def excess_text(self, limit: "Area") -> str:
         """The same in words, such as "9,000 LUTs of 8,000"."""
         return ", and ".join(
             f"{getattr(self, name):,} {RESOURCES[name]} of {getattr(limit, name):,}"
@@ -86,13 +86,25 @@ PARTS = {
 }
 
 
+_LATTICE = re.compile(
+    r"(?:(?:lfe5u(?P<serdes>m)?|ecp5)-?)?(?P<size>\d\d)[fk]?(?:-(?P<grade>[678])(?P<package>[a-z]{2}\d{3}[ci]?)?)?"
+)
+
+
 def find_part(text: str) -> Part:
-    """A part by its name or its whole ordering code, in either case. An ECP5 may be only a size, as 85k."""
+    """By its name, its ordering code or Vivado's, in either case. An ECP5 may be only a size, as 85k."""
     given = text.strip().lower()
-    lattice = re.fullmatch(r"(?:(?:lfe5um?|ecp5)-?)?(\d\d)[fk]?(?:-([678])([a-z]{2}\d{3}[ci]?)?)?", given)
-    if lattice and (part := PARTS.get(f"LFE5U-{lattice[1]}F")):
-        return replace(part, code=f"{part.name}-{lattice[2] or 6}{(lattice[3] or 'BG381C').upper()}")
+    if (lattice := _LATTICE.fullmatch(given)) and (part := PARTS.get(f"LFE5U-{lattice['size']}F")):
+        # An LFE5UM is the same fabric, with transceivers.
+        name = f"LFE5U{lattice['serdes'] or ''}-{lattice['size']}F"
+        return replace(part, code=f"{name}-{lattice['grade'] or 6}{lattice['package'] or 'BG381C'}".upper())
     for part in PARTS.values():
+        if ordered := re.fullmatch(rf"{part.name}-(l?)([123])([a-z]{{3,4}}\d{{3,4}})([cei])", given):
+            low_power, grade, package, heat = ordered.groups()
+            tail = f"{package}-{grade}{low_power.upper()}"
+            return replace(
+                part, code=f"{part.name}-{tail}-{heat}" if part.family is XCUP else part.name + tail
+            )
         if re.fullmatch(rf"{part.name}(-[123]l?)?", given):
             return part
         if re.fullmatch(rf"{part.name}[il]?-?[a-z]{{3,4}}\d{{3,4}}-[123]l?(-[ei])?", given):

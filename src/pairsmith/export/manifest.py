@@ -44,9 +44,6 @@ class Expectation(Document):
             f"{getattr(self, key):,} {label}" for key, label in RESOURCES.items() if getattr(self, key)
         )
 
-    def microseconds(self, cycles: int) -> float:
-        return cycles * self.period_ps / 1e6
-
 
 class _Manifest(Record):
     format: Literal[1]
@@ -62,7 +59,7 @@ class _Manifest(Record):
     interval: Cycles
     device: str | None = None
     mhz: float | None = None
-    """The clock that it was pipelined for. A folder of 0.1.0 has none, nor an estimate."""
+    """The clock that was aimed for. A folder of 0.1.0 has none, nor an estimate."""
     estimate: Expectation | None = None
 
 

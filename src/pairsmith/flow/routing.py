@@ -43,12 +43,12 @@ def parse_part(text: str) -> Part:
 
 def graded(part: Part) -> str:
     """Its name and speed grade, such as LFE5U-85F-6. The package is of no account out of context."""
-    return part.code[: len(part.name) + 2]
+    return f"{part.name}-{part.code.split('-')[2][0]}"
 
 
 def check_fit(top: str, usage: Usage, part: Part) -> None:
-    if lack := Area(**usage.model_dump(include=set(RESOURCES))).lack(part.capacity):
-        raise InputError(f"{top} does not fit {graded(part)}: it needs {lack}")
+    if excess := Area(**usage.model_dump(include=set(RESOURCES))).excess_text(part.capacity):
+        raise InputError(f"{top} does not fit {graded(part)}: it needs {excess}")
 
 
 def route(folder: Path, manifest: Manifest, part: Part) -> Routing:

@@ -19,7 +19,7 @@ _CASCADES = ("CI", "PCIN", "ACIN", "BCIN")
 _WIDE_FANOUT = 16
 
 
-class Path(BaseModel):
+class SlowPath(BaseModel):
     ps: int
     start: str
     end: str
@@ -29,7 +29,7 @@ class Path(BaseModel):
 
 class Timing(BaseModel):
     period_ps: int
-    slowest: list[Path]
+    slowest: list[SlowPath]
     """Each ends in a different register. Ports count as registers."""
 
 
@@ -45,7 +45,7 @@ class _Dsp(NamedTuple):
 def estimate_timing(netlist: Netlist) -> Timing:
     analysis = _Analysis(netlist)
     ends = sorted(analysis.ends(), key=lambda end: -end[0])
-    paths: dict[str, Path] = {}
+    paths: dict[str, SlowPath] = {}
     for time, net, sink in ends:
         name = netlist.label(net, sink)
         if (kind := re.sub(r"\d+", "", name)) not in paths:
@@ -93,7 +93,7 @@ class _Analysis:
         for output in self._netlist.ports.keys() & self._netlist.drivers.keys():
             yield arrival(output) + _DELAYS.wire(self._fanout[output] + 1), output, None
 
-    def path(self, time: float, last: Net, end: str) -> Path:
+    def path(self, time: float, last: Net, end: str) -> SlowPath:
         nets, drivers = [last], self._netlist.drivers
         while nets[-1] in self._previous:
             nets.append(self._previous[nets[-1]])
@@ -104,7 +104,7 @@ class _Analysis:
         ]
         counted = ((len(list(same)), step) for step, same in groupby(steps))
         through = ", ".join(f"{count} × {step}" if count > 1 else step for count, step in counted)
-        return Path(
+        return SlowPath(
             ps=round(time),
             start=self._netlist.label(nets[-1], drivers.get(nets[-1])),
             end=end,

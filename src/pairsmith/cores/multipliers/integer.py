@@ -29,7 +29,7 @@ def alone(
 ) -> Multiplier:
     top, clock = MultiplierPorts(plan.build()), plan.clock
     period = max(plan.period, Clock.fastest(clock.family).period)
-    estimate = Estimate(plan.area, clock.family.lut_inputs, period, target.mhz or clock.mhz)
+    estimate = Estimate(plan.area, clock.family.lut_inputs, period, clock.mhz)
     return Multiplier(
         top,
         top.operand_bits,

@@ -6,6 +6,7 @@ from amaranth import Cat, Const, Module, Mux, ResetSignal, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from pairsmith.devices import Area
 from pairsmith.gateware.bus.registers import ADDRESS_BITS, WORD_BITS, Register
 from pairsmith.gateware.shared import shared
 
@@ -20,6 +21,12 @@ AXI_LITE = wiring.Signature(
         **{"rdata": Out(WORD_BITS), "rresp": Out(2), "rvalid": Out(1), "rready": In(1)},
     }
 )
+
+
+def axi_lite_area(data_bits: int) -> Area:
+    """An estimate, in six-input LUTs: OPERAND with its strobes, the choice of a word to read, and control."""
+    strobes = data_bits // 8
+    return Area(luts=data_bits // 3 + strobes + 100, ffs=data_bits + strobes + 2 * WORD_BITS + 15)
 
 
 class AxiLiteCore(wiring.Component):

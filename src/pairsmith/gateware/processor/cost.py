@@ -2,7 +2,8 @@
 
 from pairsmith.compiler.machine import Machine
 from pairsmith.compiler.program import Program
-from pairsmith.devices import Area, Family
+from pairsmith.devices import Area
+from pairsmith.devices.families import block_kbits
 from pairsmith.gateware.arithmetic.graph import SHIFT_REGISTER_CYCLES
 from pairsmith.gateware.processor.encoding import Encoding
 from pairsmith.gateware.processor.registers import sources
@@ -37,10 +38,10 @@ def processor_logic(machine: Machine, lut_inputs: int) -> Area:
     return sum([_A_CONTEXT] * machine.contexts + [_AN_ADDRESS] * (ports + banks), _CONTROL + words)
 
 
-def processor_memory(program: Program, family: Family) -> Area:
+def processor_memory(program: Program) -> Area:
     machine, encoding = program.machine, Encoding(program)
     copies = len(machine.lanes) * sum(lane.read_ports for lane in machine.lanes)
-    bank = family.block_kbits(machine.contexts << program.row_bits, machine.format.word_bits)
-    code = family.block_kbits(len(program.words), encoding.word.size)
-    calls = family.block_kbits(len(program.calls), encoding.call.size)
+    bank = block_kbits(machine.contexts << program.row_bits, machine.format.word_bits)
+    code = block_kbits(len(program.words), encoding.word.size)
+    calls = block_kbits(len(program.calls), encoding.call.size)
     return Area(bram_kbits=copies * bank + code + calls)

@@ -23,7 +23,7 @@ from pairsmith.gateware.unit import ArithmeticUnit
 LEAST_USEFUL_DEPTH = 4
 """The rest of a core has this many LUT levels, so a shallower multiplier gains nothing."""
 CYCLE_OVERHEAD = 4
-"""What registers and long wires add to a cycle, in LUT levels."""
+"""Added to the depth when plans are ranked, so that a level less must save its share of a whole cycle."""
 LEAF_SIZES = {(2, Leaves.PRODUCTS): (4.7, 10), (3, Leaves.PRODUCTS): (2, 5), (3, Leaves.COMPARISONS): (8, 16)}
 """By characteristic, the range of leaf lengths in which neither a level more nor a level less pays."""
 SMALL_FIELD = 16
