@@ -16,6 +16,7 @@ SHAPES = [
     {"read_ports": 1},
     {"adders": 2, "fused": True},
     {"adders": 3, "terms": 3, "read_ports": 3, "interval": 1, "fused": True, "contexts": 3},
+    {"adders": 3, "read_ports": 3, "interval": 1, "contexts": 8},
 ]
 
 
@@ -36,6 +37,7 @@ def test_random_programs_compute_what_their_formulas_do(shape):
     for seed in range(40):
         task, rng = random_task(seed), random.Random(seed)
         program = compile_task(task, machine, effort=300 * (seed % 3))
+        assert min(call.gap for call in program.calls) >= 0, seed
         for count in (1, 3) if task.fold else (1,):
             groups = [[rng.choice((0, P - 1, rng.randrange(P))) for _ in range(3)] for _ in range(count)]
             assert interpret(program, groups) == evaluate(task, groups), seed

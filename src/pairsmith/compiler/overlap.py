@@ -28,7 +28,7 @@ class _Footprint:
 
 
 def call_ticks(sites: Sequence[Site], schedules: Mapping[Block, Schedule]) -> list[int]:
-    """For each call, the ticks until the next one starts; for the last, until every unit is idle."""
+    """For each call, the ticks until the next one starts; for the last, until it and every unit end."""
     footprints = {block: _Footprint(schedules[block]) for block in {site.block for site in sites}}
     ready: dict[int, int] = defaultdict(int)
     holds: dict[Resource, int] = defaultdict(int)
@@ -52,5 +52,6 @@ def call_ticks(sites: Sequence[Site], schedules: Mapping[Block, Schedule]) -> li
         )
         starts.append(start)
         issued = start + footprint.length
-    starts.append(starts[-1] + max((bits.bit_length() for bits in holds.values()), default=0))
+    idle = starts[-1] + max((bits.bit_length() for bits in holds.values()), default=0)
+    starts.append(max(idle, issued))
     return [later - earlier for earlier, later in pairwise(starts[1:])]

@@ -19,7 +19,7 @@ FAST = Clock.fastest(XC7)
     [
         (2**31 - 1, 790, 8, 1),
         (2**127 - 1, 110, 5, 3),
-        pytest.param(load_curve("bn254").p, 790, 4, 4, marks=pytest.mark.slow, id="bn254"),
+        pytest.param(load_curve("bn254").p, 400, 4, 4, marks=pytest.mark.slow, id="bn254"),
         pytest.param(load_curve("bls12-381").p, 790, 4, 6, marks=pytest.mark.slow, id="bls12-381"),
     ],
 )

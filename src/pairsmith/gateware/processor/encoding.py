@@ -89,6 +89,7 @@ def _packed(fields: Iterable[tuple[int, int]]) -> int:
     """Values with their widths, lowest first. Amaranth's own `const` is too slow for a whole ROM."""
     word = position = 0
     for value, width in fields:
+        assert value >> width == 0, "a value would spill into the fields above its own"
         word |= value << position
         position += width
     return word
