@@ -19,7 +19,7 @@ from pairsmith.flow.tools import run_tool, tool_version
 
 _TARGET_MHZ = 200
 """What the placer aims for. Missing it is no failure: the clock that it reaches is the result."""
-_PLACER = ("--placer-heap-beta", "0.5", "--placer-heap-timingweight", "30", "--placer-heap-critexp", "4")
+_PLACER = ("--placer-heap-beta", "0.4", "--placer-heap-timingweight", "30", "--placer-heap-critexp", "4")
 """Wide words crowd the wires beside the DSP rows: spread the cells, and favour the longest paths."""
 
 
