@@ -15,6 +15,7 @@ class Row:
     peer: Peer | None = None
     device: str | None = None
     """The part that it is built for and routed on, if any."""
+    mhz: int | None = None
     headline: bool = False
     settings: tuple[str, ...] = ()
     """As `--set` takes them."""
@@ -26,9 +27,10 @@ class Row:
 
     @property
     def name(self) -> str:
+        clock = self.mhz and f"{self.mhz}MHz"
         flags = ["published"] * self.as_published + ["checked"] * self.checked
         return ":".join(
-            filter(None, (self.curve, self.arch, self.pairing, self.device, *self.settings, *flags))
+            filter(None, (self.curve, self.arch, self.pairing, self.device, clock, *self.settings, *flags))
         )
 
     @property
@@ -36,6 +38,7 @@ class Row:
         """Those of `pairsmith build`."""
         words = [self.curve, "--arch", self.arch, *(["--pairing", self.pairing] if self.pairing else [])]
         words += ["--device", self.device] if self.device else []
+        words += ["--mhz", str(self.mhz)] if self.mhz else []
         words += [word for pair in self.settings for word in ("--set", pair)]
         if self.as_published:
             return [*words, "--as-published"]
@@ -89,8 +92,7 @@ ROWS = (
     *(MIPMM, _MIPMM_SERIAL, _faster(MIPMM), _faster(_MIPMM_SERIAL)),
     Row("bn254", "small", peer=peers.BAHADORI),
     Row("bn254", "medium", peer=peers.FINESSE),
-    Row("bn254", "small", device="LFE5U-85F"),
-    Row("bn254", "medium", device="LFE5U-85F", settings=("terms=2", "interval=6", "lanes=1")),
+    Row("bn254", "medium", device="LFE5U-85F", mhz=75, settings=("lanes=2",)),
     Row("bn254", "large", peer=peers.SAKAMOTO_BN),
     Row("bls12-381", "small", headline=True),
     Row("bls12-381", "medium", peer=peers.ZCASH, headline=True),

@@ -131,10 +131,11 @@ def _cells(row: Row, figures: Results) -> dict[str, str]:
     area, build, peer = figures.get("area", {}), figures.get("build"), row.peer
     # A row for a part is routed, and needs no estimate.
     period = None if row.device else figures.get("period_ps", figures.get("model_period_ps"))
+    clock = row.mhz and f"{row.mhz} MHz"
     latency, checked = figures.get("latency"), figures.get("checked_latency")
     return {
         "Core": ", ".join(
-            filter(None, (f"{row.curve} `{row.arch}`", row.pairing, row.device, *row.settings))
+            filter(None, (f"{row.curve} `{row.arch}`", row.pairing, row.device, clock, *row.settings))
         ),
         "Command": row.command,
         "Latency": _number(latency) + ("†" if latency and not figures.get("simulated") else ""),

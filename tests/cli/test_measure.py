@@ -117,6 +117,14 @@ def test_routing_gives_a_clock_and_a_time(curve_file, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("part", ["25k", "45k", "85k"])
+def test_a_core_with_dsps_and_block_rams_routes_on_each_part(part, curve_file, tmp_path):
+    pairsmith.build(curve_file("bn-toy"), tmp_path, arch="small", device="25k")
+    found = pairsmith.report(tmp_path, route=part)
+    assert found.dsps and found.bram_kbits and found.routed.mhz > 50
+
+
+@pytest.mark.slow
 def test_explore_measures_the_most_promising(curve_file, tmp_path):
     found = pairsmith.explore(curve_file("eta2-7a"), tmp_path, multipliers=True, synthesise=1)
     (measured,) = (point for point in found.points if point.area == "measured")

@@ -21,7 +21,7 @@ def design(row, checks):
     curve = pairsmith.load_curve(row.curve)
     settings = dict(pair.split("=") for pair in row.settings)
     options = catalog.core_options(
-        curve, row.arch, row.pairing, checks, False, settings, row.as_published, row.device
+        curve, row.arch, row.pairing, checks, False, settings, row.as_published, row.device, row.mhz
     )
     return catalog.design_core(curve, options)
 
@@ -67,6 +67,7 @@ def test_the_prime_presets_verify_in_their_cycles(row, tmp_path):
         checks="none",
         as_published=row.as_published,
         device=row.device,
+        mhz=row.mhz,
     )
     measured, published = pairsmith.verify(tmp_path, seed=1, count=1), RESULTS[row.name]
     assert (measured.latency, measured.interval) == (published["latency"], published["interval"])

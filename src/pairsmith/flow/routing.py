@@ -9,9 +9,11 @@ from pydantic import BaseModel
 from pairsmith.devices import ECP5, PARTS, Area, Part, find_part
 from pairsmith.devices.parts import RESOURCES
 from pairsmith.errors import Fault, InputError
+from pairsmith.export.headers import GENERATOR
 from pairsmith.export.manifest import Manifest
 from pairsmith.flow.blame import probing
 from pairsmith.flow.cache import cached
+from pairsmith.flow.floorplan import with_floorplan
 from pairsmith.flow.netlist import Usage
 from pairsmith.flow.scratch import scratch_folder
 from pairsmith.flow.synthesis import NETLIST, synthesise_probe, synthesised
@@ -19,8 +21,6 @@ from pairsmith.flow.tools import run_tool, tool_version
 
 _TARGET_MHZ = 200
 """What the placer aims for. Missing it is no failure: the clock that it reaches is the result."""
-_PLACER = ("--placer-heap-beta", "0.4", "--placer-heap-timingweight", "30", "--placer-heap-critexp", "4")
-"""Wide words crowd the wires beside the DSP rows: spread the cells, and favour the longest paths."""
 
 
 class Routing(BaseModel):
@@ -56,29 +56,23 @@ def route(folder: Path, manifest: Manifest, part: Part) -> Routing:
     _, size, grade = graded(part).split("-")
     command = ["nextpnr-ecp5", f"--{size.replace('F', 'k')}", "--speed", grade, "--package", "CABGA381"]
     command += ["--out-of-context", "--freq", str(_TARGET_MHZ), "--timing-allow-fail", "--seed", "1"]
-    command += [*_PLACER, "--json", NETLIST, "--report", "timing.json", "--log", "nextpnr.log"]
+    command += ["--json", NETLIST, "--report", "timing.json", "--log", "nextpnr.log"]
 
     def run(work: Path) -> None:
+        netlist = work / NETLIST
+        netlist.write_text(with_floorplan(netlist.read_text(), manifest.top, part))
         try:
             run_tool(command, work)
         except Fault:
-            # Packing adds cells, so a design close to the limit passes `check_fit` and fails here.
-            log = (work / "nextpnr.log").read_text() if (work / "nextpnr.log").exists() else ""
-            for cell, used, limit in re.findall(r"(\w+): +(\d+)/ *(\d+) +\d+%", log):
-                if int(used) > int(limit):
-                    needs = f"{int(used):,} {cell} of {int(limit):,}"
-                    raise InputError(
-                        f"{manifest.top} does not fit {graded(part)}: it needs {needs}"
-                    ) from None
+            _check_packed_fit(manifest.top, work / "nextpnr.log", part)
             _probe(command)
             raise
-        (work / NETLIST).unlink()
+        netlist.unlink()
 
     version = tool_version(("nextpnr-ecp5", "--version"))
-    netlist = (synthesised(folder, manifest, "ecp5") / NETLIST).read_text()
-    timing = json.loads(
-        (cached(" ".join([version, *command]), {NETLIST: netlist}, run) / "timing.json").read_text()
-    )
+    sources = {NETLIST: (synthesised(folder, manifest, "ecp5") / NETLIST).read_text()}
+    entry = cached(" ".join([GENERATOR, version, *command]), sources, run)
+    timing = json.loads((entry / "timing.json").read_text())
     if not timing["fmax"]:
         raise InputError(
             f"{manifest.top} has no path from one register to another, so it has no routed clock"
@@ -92,6 +86,16 @@ def route(folder: Path, manifest: Manifest, part: Part) -> Routing:
         latency_us=round(manifest.latency / mhz, 3),
         interval_us=round(manifest.interval / mhz, 3),
     )
+
+
+def _check_packed_fit(top: str, log: Path, part: Part) -> None:
+    """Packing adds cells, so a design close to the limit passes `check_fit` and fails in nextpnr."""
+    for cell, used, limit in re.findall(
+        r"(\w+): +(\d+)/ *(\d+) +\d+%", log.read_text() if log.exists() else ""
+    ):
+        if int(used) > int(limit):
+            needs = f"{int(used):,} {cell} of {int(limit):,}"
+            raise InputError(f"{top} does not fit {graded(part)}: it needs {needs}") from None
 
 
 def _probe(command: list[str]) -> None:
