@@ -1,7 +1,7 @@
 import itertools
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -49,10 +49,14 @@ def distance(one, other):
     return sum(abs(a - b) for a, b in zip(tile(one), tile(other), strict=True))
 
 
+def plan(cells):
+    text = json.dumps({"modules": {"core": module(cells)}})
+    return json.loads(with_floorplan(text, "core", PARTS["LFE5U-25F"]))["modules"]["core"]["cells"]
+
+
 @pytest.fixture(scope="module")
 def planned():
-    text = json.dumps({"modules": {"core": module(pipeline(12))}})
-    return json.loads(with_floorplan(text, "core", PARTS["LFE5U-25F"]))["modules"]["core"]["cells"]
+    return plan(pipeline(12))
 
 
 @pytest.mark.parametrize("name", [name for name, part in PARTS.items() if part.family.name == "ecp5"])
@@ -110,3 +114,20 @@ def test_a_floorplan_changes_no_wire_but_the_clock(planned):
     assert {name: planned[name] | {"attributes": {}} for name in design} == design
     added = [each["connections"] for name, each in planned.items() if name not in design]
     assert added and all(connections in ({}, {"CLK": [CLOCK]}) for connections in added)
+
+
+@pytest.mark.parametrize("change", [{"parameters": {"CLKMUX": "INV"}}, {"connections": {"CLK": [1]}}])
+def test_the_flip_flops_of_a_tile_share_their_clock(change):
+    cells = pipeline(2)
+    for name in [name for name in cells if name.startswith("register")][::2]:
+        cells[name] |= {key: cells[name][key] | value for key, value in change.items()}
+    clocks = defaultdict(set)
+    for each in plan(cells).values():
+        if each["type"] == "TRELLIS_FF" and each["attributes"] and each["connections"]:
+            clocks[tile(each)].add(json.dumps([each["parameters"], each["connections"]["CLK"]]))
+    assert {len(each) for each in clocks.values()} == {1}
+
+
+@pytest.mark.parametrize("cells", [{}, pipeline(0)])
+def test_a_design_without_logic_needs_no_floorplan(cells):
+    assert plan(cells) == cells

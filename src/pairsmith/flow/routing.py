@@ -9,7 +9,6 @@ from pydantic import BaseModel
 from pairsmith.devices import ECP5, PARTS, Area, Part, find_part
 from pairsmith.devices.parts import RESOURCES
 from pairsmith.errors import Fault, InputError
-from pairsmith.export.headers import GENERATOR
 from pairsmith.export.manifest import Manifest
 from pairsmith.flow.blame import probing
 from pairsmith.flow.cache import cached
@@ -59,19 +58,19 @@ def route(folder: Path, manifest: Manifest, part: Part) -> Routing:
     command += ["--json", NETLIST, "--report", "timing.json", "--log", "nextpnr.log"]
 
     def run(work: Path) -> None:
-        netlist = work / NETLIST
-        netlist.write_text(with_floorplan(netlist.read_text(), manifest.top, part))
         try:
             run_tool(command, work)
         except Fault:
             _check_packed_fit(manifest.top, work / "nextpnr.log", part)
             _probe(command)
             raise
-        netlist.unlink()
+        (work / NETLIST).unlink()
 
     version = tool_version(("nextpnr-ecp5", "--version"))
-    sources = {NETLIST: (synthesised(folder, manifest, "ecp5") / NETLIST).read_text()}
-    entry = cached(" ".join([GENERATOR, version, *command]), sources, run)
+    netlist = with_floorplan(
+        (synthesised(folder, manifest, "ecp5") / NETLIST).read_text(), manifest.top, part
+    )
+    entry = cached(" ".join([version, *command]), {NETLIST: netlist}, run)
     timing = json.loads((entry / "timing.json").read_text())
     if not timing["fmax"]:
         raise InputError(

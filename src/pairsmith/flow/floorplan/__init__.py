@@ -16,8 +16,8 @@ from pairsmith.flow.floorplan.grids import FLIP_FLOP_SITES, GRIDS, LUT_SITES, LU
 from pairsmith.flow.floorplan.placer import Blocks, place
 from pairsmith.flow.netlist import Netlist
 
-_FILL = 0.66
-"""Of a used row's sites, where the design lies: less than nextpnr's 0.75, so that it need not move cells."""
+_LOCAL_FILL = 0.66
+"""Of an open row's sites, where the design lies: less than nextpnr's 0.75, so that it need not move cells."""
 _ANCHOR_REACH = 2
 """In rows. A flip-flop is pinned no further than this from where it belongs."""
 
@@ -32,15 +32,17 @@ def with_floorplan(text: str, top: str, part: Part) -> str:
     design = json.loads(text)
     module, grid = design["modules"][top], GRIDS[part.name]
     netlist = Netlist(module, ECP5.name)
-    bodies = Bodies(netlist)
     demand = max(sum(cell.cost[resource] for cell in netlist.cells) for resource in ("luts", "ffs"))
+    if not demand:
+        return text
+    bodies = Bodies(netlist)
     closed = grid.closed_rows(demand)
     sites_in_a_tile = LUTS_IN_A_TILE * (len(grid.logic_rows) - len(closed)) / len(grid.rows)
     blocks = [
         Blocks([index for index, cell in enumerate(netlist.cells) if cell.cost[resource]], sites)
         for resource, sites in grid.block_sites.items()
     ]
-    places, sites = place(bodies, blocks, grid, _FILL * sites_in_a_tile * bodies.area.sum() / demand)
+    places, sites = place(bodies, blocks, grid, _LOCAL_FILL * sites_in_a_tile * bodies.area.sum() / demand)
 
     cells: dict[str, Json] = module["cells"]
     for index, site in sites.items():
@@ -57,7 +59,7 @@ def with_floorplan(text: str, top: str, part: Part) -> str:
 
 
 def _can_anchor(cell: Cell, netlist: Netlist) -> bool:
-    """A flip-flop that can share a tile with any other such, and that nextpnr will not pair with a LUT."""
+    """A flip-flop that nextpnr will not pair with a LUT, with no enable or reset for its tile to share."""
     if (
         not cell.cost["ffs"]
         or cell.inputs.get("CE", ["1"]) != ["1"]
@@ -74,9 +76,11 @@ def _close_tile(column: int, row: int, anchors: list[Json]) -> dict[str, Json]:
     flip_flop: Json = {"type": "TRELLIS_FF", "connections": {}}
     if anchors:
         # A tile's flip-flops must agree on their clock, which is not routed out of context.
+        parameters, clock = _clocking(anchors[0])
+        anchors = [anchor for anchor in anchors if _clocking(anchor) == (parameters, clock)]
         flip_flop |= {
-            "parameters": anchors[0]["parameters"],
-            "connections": {"CLK": anchors[0]["connections"]["CLK"]},
+            "parameters": parameters,
+            "connections": {"CLK": clock},
             "port_directions": {"CLK": "input"},
         }
     for anchor, name in zip(anchors, FLIP_FLOP_SITES, strict=False):
@@ -84,3 +88,7 @@ def _close_tile(column: int, row: int, anchors: list[Json]) -> dict[str, Json]:
     spare = dict.fromkeys(LUT_SITES, lut) | dict.fromkeys(FLIP_FLOP_SITES[len(anchors) :], flip_flop)
     bels = {Site(column, row, name).bel: cell for name, cell in spare.items()}
     return {f"$placeholder${bel}": cell | {"attributes": {"BEL": bel}} for bel, cell in bels.items()}
+
+
+def _clocking(flip_flop: Json) -> tuple[Json, list[int]]:
+    return flip_flop["parameters"], flip_flop["connections"]["CLK"]

@@ -8,8 +8,8 @@ LUT_SITES = [f"SLICE{letter}.K{half}" for half in "01" for letter in "ABCD"]
 FLIP_FLOP_SITES = [f"SLICE{letter}.FF{half}" for half in "01" for letter in "ABCD"]
 LUTS_IN_A_TILE = len(LUT_SITES)
 
-_FILL = 0.58
-"""Of the sites in the rows that are used."""
+_MEAN_FILL = 0.58
+"""Of the sites in the open rows. Long carry chains need the slack."""
 _MOST_CLOSED = 0.5
 """Of the rows. More would only lengthen the wires."""
 
@@ -47,10 +47,10 @@ class Grid:
             "bram_kbits": [Site(start + 2 * index, row, f"EBR{index}") for start, index, row in rams],
         }
 
-    def closed_rows(self, cells: int) -> list[int]:
-        """What so many LUTs or flip-flops can spare: first beside the DSPs, where wires are scarcest."""
+    def closed_rows(self, demand: int) -> list[int]:
+        """The rows that `demand` LUTs or flip-flops leave over: first those beside the crowded DSPs."""
         rows = self.logic_rows
-        needed = cells / (_FILL * LUTS_IN_A_TILE * len(self.columns))
+        needed = demand / (_MEAN_FILL * LUTS_IN_A_TILE * len(self.columns))
         count = int(max(0, min(len(rows) - needed, _MOST_CLOSED * len(rows))))
         beside = [row + side for row in self.dsp_rows for side in (-1, 1)][:count]
         others = [row for row in rows if row not in beside]

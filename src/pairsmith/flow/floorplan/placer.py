@@ -29,13 +29,15 @@ _AXIS_WEIGHTS = (1.3, 1.0)
 _BLUR = 0.7
 """Of the charge, since a cell counts wholly in one tile."""
 _FILLER_AREA = 16.0
+"""In LUTs."""
 _MOMENTUM, _RATE, _LONGEST_MOVE = 0.9, 0.5, 3
+"""Of the gradient descent. A move is in tiles."""
 
 
 class Blocks(NamedTuple):
-    """Cells of one kind, by their indices, and the sites that could hold them."""
+    """Cells of one kind, and the sites that could hold them."""
 
-    cells: list[int]
+    indices: list[int]
     sites: list[Site]
 
 
@@ -91,6 +93,7 @@ def place(
     extents = np.zeros((count, 2))
     np.maximum.at(extents, body, offsets)
     pin_bodies = body[bodies.pins]
+    # One more, so that a body with no nets and no area still has a stiffness.
     pin_counts = np.bincount(pin_bodies, minlength=count) + (np.arange(count) < bodies.count)
     masses = np.bincount(body, charges)
 
