@@ -92,6 +92,7 @@ ROWS = (
     *(MIPMM, _MIPMM_SERIAL, _faster(MIPMM), _faster(_MIPMM_SERIAL)),
     Row("bn254", "small", peer=peers.BAHADORI),
     Row("bn254", "medium", peer=peers.FINESSE),
+    Row("bn254", "medium", device="LFE5U-85F", settings=("dsps=100",)),
     Row("bn254", "medium", device="LFE5U-85F", mhz=75, settings=("lanes=2",)),
     Row("bn254", "large", peer=peers.SAKAMOTO_BN),
     Row("bls12-381", "small", headline=True),
