@@ -12,7 +12,6 @@ from pairsmith.errors import Fault, InputError
 from pairsmith.export.manifest import Manifest
 from pairsmith.flow.blame import probing
 from pairsmith.flow.cache import cached
-from pairsmith.flow.floorplan import with_floorplan
 from pairsmith.flow.netlist import Usage
 from pairsmith.flow.scratch import scratch_folder
 from pairsmith.flow.synthesis import NETLIST, synthesise_probe, synthesised
@@ -52,6 +51,8 @@ def check_fit(top: str, usage: Usage, part: Part) -> None:
 
 def route(folder: Path, manifest: Manifest, part: Part) -> Routing:
     """The clock that nextpnr reaches with its first seed. The result is cached by the netlist's content."""
+    from pairsmith.flow.floorplan import with_floorplan  # SciPy is slow to load, and only routing needs it
+
     _, size, grade = graded(part).split("-")
     command = ["nextpnr-ecp5", f"--{size.replace('F', 'k')}", "--speed", grade, "--package", "CABGA381"]
     command += ["--out-of-context", "--freq", str(_TARGET_MHZ), "--timing-allow-fail", "--seed", "1"]
