@@ -1,11 +1,12 @@
 """What an architecture is asked for, and what it gives back."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from pairsmith.cores.target import Target
 from pairsmith.devices import Area
+from pairsmith.packets import Packets
 
 if TYPE_CHECKING:
     from amaranth.lib import wiring
@@ -40,6 +41,20 @@ class Estimate:
 
 
 @dataclass(frozen=True)
+class BuiltOperation:
+    """One operation of a core. Its figures are for its shortest request."""
+
+    code: int
+    summary: str
+    packets: Packets
+    latency: int
+    interval: int
+    latency_of: Callable[[int], int]
+    """The latency of a request with this many groups."""
+    activity: Callable[[], "Activity"]
+
+
+@dataclass(frozen=True)
 class Core:
     """A pairing core, ready to export. `top` has the stream ports under their public names."""
 
@@ -56,6 +71,8 @@ class Core:
     """Works out what each unit does on each cycle of a request."""
     gt_power: int | None = None
     wipe_cycles: int | None = None
+    operations: Mapping[str, BuiltOperation] = field(default_factory=dict)
+    """By name, with `pairing` first. Unless it is empty, `top` has the input `s_axis_tuser`."""
 
 
 @dataclass(frozen=True)
