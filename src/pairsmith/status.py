@@ -11,6 +11,8 @@ class Status(IntEnum):
     NONCANONICAL = 2
     OFF_CURVE = 3
     SUBGROUP = 4
+    UNKNOWN_OPERATION = 5
+    """Only from a core with operations, and whatever else applies."""
 
     def text(self, point: str = "a point") -> str:
         """A phrase for it, which calls any point at fault by the given name."""
@@ -20,6 +22,7 @@ class Status(IntEnum):
             Status.NONCANONICAL: "an element is not canonical",
             Status.OFF_CURVE: f"{point} is not on its curve",
             Status.SUBGROUP: f"{point} is outside its subgroup",
+            Status.UNKNOWN_OPERATION: "the core has no operation with this code",
         }[self]
 
 

@@ -68,7 +68,8 @@ def extras(manifest: Manifest, answers: KnownAnswers) -> dict[str, str]:
         # Twice the time of every pair and reply, and of the bus accesses that carry them.
         spans = sum(len(request) // curve.request_beats + 1 for request, _, _ in cases)
         patience = min(2 * spans * (manifest.latency + 20 * (manifest.data_bits // 8 + 20)), (1 << 31) - 1)
-        values |= {"Status": Status, "cases": cases, "patience": patience}
+        statuses = [status for status in Status if status != Status.UNKNOWN_OPERATION]
+        values |= {"Status": statuses, "cases": cases, "patience": patience}
         if kind == "axi-lite":
             fingerprint = core_fingerprint(curve, manifest.pairing, manifest.checks, manifest.exact)
             values["registers"] = register_map(manifest.data_bits, fingerprint)

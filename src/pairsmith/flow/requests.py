@@ -77,7 +77,7 @@ class SimulatedCore:
             patience=self.patience(elements),
             watch=lambda log: self.progress("Simulating", log.cycle / cycles),
         )
-        if len(reply.elements) != self.curve.reply_beats or reply.status > max(Status):
+        if len(reply.elements) != self.curve.reply_beats or reply.status > Status.SUBGROUP:
             raise Fault(f"the reply has {len(reply.elements)} beats and status {reply.status}")
         return Answer(reply.status, reply.elements)
 
