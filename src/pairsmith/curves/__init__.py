@@ -10,12 +10,14 @@ from pairsmith.curves.loading import (
     load_field,
     presets,
 )
+from pairsmith.curves.maps import Isogeny
 from pairsmith.curves.prime import PrimeCurve
 from pairsmith.curves.supersingular import SupersingularCurve
 
 __all__ = [
     "Curve",
     "Field",
+    "Isogeny",
     "PolynomialField",
     "PrimeCurve",
     "PrimeField",

@@ -13,7 +13,7 @@ _MAX_NAME_LENGTH = 64
 KEY_SYNONYMS = dict.fromkeys(("x", "u", "t", "seed"), "z") | {"q": "p", "n": "r", "order": "r"}
 
 
-def _number(given: object) -> int:
+def as_number(given: object) -> int:
     if isinstance(given, str):
         return parse_integer(given)
     if not isinstance(given, int) or isinstance(given, bool):
@@ -46,7 +46,7 @@ def _name(given: str) -> str:
     return name
 
 
-Number = Annotated[int, BeforeValidator(_number)]
+Number = Annotated[int, BeforeValidator(as_number)]
 NumberPair = Annotated[tuple[Number, Number], BeforeValidator(_pair)]
 Polynomial = Annotated[str | int, BeforeValidator(_polynomial)]
 

@@ -123,7 +123,14 @@ def _load(source: str | Path, kind: str, folders: tuple[str, ...], build: Callab
 
 
 def file_text(subject: Curve | Field) -> str:
-    """A file that loads as this curve or field. JSON's strings, numbers and lists are TOML's too."""
-    return "".join(
-        f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in subject.keys().items()
-    )
+    """A file that loads as this curve or field."""
+    keys = subject.keys()
+    # A table takes every line after it, so tables come last.
+    tables = {key: value for key, value in keys.items() if isinstance(value, dict)}
+    plain = _assignments({key: value for key, value in keys.items() if key not in tables})
+    return plain + "".join(f"\n[{key}]\n{_assignments(table)}" for key, table in tables.items())
+
+
+def _assignments(keys: Mapping[str, Any]) -> str:
+    """JSON's strings, numbers and lists are TOML's too."""
+    return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in keys.items())

@@ -7,15 +7,20 @@ from typing import Any, ClassVar
 
 from flint import fmpz
 
+from pairsmith.curves.conventions import Conventions, Generators, Table, inherited, read_isogeny
 from pairsmith.curves.families import MODULI, find_z, gives_integer_p, prime_at
 from pairsmith.curves.fields import PrimeField, check_prime, field_context, value_at
+from pairsmith.curves.generators import check_generators, default_generators
 from pairsmith.curves.keys import Keys, Number, NumberPair, brief, check_derived, sign_advice
+from pairsmith.curves.maps import Isogeny, check_isogeny
 from pairsmith.curves.points import Weierstrass
 from pairsmith.errors import InputError, unknown
 
 # Below this, r is so small that a Miller loop can run into infinity.
 MIN_Z = 4
 _SEARCH_LIMIT = 256
+_FLAG_BITS = 3
+_NONE_GIVEN = Conventions()
 # The least bits of p, against the tower number field sieve in Fp12, and of r, against Pollard's rho.
 _SECURITY = (
     (440, 256, "128 bits or more"),
@@ -38,6 +43,8 @@ class PrimeCurve:
     xi: tuple[int, int]
     twist: str
     """M for y² = x³ + b·ξ, or D for y² = x³ + b/ξ."""
+    own: Conventions = _NONE_GIVEN
+    """The generators and isogenies that differ from those which the parameters would bring."""
 
     request_beats: ClassVar[int] = 6
     reply_beats: ClassVar[int] = 12
@@ -93,9 +100,37 @@ class PrimeCurve:
         xi = self.fp2(list(self.xi))
         return Weierstrass(self.b * (xi if self.twist == "M" else xi.inverse()))
 
+    @property
+    def parameters(self) -> tuple[str, int, int, int, tuple[int, int], str]:
+        """All that fixes the groups and the pairing, whatever the name and the generators."""
+        return self.family, self.z, self.b, self.beta, self.xi, self.twist
+
+    @property
+    def generators(self) -> tuple[int, ...]:
+        """The six beats of G1's and G2's, as in a request."""
+        return self.own.generators or self._inherited.generators or default_generators(self)
+
+    @property
+    def g1_isogeny(self) -> Isogeny | None:
+        """That of simplified SWU, or None where the map is Shallue and van de Woestijne's."""
+        return self.own.g1_isogeny or self._inherited.g1_isogeny
+
+    @property
+    def g2_isogeny(self) -> Isogeny | None:
+        return self.own.g2_isogeny or self._inherited.g2_isogeny
+
+    @property
+    def has_compression(self) -> bool:
+        """Whether a beat has room above p for the three flags of a compressed point."""
+        return -self.element_bits % 8 >= _FLAG_BITS
+
+    @property
+    def _inherited(self) -> Conventions:
+        return inherited(self.parameters, self.p)
+
     def keys(self) -> dict[str, Any]:
-        """Every key, derived ones included, from which `curve_from_keys` rebuilds this curve."""
-        return {
+        """The keys from which `curve_from_keys` rebuilds this curve: every parameter, and what is `own`."""
+        keys: dict[str, Any] = {
             "name": self.name,
             "family": self.family,
             "z": str(self.z),
@@ -106,6 +141,10 @@ class PrimeCurve:
             "xi": [_portable(part) for part in self.xi],
             "twist": self.twist,
         }
+        if self.own.generators:
+            keys["generators"] = list(map(hex, self.own.generators))
+        isogenies = {"g1_isogeny": self.own.g1_isogeny, "g2_isogeny": self.own.g2_isogeny}
+        return keys | {key: isogeny.keys() for key, isogeny in isogenies.items() if isogeny}
 
 
 def _portable(number: int) -> int | str:
@@ -122,10 +161,50 @@ class PrimeKeys(Keys):
     twist: str | None = None
     p: Number | None = None
     r: Number | None = None
+    generators: Generators | None = None
+    g1_isogeny: Table | None = None
+    g2_isogeny: Table | None = None
 
 
 def prime_curve(keys: PrimeKeys) -> PrimeCurve:
     """Validate a BN or BLS12 curve, and take the smallest b, β and ξ that work where they are left out."""
+    curve = _from_parameters(keys)
+    own = Conventions(
+        _own_generators(curve, keys.generators),
+        _own_isogeny("g1_isogeny", keys.g1_isogeny, curve.g1_isogeny, curve.equation, curve.field.context)
+        if keys.g1_isogeny is not None
+        else None,
+        _own_isogeny("g2_isogeny", keys.g2_isogeny, curve.g2_isogeny, curve.twist_equation, curve.fp2)
+        if keys.g2_isogeny is not None
+        else None,
+    )
+    return replace(curve, own=own)
+
+
+def _own_generators(curve: PrimeCurve, given: tuple[int, ...] | None) -> tuple[int, ...] | None:
+    if given is None or given == curve.generators:
+        return None
+    try:
+        check_generators(curve, given)
+    except InputError as error:
+        raise InputError(f"generators: {error}") from None
+    return given
+
+
+def _own_isogeny(
+    key: str, table: dict[str, Any], usual: Isogeny | None, equation: Weierstrass, field: Any
+) -> Isogeny | None:
+    try:
+        isogeny = read_isogeny(table, int(field.prime()), field.degree())
+        if isogeny == usual:
+            return None
+        check_isogeny(isogeny, equation, field)
+    except InputError as error:
+        raise InputError(f"{key}: {error}") from None
+    return isogeny
+
+
+def _from_parameters(keys: PrimeKeys) -> PrimeCurve:
     twist = None if keys.twist is None else keys.twist.strip().upper()
     if twist not in (None, "M", "D"):
         raise unknown("twist", str(keys.twist), ("M", "D"))
