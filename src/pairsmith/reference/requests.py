@@ -103,16 +103,16 @@ def edge_requests(curve: Curve, checks: str, rng: Random) -> dict[str, Request]:
     }
     if HIGHEST_STATUS[checks] >= Status.OFF_CURVE:
         g1, g2 = groups(curve)
-        requests["P off the curve, then a good pair"] = (*_off_curve(g1, rng), *q, *good)
-        requests["P at infinity, Q off the curve"] = (0, 0, *_off_curve(g2, rng))
-        requests["Q off the curve in c1 alone"] = (*p, *_off_curve(g2, rng, component=1))
+        requests["P off the curve, then a good pair"] = (*off_curve(g1, rng), *q, *good)
+        requests["P at infinity, Q off the curve"] = (0, 0, *off_curve(g2, rng))
+        requests["Q off the curve in c1 alone"] = (*p, *off_curve(g2, rng, component=1))
     if HIGHEST_STATUS[checks] >= Status.SUBGROUP:
         g1, g2 = groups(curve)
         requests |= {f"P {label}": (*beats, *q) for label, beats in _outsiders(g1, rng)}
         requests |= {f"Q {label}": (*p, *beats) for label, beats in _outsiders(g2, rng)}
         requests["Q outside its subgroup, then P off the curve"] = (
             *requests["Q outside its subgroup"],
-            *_off_curve(g1, rng),
+            *off_curve(g1, rng),
             *q,
         )
     return requests
@@ -136,7 +136,7 @@ def _off_supersingular(curve: SupersingularCurve, good: Request, rng: Random) ->
     }
 
 
-def _off_curve(group: Group, rng: Random, component: int = 0) -> Request:
+def off_curve(group: Group, rng: Random, component: int = 0) -> Request:
     """A point whose y² is wrong in one component only, so a check that skips that one accepts it."""
     while True:
         point = group.any_point(rng)

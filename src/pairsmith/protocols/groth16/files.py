@@ -13,6 +13,7 @@ from pairsmith.protocols.product import NamedPoint, require_canonical
 
 CURVES = ("bn254", "bls12-381")
 _CURVE_NAMES = {"bn128": "bn254", "bn254": "bn254", "altbn128": "bn254", "bls12381": "bls12-381"}
+_SNARKJS_NAMES = {"bn254": "bn128", "bls12-381": "bls12381"}
 _KEY, _PROOF = "the key", "the proof"
 _PLACES = _KEY, _PROOF, INPUTS
 _ORDER = "the order is KEY PROOF PUBLIC"
@@ -58,6 +59,29 @@ def read_files(curve: PrimeCurve, key_text: str, proof_text: str, inputs_text: s
     return Claim(key, proof, inputs)
 
 
+def read_lone_key(curve: PrimeCurve, text: str) -> VerifyingKey:
+    """A key with canonical coordinates, for any prime curve."""
+    document = _parse(text, _KEY)
+    if _content(document) == _PROOF:
+        raise InputError("the file given as the key holds a proof")
+    return _read_key(curve, document)
+
+
+def snarkjs_curve(curve: PrimeCurve) -> str:
+    """What a key calls this curve."""
+    return _SNARKJS_NAMES.get(_preset_of(curve) or "", curve.name)
+
+
+def _preset_of(curve: PrimeCurve) -> str | None:
+    """The one of CURVES that has this curve's parameters, whatever it is called."""
+    presets = (preset for preset in map(load_curve, CURVES) if isinstance(preset, PrimeCurve))
+    return next((preset.name for preset in presets if preset.parameters == curve.parameters), None)
+
+
+def _spelling(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
+
+
 def _parse(text: str, what: str) -> object:
     # rapidsnark before 0.0.8 writes its whole buffer.
     return parse_json(text.rstrip("\0 \t\r\n"), what)
@@ -101,19 +125,26 @@ def _check_header(curve: PrimeCurve, document: object, what: str) -> None:
     for kind, name in (("protocol", header.protocol), ("scheme", header.scheme)):
         if name.strip().lower() not in ("groth16", "g16"):
             raise InputError(f"{what} is for the {kind} {name[:40]!r}, not groth16")
-    if header.curve is not None:
-        name = "".join(filter(str.isalnum, header.curve.lower()))
-        if name not in _CURVE_NAMES:
-            raise unknown(f"curve in {what}", header.curve, _CURVE_NAMES)
-        if _CURVE_NAMES[name] != curve.name:
+    if header.curve is None or (name := _spelling(header.curve)) == _spelling(curve.name):
+        return
+    preset = _preset_of(curve)
+    if name in _CURVE_NAMES:
+        if _CURVE_NAMES[name] != preset:
             raise InputError(f"{what} is for {_CURVE_NAMES[name]}, but the core is for {curve.name}")
+    elif preset:
+        raise unknown(f"curve in {what}", header.curve, _CURVE_NAMES)
+    else:
+        raise InputError(f"{what} is for the curve {header.curve[:64]!r}, but the core is for {curve.name}")
 
 
 def _check_curve(curve: PrimeCurve, point: NamedPoint, what: str) -> None:
     """gnark and rapidsnark name no curve, but a point of G1 shows it."""
     x, y = point.beats
-    for other in map(load_curve, set(CURVES) - {curve.name}):
-        if isinstance(other, PrimeCurve) and (x**3 + other.b - y**2) % other.p == 0:
+    if (x**3 + curve.b - y**2) % curve.p == 0 and max(x, y) < curve.p:
+        return
+    for other in map(load_curve, CURVES):
+        assert isinstance(other, PrimeCurve)
+        if other.parameters != curve.parameters and (x**3 + other.b - y**2) % other.p == 0:
             raise InputError(f"{what} is for {other.name}, but the core is for {curve.name}")
 
 

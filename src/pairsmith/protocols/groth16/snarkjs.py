@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from pairsmith.curves import PrimeCurve
+from pairsmith.curves.verifier_keys import Beats, Groth16Key
 from pairsmith.documents import Document, has_key, validate
 from pairsmith.errors import InputError
 from pairsmith.protocols.groth16.points import Proof, VerifyingKey, infinity
@@ -55,6 +56,25 @@ def read_key(curve: PrimeCurve, document: object) -> VerifyingKey:
 def read_proof(curve: PrimeCurve, document: object) -> Proof:
     proof = validate(_Proof, document, "the proof")
     return Proof(*(_affine(name, point) for name, point in proof))
+
+
+def key_document(curve_name: str, key: Groth16Key) -> dict[str, Any]:
+    """A key of finite points, as snarkjs writes it, less the pairing of α and β."""
+    return {
+        "protocol": "groth16",
+        "curve": curve_name,
+        "nPublic": len(key.bases) - 1,
+        "vk_alpha_1": _jacobian(key.alpha),
+        "vk_beta_2": _jacobian(key.beta),
+        "vk_gamma_2": _jacobian(key.gamma),
+        "vk_delta_2": _jacobian(key.delta),
+        "IC": list(map(_jacobian, key.bases)),
+    }
+
+
+def _jacobian(beats: Beats) -> list[Any]:
+    words = list(map(str, beats))
+    return [*words, "1"] if len(words) == 2 else [words[:2], words[2:], ["1", "0"]]
 
 
 def _affine(name: str, jacobian: tuple[Any, Any, Any]) -> NamedPoint:

@@ -19,7 +19,7 @@ def check_groth16(core: SimulatedCore, key: str, proof: str, public: str) -> boo
     _require_finite(vk)
     total = _input_sum(curve, vk.bases, inputs)
     valid = product_is_one(core, [negated(curve, a), b, c, vk.delta, vk.alpha, vk.beta, total, vk.gamma])
-    _warn_if_forgeable(vk)
+    warn_if_forgeable(vk)
     return valid
 
 
@@ -29,7 +29,7 @@ def _require_finite(key: VerifyingKey) -> None:
             raise InputError(f"the key's {symbol}, {point.name}, is the point at infinity, which is unsound")
 
 
-def _warn_if_forgeable(key: VerifyingKey) -> None:
+def warn_if_forgeable(key: VerifyingKey) -> None:
     """If two of β, γ and δ are equal or opposite, their pairings merge, and a proof needs no witness."""
     points = {"γ": key.gamma.beats, "δ": key.delta.beats, "β": key.beta.beats}
     for (symbol, point), (other_symbol, other) in itertools.combinations(points.items(), 2):
