@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from pairsmith.api.scheduling import Schedule as Schedule
     from pairsmith.api.scheduling import schedule as schedule
     from pairsmith.api.simulation import pair as pair
+    from pairsmith.api.simulation import run as run
     from pairsmith.api.simulation import verify as verify
     from pairsmith.curves import Curve as Curve
     from pairsmith.curves import Field as Field
@@ -58,7 +59,7 @@ else:
         "api.listing": ("Catalogue", "catalogue"),
         "api.reporting": ("Report", "report"),
         "api.scheduling": ("Schedule", "schedule"),
-        "api.simulation": ("pair", "verify"),
+        "api.simulation": ("pair", "run", "verify"),
         "curves": ("Curve", "Field", "load_curve", "load_field"),
         "errors": ("Fault", "InputError", "Notice"),
         "export.manifest": ("CoreManifest", "MultiplierManifest", "read_manifest"),

@@ -171,6 +171,6 @@ def test_ghdl_synthesises_the_vhdl_and_infers_its_memories(toy, tmp_path):
 
 def test_the_guide_has_the_register_map():
     guide = (TESTS.parent / "docs/integration.md").read_text()
-    for register in register_map(8, 0).values():
+    for register in register_map(8, 0, has_operations=True).values():
         row = re.search(rf"\| {register.offset:#05x} \| {register.name} \| {register.access} \|.*", guide)[0]
         assert all(f"{field.low} {field.name}" in row for field in register.fields)

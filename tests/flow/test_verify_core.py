@@ -35,7 +35,7 @@ def stand_in(curve, latency_of):
 
     manifest = SimpleNamespace(top="toy", language="verilog", bus="stream", load_curve=lambda: curve)
     vars(manifest).update(pairing="optimal-ate", checks="none", gt_power="1")
-    vars(manifest).update(latency=LATENCY, interval=LATENCY // CONTEXTS, wipe_cycles=None)
+    vars(manifest).update(latency=LATENCY, interval=LATENCY // CONTEXTS, wipe_cycles=None, operations=None)
     core = SimulatedCore(None, manifest, None, silent)
     core.simulation = SimpleNamespace(play=play, lapses=set())
     return core

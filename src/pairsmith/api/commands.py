@@ -1,7 +1,7 @@
 """The command line that builds a given design, for headers, manifests and tables."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from pairsmith import curves
 from pairsmith.cores.core import Options
@@ -23,7 +23,8 @@ def source_of(subject: curves.Curve | curves.Field, file_name: str) -> tuple[str
     return file_name, {file_name: file_text(subject)}
 
 
-def build_command(source: str, options: Options, **others: str | None) -> str:
+def build_command(source: str, options: Options, operations: Sequence[str] = (), **others: str | None) -> str:
+    """`operations` has the options that choose those."""
     words = [
         "build",
         source,
@@ -35,7 +36,9 @@ def build_command(source: str, options: Options, **others: str | None) -> str:
         options.checks,
     ]
     flags = {"--exact": options.exact, "--as-published": options.as_published, "--no-wipe": not options.wipe}
-    return _command([*words, *(flag for flag, is_set in flags.items() if is_set)], options, others)
+    return _command(
+        [*words, *(flag for flag, is_set in flags.items() if is_set), *operations], options, others
+    )
 
 
 def multiplier_command(source: str, arch: str, target: Target, **others: str | None) -> str:

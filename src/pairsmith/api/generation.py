@@ -1,28 +1,32 @@
 """From a curve or a field to an output folder."""
 
-import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, cast, get_args
 
-from pairsmith import curves, reference
+from pairsmith import curves
+from pairsmith.api.answers import built_in_answers, pairing_answers, program_answers
 from pairsmith.api.commands import build_command, multiplier_command, source_of
+from pairsmith.api.operation_choice import Choice, choose_operations
 from pairsmith.cores import catalog
-from pairsmith.cores.core import Estimate
+from pairsmith.cores.core import Core, Estimate, Options
 from pairsmith.cores.target import Target
 from pairsmith.devices import Area, in_luts_of
 from pairsmith.errors import one_of
 from pairsmith.export import contents
 from pairsmith.export.folder import check_destination, write_folder
 from pairsmith.export.headers import GENERATOR
+from pairsmith.export.known_answers import answers_name, answers_text
 from pairsmith.export.manifest import Bus, CoreManifest, Expectation, Language, MultiplierManifest
 from pairsmith.export.names import module_name
+from pairsmith.export.operation_entries import KeysEntry, OperationEntry
 from pairsmith.export.schedule_file import schedule_name, schedule_text
 from pairsmith.flow.progress import Progress, silent
 from pairsmith.gateware.bus.axi_lite import axi_lite_area
+from pairsmith.gateware.bus.registers import Register, core_fingerprint, operations_fingerprint, register_map
+from pairsmith.packets import PAIRING
 
-KNOWN_ANSWERS = 2
 _NO_BUS = Area()
 
 
@@ -42,22 +46,31 @@ def build(
     device: str | None = None,
     mhz: float | None = None,
     wipe: bool = True,
+    ops: str | Sequence[str] = (),
+    programs: str | Path | Sequence[str | Path] = (),
+    kzg_setup: str | Path | None = None,
+    groth16_key: str | Path | None = None,
     progress: Progress = silent,
 ) -> CoreManifest:
     """Write a pairing core for a preset, a TOML file or a loaded curve, and return its manifest.
 
     The keywords are the options of `pairsmith build`; None takes the curve's default. Raises `InputError`,
     and leaves the folder as it was, if any of them is refused. An edited file is kept beside the new one,
-    with a `Notice`.
+    with a `Notice`. Each of `programs` is run as Python, with the caller's rights.
     """
     curve = curves.load_curve(curve)
-    options = catalog.core_options(
-        curve, arch, pairing, checks, exact, settings, as_published, device, mhz, wipe
-    )
+    choices = (curve, arch, pairing, checks, exact, settings, as_published, device, mhz, wipe)
+    options = catalog.core_options(*choices)
     language = _language(hdl)
     port = cast(Bus, one_of("--bus", bus, get_args(Bus)))
     top = module_name(name, "pairing", curve.name)
     check_destination(Path(folder))
+
+    choice = choose_operations(curve, ops, programs, kzg_setup, groth16_key)
+    if choice.operations:
+        options = catalog.core_options(*choices, operations=choice.operations)
+        progress("Evaluating the operations", None)
+    own = program_answers(curve, choice)  # before the long work, as it finds a program's mistakes
 
     progress("Designing the core", None)
     core = catalog.design_core(curve, options)
@@ -65,14 +78,15 @@ def build(
         options, core.estimate, axi_lite_area(core.data_bits) if port == "axi-lite" else _NO_BUS
     )
     progress(f"Writing {language}", None)
-    design = contents.with_axi_lite(core, curve, options) if port == "axi-lite" else core.top
+    registers = _registers(core, curve, options, choice)
+    design = contents.with_axi_lite(core, registers) if port == "axi-lite" else core.top
     sources = contents.sources(design, top, language)
 
     source, description = source_of(curve, f"{top}.toml")
     manifest = CoreManifest(
         format=1,
         generator=GENERATOR,
-        command=build_command(source, options, hdl=language, bus=port, name=name),
+        command=build_command(source, options, choice.arguments(top), hdl=language, bus=port, name=name),
         top=top,
         files=list(sources),
         language=language,
@@ -92,17 +106,21 @@ def build(
         busy={unit: round(share, 4) for unit, share in core.busy.items()},
         security=curve.security,
         curve=dict(curve.keys()),
+        operations={name: OperationEntry.of(each) for name, each in core.operations.items()} or None,
+        verifier_keys=KeysEntry.of(choice.keys) if any(choice.keys) else None,
     )
 
     progress("Computing known answers", None)
-    dice = random.Random(0)
-    requests = [reference.random_pair(curve, dice) for _ in range(KNOWN_ANSWERS)]
-    answers = [
-        (request, reference.expected_reply(curve, request, options.pairing, "none", core.gt_power or 1)[1])
-        for request in requests
-    ]
-    files = sources | description | contents.extras(manifest, answers)
-    files[schedule_name(top)] = schedule_text(core.activity(), core.latency)
+    answers = {
+        PAIRING: pairing_answers(curve, options, core.gt_power),
+        **built_in_answers(curve, choice),
+        **own,
+    }
+    files = sources | description | choice.copies(top) | contents.extras(manifest, answers, registers)
+    if own:
+        files[answers_name(top)] = answers_text(own)
+    progress("Recording the schedule", None)
+    files[schedule_name(top)] = schedule_text(core.activity(), core.latency, core.operations)
     return write_folder(Path(folder), manifest, files)
 
 
@@ -148,7 +166,16 @@ def multiplier(
         field=dict(field.keys()),
         **cast(Any, design.layout),
     )
-    return write_folder(Path(folder), manifest, sources | description | contents.extras(manifest, ()))
+    return write_folder(Path(folder), manifest, sources | description | contents.extras(manifest, {}, {}))
+
+
+def _registers(core: Core, curve: curves.Curve, options: Options, choice: Choice) -> dict[str, Register]:
+    fingerprint = core_fingerprint(curve, options.pairing, options.checks, options.exact)
+    if core.operations:
+        assert isinstance(curve, curves.PrimeCurve)
+        codes = {name: each.code for name, each in core.operations.items()}
+        fingerprint = operations_fingerprint(fingerprint, curve, codes, choice.keys, choice.programs)
+    return register_map(core.data_bits, fingerprint, bool(core.operations))
 
 
 def _expected(target: Target, estimate: Estimate, bus: Area = _NO_BUS) -> dict[str, Any]:

@@ -14,12 +14,14 @@ from pairsmith.export.folder import notice_edits
 from pairsmith.export.manifest import CoreManifest, read_manifest
 from pairsmith.export.schedule_file import read_schedule, schedule_name
 from pairsmith.extras import install_hint
+from pairsmith.flow.operation_names import find_operation
 from pairsmith.flow.progress import Progress, silent
 from pairsmith.formulas.stage import PACKETS
+from pairsmith.packets import PAIRING
 
 
 class Routine(BaseModel):
-    """All the calls that one stage of a pairing makes of one routine."""
+    """All the calls that one stage of an operation makes of one routine."""
 
     stage: str
     name: str
@@ -39,15 +41,17 @@ def schedule(
     picture: str | Path | None = None,
     *,
     cycles: range | None = None,
+    operation: str = PAIRING,
     progress: Progress = silent,
 ) -> Schedule:
-    """The cycles of one request of one pair, for each unit and for each routine.
+    """The cycles of an operation's shortest request, for each unit and for each routine.
 
     With `picture`, a .png, .svg or .pdf file, it draws them too, with `cycles` close up.
     """
     manifest = read_manifest(folder)
     if not isinstance(manifest, CoreManifest):
         raise InputError(f"{folder} holds a multiplier, which has no schedule")
+    operation = find_operation(manifest, operation)
     if cycles is not None and picture is None:
         raise InputError("--cycles chooses what the picture shows, so it needs -o FILE")
     if picture is not None:
@@ -56,14 +60,20 @@ def schedule(
             raise InputError(f"the picture needs Matplotlib; {install_hint('plots')}")
     saved = Path(folder, schedule_name(manifest.top))
     notice_edits(Path(folder), manifest)
-    activity, latency = read_schedule(saved) if saved.is_file() else _schedule_again(manifest, progress)
+    if saved.is_file():
+        activity, latency = read_schedule(saved, operation)
+    elif manifest.operations:  # scheduling it again could mean running a program
+        raise InputError(f"{saved} is missing; the manifest's command writes it again")
+    else:
+        activity, latency = _schedule_again(manifest, progress)
     for unit in activity.units:  # the reply has some registers still to pass
         unit.extend(latency, STREAM)
     if cycles is not None and not 0 <= cycles.start < min(cycles.stop, latency):
         raise InputError(f"the cycles to show must start from 0 to {latency - 1}, and end later")
     if picture is not None:
         progress("Drawing", None)
-        title = f"{manifest.top}: {manifest.arch}, {latency:,} cycles"
+        subject = manifest.top if operation == PAIRING else f"{operation} on {manifest.top}"
+        title = f"{subject}: {manifest.arch}, {latency:,} cycles"
         image = pictures.draw(activity, title, cycles or pictures.close_up(activity), image_format)
         try:
             Path(picture).write_bytes(image)

@@ -7,6 +7,7 @@ from pathlib import Path
 from pairsmith.errors import Fault, InputError
 from pairsmith.export.folder import notice_edits
 from pairsmith.export.manifest import CoreManifest, read_manifest
+from pairsmith.flow.operation_names import find_operation
 from pairsmith.flow.progress import Progress, silent
 from pairsmith.flow.requests import SimulatedCore, open_core
 from pairsmith.flow.simulators import choose_simulator
@@ -28,8 +29,9 @@ def verify(
 ) -> Verification:
     """Simulate the files of a core or a multiplier, and compare their answers with the reference.
 
-    `count` is the number of random pairings. `quick` checks those and the latency, and leaves out bad
-    requests, stalls and resets. Raises `Fault`, whose message ends with the seed, if the files are wrong.
+    `count` is the number of random pairings, and scales the cycles that each other operation's edge requests
+    may take. `quick` checks valid requests and their latency, and leaves out bad ones, stalls and resets.
+    Raises `Fault`, whose message ends with the seed, if the files are wrong.
     """
     manifest = read_manifest(folder)
     simulator = choose_simulator(manifest, simulator)
@@ -54,3 +56,16 @@ def pair(
     edited folder the reply is compared with the reference, and a difference raises `Fault`.
     """
     return open_core(folder, simulator, progress).pair(elements)
+
+
+def run(
+    folder: str | Path,
+    operation: str,
+    elements: Sequence[int],
+    *,
+    simulator: str | None = None,
+    progress: Progress = silent,
+) -> list[int]:
+    """The same for any operation of the core. One that it lacks is refused with the `--ops` that it needs."""
+    core = open_core(folder, simulator, progress)
+    return core.operate(find_operation(core.manifest, operation), elements)

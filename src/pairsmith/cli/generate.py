@@ -1,6 +1,7 @@
 """`pairsmith build` and `pairsmith multiplier`."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -17,7 +18,7 @@ from pairsmith.cli.arguments import (
     Pairing,
     split_settings,
 )
-from pairsmith.cli.output import cycles, note, print_facts, print_json, progress_bar, times
+from pairsmith.cli.output import cycles, note, print_facts, print_json, print_table, progress_bar, times
 from pairsmith.cores.settings import split_budget
 from pairsmith.errors import InputError
 from pairsmith.export.manifest import Manifest
@@ -54,6 +55,23 @@ def build(
     no_wipe: Annotated[
         bool, typer.Option("--no-wipe", help="Leave requests in the registers: for public data.")
     ] = False,
+    ops: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LIST", help="Operations of `pairsmith list`, with commas between, or all."),
+    ] = None,
+    programs: Annotated[
+        list[Path] | None,
+        typer.Option("--program", metavar="FILE.py", help="Your own operations; repeatable. It is run."),
+    ] = None,
+    kzg_setup: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="For kzg-verify: [tau]G2, compressed, in hex. Default: Ethereum's."
+        ),
+    ] = None,
+    groth16_key: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="For groth16-verify: snarkjs's verification key.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Write a pairing core."""
@@ -74,6 +92,10 @@ def build(
             device=device,
             mhz=mhz,
             wipe=not no_wipe,
+            ops=ops or (),
+            programs=programs or (),
+            kzg_setup=kzg_setup,
+            groth16_key=groth16_key,
             progress=progress,
         )
     if loaded.broken:
@@ -85,6 +107,12 @@ def build(
         "wiping": f"{cycles(manifest.wipe_cycles)} after a reply or a reset" if manifest.wipe_cycles else "",
     }
     _print_folder(manifest, str(output), facts, as_json)
+    if manifest.operations and not as_json:
+        rows = [
+            (name, each.code, each.beats, each.latency, each.interval)
+            for name, each in manifest.operations.items()
+        ]
+        print_table(("Operation", "Code", "Shortest request's beats", "Latency", "Interval"), rows)
 
 
 def multiplier(

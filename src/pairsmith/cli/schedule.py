@@ -9,10 +9,12 @@ import typer
 import pairsmith
 from pairsmith.cli.arguments import Folder, JsonOption
 from pairsmith.cli.output import print_json, print_table, progress_bar
+from pairsmith.packets import PAIRING
 
 
 def schedule(
     folder: Folder,
+    operation: Annotated[str, typer.Option(metavar="NAME", help="One of the core's operations.")] = PAIRING,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="A .png, .svg or .pdf picture to write."),
@@ -28,7 +30,7 @@ def schedule(
     """Show the cycles of each routine, and what each unit waits for."""
     with progress_bar() as progress:
         shown = range(cycles[0], cycles[1] + 1) if cycles else None
-        found = pairsmith.schedule(folder, output, cycles=shown, progress=progress)
+        found = pairsmith.schedule(folder, output, cycles=shown, operation=operation, progress=progress)
     if as_json:
         print_json({"routines": [each.model_dump() for each in found.routines]} if routines else found)
         return

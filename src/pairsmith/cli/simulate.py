@@ -1,4 +1,4 @@
-"""`pairsmith verify` and `pairsmith pair`."""
+"""`pairsmith verify`, `pairsmith pair` and `pairsmith run`."""
 
 import re
 from pathlib import Path
@@ -10,13 +10,21 @@ import pairsmith
 from pairsmith.cli.arguments import Folder, JsonOption, SimOption, read_input
 from pairsmith.cli.output import cycles, print_facts, print_json, progress_bar
 from pairsmith.errors import InputError
+from pairsmith.export.manifest import read_core_manifest
+from pairsmith.flow.operation_names import find_operation
+
+RequestFile = Annotated[
+    Path, typer.Argument(metavar="[FILE]", help="Field elements in hex; `-` is standard input.")
+]
 
 
 def verify(
     folder: Folder,
     sim: SimOption = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat an earlier run.")] = None,
-    count: Annotated[int, typer.Option(metavar="N", help="How many random pairings.")] = 3,
+    count: Annotated[
+        int, typer.Option(metavar="N", help="How many random pairings; it scales the operations' cases too.")
+    ] = 3,
     quick: Annotated[bool, typer.Option("--quick", help="No bad requests, stalls or resets.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -35,6 +43,8 @@ def verify(
         return
     facts = {
         "correct": ", ".join(f"{count} {scenario}" for scenario, count in passed.answers.items()),
+        "requests": ", ".join(f"{count} {name}" for name, count in passed.operations.items()),
+        "left out": passed.left_out and f"{passed.left_out} edge requests; a higher --count takes more",
         "latency": cycles(passed.latency),
         "interval": cycles(passed.interval),
     }
@@ -43,9 +53,7 @@ def verify(
 
 def pair(
     folder: Folder,
-    file: Annotated[
-        Path, typer.Argument(metavar="[FILE]", help="Field elements in hex; `-` is standard input.")
-    ] = Path("-"),
+    file: RequestFile = Path("-"),
     sim: SimOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -54,6 +62,26 @@ def pair(
     elements = _parse_elements(read_input(file))
     with progress_bar() as progress:
         reply = pairsmith.pair(folder, elements, simulator=sim, progress=progress)
+    _print_reply(reply, as_json)
+
+
+def run(
+    folder: Folder,
+    operation: Annotated[str, typer.Argument(metavar="OPERATION", help="One that the datasheet lists.")],
+    file: RequestFile = Path("-"),
+    sim: SimOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Compute one request for any operation of the simulated core."""
+    # Refuse a wrong folder or operation before waiting for input.
+    find_operation(read_core_manifest(folder), operation)
+    elements = _parse_elements(read_input(file))
+    with progress_bar() as progress:
+        reply = pairsmith.run(folder, operation, elements, simulator=sim, progress=progress)
+    _print_reply(reply, as_json)
+
+
+def _print_reply(reply: list[int], as_json: bool) -> None:
     if as_json:
         print_json({"reply": list(map(hex, reply))})
     else:

@@ -2,29 +2,30 @@
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from amaranth.lib import wiring
 
-from pairsmith.cores.core import Core, Options
+from pairsmith.cores.core import Core
 from pairsmith.cores.settings import split_budget
-from pairsmith.curves import Curve, PrimeCurve
+from pairsmith.curves import PrimeCurve
 from pairsmith.devices import find_part
 from pairsmith.export import verilog, vhdl
+from pairsmith.export.bench_cases import KnownAnswers, bench_cases, bench_patience
+from pairsmith.export.c_interface import c_operations
 from pairsmith.export.headers import header
 from pairsmith.export.interfaces import port_attributes
 from pairsmith.export.manifest import CoreManifest, Manifest, MultiplierManifest, driver_files
 from pairsmith.export.operands import PolynomialOperands, PrimeOperands, operands_of
+from pairsmith.export.operation_sheet import operation_sheet
 from pairsmith.export.templates import render
 from pairsmith.gateware.beat import STATUS_BITS
 from pairsmith.gateware.bus.axi_lite import AXI_LITE, AxiLiteCore
-from pairsmith.gateware.bus.registers import core_fingerprint, register_map
+from pairsmith.gateware.bus.registers import Register
+from pairsmith.packets import CODE_BITS
 from pairsmith.status import Status
 from pairsmith.text import microseconds
-
-KnownAnswers = Sequence[tuple[tuple[int, ...], tuple[int, ...]]]
-"""Valid requests, each with its reply."""
 
 _BENCH_PRODUCTS = 8
 
@@ -36,11 +37,8 @@ class Pin:
     width: int = 1
 
 
-def with_axi_lite(core: Core, curve: Curve, options: Options) -> wiring.Component:
-    fingerprint = core_fingerprint(curve, options.pairing, options.checks, options.exact)
-    return AxiLiteCore(
-        core.top, register_map(core.data_bits, fingerprint), wipes=core.wipe_cycles is not None
-    )
+def with_axi_lite(core: Core, registers: Mapping[str, Register]) -> wiring.Component:
+    return AxiLiteCore(core.top, registers, wipes=core.wipe_cycles is not None)
 
 
 def sources(top: wiring.Component, name: str, language: str) -> dict[str, str]:
@@ -48,7 +46,7 @@ def sources(top: wiring.Component, name: str, language: str) -> dict[str, str]:
     return vhdl.emit(top, name) if language == "vhdl" else verilog.emit(top, name)
 
 
-def extras(manifest: Manifest, answers: KnownAnswers) -> dict[str, str]:
+def extras(manifest: Manifest, answers: KnownAnswers, registers: Mapping[str, Register]) -> dict[str, str]:
     """The bench, FuseSoC file, file list, clock constraint and datasheet, and any driver or wrapper."""
     top, suffix = manifest.top, "vhd" if manifest.language == "vhdl" else "v"
     bench = f"bench/{top}_bench.{suffix}"
@@ -64,16 +62,14 @@ def extras(manifest: Manifest, answers: KnownAnswers) -> dict[str, str]:
     else:
         kind, curve = manifest.bus, manifest.load_curve()
         values |= {"subject": _plain(curve.name), "curve": curve, "is_prime": isinstance(curve, PrimeCurve)}
-        cases = _bench_cases(curve, answers)
-        # Twice the time of every pair and reply, and of the bus accesses that carry them.
-        spans = sum(len(request) // curve.request_beats + 1 for request, _, _ in cases)
-        patience = min(2 * spans * (manifest.latency + 20 * (manifest.data_bits // 8 + 20)), (1 << 31) - 1)
-        statuses = [status for status in Status if status != Status.UNKNOWN_OPERATION]
-        values |= {"Status": statuses, "cases": cases, "patience": patience}
+        cases = bench_cases(manifest, curve, answers)
+        values |= {"cases": cases, "patience": bench_patience(manifest, curve, cases)}
+        if manifest.operations and isinstance(curve, PrimeCurve):
+            values["sheet"] = operation_sheet(manifest, curve)
         if kind == "axi-lite":
-            fingerprint = core_fingerprint(curve, manifest.pairing, manifest.checks, manifest.exact)
-            values["registers"] = register_map(manifest.data_bits, fingerprint)
-            values["check"] = check_function(manifest)
+            values["statuses"] = [status for status in Status if status <= manifest.highest_status]
+            values |= {"registers": registers, "check": check_function(manifest)}
+            values["functions"] = c_operations(manifest)
             files = {name: render(f"driver.{name[-1]}", **values) for name in driver_files(manifest)}
     if manifest.language == "vhdl":
         attributes = port_attributes([pin.name for pin in pins(manifest)])
@@ -114,6 +110,8 @@ def pins(manifest: Manifest) -> list[Pin]:
         for side, enters in (("s_axis", True), ("m_axis", False)):
             ports += [Pin(f"{side}_tdata", enters, manifest.data_bits), Pin(f"{side}_tvalid", enters)]
             ports += [Pin(f"{side}_tready", not enters), Pin(f"{side}_tlast", enters)]
+        if manifest.operations:
+            ports.append(Pin("s_axis_tuser", True, CODE_BITS))
         ports.append(Pin("m_axis_tuser", False, STATUS_BITS))
     return [Pin("clk", True), Pin("rst", True), *ports]
 
@@ -121,12 +119,6 @@ def pins(manifest: Manifest) -> list[Pin]:
 def _plain(name: str) -> str:
     """A name without whatever C, YAML or Markdown would take for syntax."""
     return re.sub(r"[^A-Za-z0-9 .+-]", "_", name)
-
-
-def _bench_cases(curve: Curve, answers: KnownAnswers) -> list[tuple[Sequence[int], int, Sequence[int]]]:
-    """Each request with its status and reply. The first is refused, and must leave nothing behind."""
-    short = answers[0][0][: curve.request_beats - 1], int(Status.LENGTH), (0,) * curve.reply_beats
-    return [short, *((request, 0, reply) for request, reply in answers)]
 
 
 def _known_products(operands: PolynomialOperands | PrimeOperands) -> list[tuple[int, int, int]]:

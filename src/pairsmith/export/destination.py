@@ -12,6 +12,7 @@ from pairsmith.errors import InputError, notify
 from pairsmith.export.headers import is_marked
 from pairsmith.export.ownership import Ownership, is_inside
 from pairsmith.export.record import Record, digest
+from pairsmith.export.saved_inputs import is_saved_input
 from pairsmith.export.swap import clear_leftovers, leftovers, spare_name, swap
 
 _MOST_NAMED = 8
@@ -65,8 +66,8 @@ class Destination:
         for name in edited:
             self._check_ours(name, ours)
         kept = {name: spare_name(self.folder, name) for name in edited}
-        # Commands that were printed earlier may name a saved curve.
-        unneeded = [name for name in sorted(ours.listed - contents.keys()) if not name.endswith(".toml")]
+        # Commands that were printed earlier may name a saved curve, key or program.
+        unneeded = [name for name in sorted(ours.listed - contents.keys()) if not is_saved_input(name)]
         removed = [name for name in unneeded if ours.is_unedited(name)]
 
         swap(self.folder, self.prefix, contents, [*replaced, *removed], kept)

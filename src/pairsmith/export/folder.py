@@ -18,6 +18,7 @@ from pairsmith.export.manifest import (
     read_manifest_file,
 )
 from pairsmith.export.ownership import digest_of
+from pairsmith.export.saved_inputs import is_copy
 
 # Another build holds the lock only while it renames its files.
 LOCK_WAIT_SECONDS = 60
@@ -38,7 +39,7 @@ def write_folder(folder: Path, manifest: AnyManifest, files: Mapping[str, str]) 
     with destination.locked(LOCK_WAIT_SECONDS):
         with contextlib.suppress(InputError):
             earlier = read_manifest(folder)
-        destination.replace(contents, manifest)
+        destination.replace(contents, manifest, also_ours=filter(is_copy, contents))
     if earlier and earlier.top != manifest.top:
         remedy = f"run in the folder, this builds it again: {earlier.command}"
         notify(f"removed {earlier.top}, since a folder holds one design; {remedy}")

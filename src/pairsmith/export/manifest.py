@@ -1,15 +1,20 @@
 """manifest.json: what an output folder holds, and how it was made."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import ConfigDict, Field, StringConstraints
+from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from pairsmith import curves
+from pairsmith.curves.verifier_keys import VerifierKeys
 from pairsmith.devices.parts import RESOURCES
 from pairsmith.documents import Document, has_key, validate
 from pairsmith.errors import InputError
+from pairsmith.export.operation_entries import Cycles as Cycles
+from pairsmith.export.operation_entries import KeysEntry, OperationEntry, OperationName
 from pairsmith.export.record import FileName, Record, damaged, read_json
+from pairsmith.packets import PAIRING
+from pairsmith.status import Status
 
 MANIFEST = "manifest.json"
 
@@ -17,7 +22,6 @@ MANIFEST = "manifest.json"
 Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 Decimal = Annotated[str, StringConstraints(pattern=r"^-?[0-9]{1,4000}$")]
 Width = Annotated[int, Field(gt=0, le=1 << 20)]
-Cycles = Annotated[int, Field(gt=0, le=1 << 29)]  # the benches count a few latencies in 31 bits
 Language = Literal["verilog", "vhdl"]
 Bus = Literal["stream", "axi-lite"]
 
@@ -78,6 +82,32 @@ class CoreManifest(_Manifest):
     """For each arithmetic unit, the share of cycles on which it works."""
     security: str
     curve: dict[str, Any]
+    operations: dict[OperationName, OperationEntry] | None = None
+    """By name, `pairing` too, on a core that has any other."""
+    verifier_keys: KeysEntry | None = None
+
+    @model_validator(mode="after")
+    def _check_operations(self) -> Self:
+        if self.operations is not None:
+            codes = {name: each.code for name, each in self.operations.items()}
+            if codes.get(PAIRING) != 0 or len(set(codes.values())) < len(codes):
+                raise ValueError("must give each operation a code of its own, and `pairing` code 0")
+            if self.curve.get("family") == "supersingular":
+                raise ValueError("has operations on a supersingular curve")
+        return self
+
+    @property
+    def highest_status(self) -> Status:
+        return Status.UNKNOWN_OPERATION if self.operations else Status.SUBGROUP
+
+    @property
+    def unused_code(self) -> int:
+        """The lowest that names none of its operations."""
+        codes = {each.code for each in (self.operations or {}).values()}
+        return min(set(range(len(codes) + 1)) - codes)
+
+    def load_keys(self) -> VerifierKeys:
+        return self.verifier_keys.unpacked() if self.verifier_keys else VerifierKeys()
 
     def load_curve(self) -> curves.Curve:
         try:
@@ -130,6 +160,13 @@ def read_manifest(folder: str | Path) -> Manifest:
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     return read_manifest_file(path)
+
+
+def read_core_manifest(folder: str | Path) -> CoreManifest:
+    manifest = read_manifest(folder)
+    if not isinstance(manifest, CoreManifest):
+        raise InputError(f"{folder} holds a multiplier, not a pairing core")
+    return manifest
 
 
 def read_manifest_file(path: Path) -> Manifest:

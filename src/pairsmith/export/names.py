@@ -52,6 +52,20 @@ RESERVED_VHDL = _words("""
     mux flag fill word_at signed_product unsigned_product
 """)
 
+# C23 and C++20, since either may include a driver's header; then the lower-case macros of the standard
+# headers and of compilers.
+RESERVED_C = _words("""
+    alignas alignof and and_eq asm auto bitand bitor bool break case catch char class co_await co_return
+    co_yield compl concept const const_cast consteval constexpr constinit continue decltype default delete do
+    double dynamic_cast else enum explicit export extern false float for fortran friend goto if inline int
+    long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register
+    reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast struct
+    switch template this thread_local throw true try typedef typeid typename typeof typeof_unqual union
+    unsigned using virtual void volatile while xor xor_eq
+    complex errno far i386 imaginary linux math_errhandling mips near noreturn sparc stderr stdin stdout sun
+    unix
+""")
+
 _PORT = re.compile(r"clk|rst|irq|a|b|product|in_valid|in_ready|out_valid|[sm]_axi[sl]?_[a-z]+")
 
 

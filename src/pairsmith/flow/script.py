@@ -43,17 +43,19 @@ class Step:
     data: int = 0
     after: int = 0
     pause: int = 0
+    code: int = 0
+    """The operation of a beat that is sent. The player finds it above tlast in `value`."""
 
 
 def words(bits: int) -> int:
     return -(-bits // WORD_BITS)
 
 
-def packet(beats: Sequence[int], after: int = 0, pauses: Iterable[int] = ()) -> list[Step]:
+def packet(beats: Sequence[int], after: int = 0, pauses: Iterable[int] = (), code: int = 0) -> list[Step]:
     """The steps that send one request, with the given pauses before its first beats."""
     pause = iter(pauses)
     return [
-        Step(Action.SEND, int(count == len(beats)), beat, after, next(pause, 0))
+        Step(Action.SEND, int(count == len(beats)), beat, after, next(pause, 0), code)
         for count, beat in enumerate(beats, 1)
     ]
 
@@ -62,7 +64,8 @@ def script_text(steps: Iterable[Step], bits: int) -> str:
     rows = []
     for step in steps:
         data = [step.data >> WORD_BITS * index & (1 << WORD_BITS) - 1 for index in range(words(bits))]
-        rows.append(" ".join(map(str, [step.after, step.pause, int(step.action), step.value, *data])) + "\n")
+        value = step.value | step.code << 1
+        rows.append(" ".join(map(str, [step.after, step.pause, int(step.action), value, *data])) + "\n")
     return "".join(rows)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from pairsmith.export.manifest import Manifest, MultiplierManifest
+from pairsmith.export.manifest import CoreManifest, Manifest, MultiplierManifest
 from pairsmith.flow.bench import CompiledBench
 from pairsmith.flow.progress import Progress, silent
 from pairsmith.flow.script import Action, Log, Reply, Step, script_text, words
@@ -22,6 +22,7 @@ class Simulation:
         self._in_bits = 2 * bits if multiplier else bits
         values = {
             "multiplier": multiplier,
+            "has_operations": isinstance(manifest, CoreManifest) and bool(manifest.operations),
             "bits": bits,
             "in_words": words(self._in_bits),
             "out_words": words(bits),

@@ -19,6 +19,10 @@ class Verification(BaseModel):
     """Measured, and equal to the manifest's. None behind a bus, where the driver sets the pace."""
     interval: int | None = None
     """The same, with requests back to back, unless that scenario was left out."""
+    operations: dict[str, int] = {}
+    """On a core with operations, how many different requests each was given."""
+    left_out: int = 0
+    """The operations' edge requests that would have taken too long. A higher `count` takes more."""
 
 
 def judge_lapses(manifest: Manifest, lapses: set[str]) -> None:

@@ -1,7 +1,9 @@
-"""The emitted AXI-Lite slave under cocotbext-axi, in Icarus. The cases are in axi_lite_bench.py."""
+"""The emitted AXI-Lite slave under cocotbext-axi, in Icarus. The cases are in *_bench.py."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
+import pytest
 from amaranth import Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
@@ -9,9 +11,10 @@ from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 
 from pairsmith.curves import curve_from_keys, load_curve
+from pairsmith.curves.verifier_keys import Groth16Key, VerifierKeys
 from pairsmith.export import verilog
 from pairsmith.gateware.bus.axi_lite import AxiLiteCore
-from pairsmith.gateware.bus.registers import core_fingerprint, register_map
+from pairsmith.gateware.bus.registers import core_fingerprint, operations_fingerprint, register_map
 
 
 class Digest(wiring.Component):
@@ -27,6 +30,9 @@ class Digest(wiring.Component):
     m_axis_tlast: Out(1)
     m_axis_tuser: Out(3)
 
+    def element(self):
+        return self.s_axis_tdata
+
     def elaborate(self, platform):
         m = Module()
         total, count, age = Signal(80), Signal(8), Signal(7)
@@ -37,7 +43,7 @@ class Digest(wiring.Component):
             self.m_axis_tuser.eq(count),
         ]
         with m.If(self.s_axis_tvalid & self.s_axis_tready):
-            m.d.sync += [total.eq(total ^ self.s_axis_tdata), count.eq(count + 1), age.eq(self.s_axis_tlast)]
+            m.d.sync += [total.eq(total ^ self.element()), count.eq(count + 1), age.eq(self.s_axis_tlast)]
         with m.Elif(age.any() & ~age.all()):
             m.d.sync += age.eq(age + 1)
         with m.Elif(self.m_axis_tvalid & self.m_axis_tready):
@@ -47,16 +53,29 @@ class Digest(wiring.Component):
         return m
 
 
-def test_bus_under_random_stalls(tmp_path, monkeypatch):
-    files = verilog.emit(AxiLiteCore(Digest(), register_map(80, 0xC0FFEE), wipes=True), "slave")
+class CodedDigest(Digest):
+    """The same, after an xor of each element with the code that came with it."""
+
+    s_axis_tuser: In(8)
+
+    def element(self):
+        return self.s_axis_tdata ^ self.s_axis_tuser
+
+
+@pytest.mark.parametrize(
+    ("core", "bench", "cases"), [(Digest, "axi_lite_bench", 22), (CodedDigest, "operation_bench", 4)]
+)
+def test_bus_under_random_stalls(core, bench, cases, tmp_path, monkeypatch):
+    registers = register_map(80, 0xC0FFEE, has_operations=core is CodedDigest)
+    files = verilog.emit(AxiLiteCore(core(), registers, wipes=True), "slave")
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     monkeypatch.syspath_prepend(Path(__file__).parent)
     runner = get_runner("icarus")
     sources = [tmp_path / name for name in files]
     runner.build(sources=sources, hdl_toplevel="slave", build_dir=tmp_path, timescale=("1ns", "1ps"))
-    results = runner.test("axi_lite_bench", "slave", test_dir=tmp_path, seed=1)
-    assert get_results(results) == (22, 0)
+    results = runner.test(bench, "slave", test_dir=tmp_path, seed=1)
+    assert get_results(results) == (cases, 0)
 
 
 def test_the_fingerprint_tells_curves_and_options_apart_but_not_names():
@@ -71,3 +90,29 @@ def test_the_fingerprint_tells_curves_and_options_apart_but_not_names():
         "exact": True,
     }.items():
         assert core_fingerprint(**usual | {key: value}) != core_fingerprint(**usual)
+
+
+def test_with_operations_it_covers_codes_generators_maps_keys_and_programs():
+    bls = load_curve("bls12-381")
+    g1, g2 = bls.generators[:2], bls.generators[2:]
+
+    def curve(**changes):
+        conventions = {key: getattr(bls, key) for key in ("generators", "g1_isogeny", "g2_isogeny")}
+        return SimpleNamespace(**conventions | changes)
+
+    usual = {"of_core": 1, "curve": bls, "codes": {"a": 128, "b": 129}, "keys": VerifierKeys()}
+    usual["programs"] = ["one\ntwo\n"]
+    changes = [
+        {},
+        {"of_core": 2},
+        {"codes": {"a": 129, "b": 128}},
+        {"curve": curve(generators=(g1[0], bls.p - g1[1], *g2))},
+        {"curve": curve(g1_isogeny=None)},
+        {"curve": curve(g2_isogeny=None)},
+        {"keys": VerifierKeys(kzg_setup=g2)},
+        {"keys": VerifierKeys(groth16=Groth16Key(g1, g2, g2, g2, (g1,)))},
+        {"programs": ["one\nthree\n"]},
+    ]
+    assert len({operations_fingerprint(**usual | change) for change in changes}) == len(changes)
+    same = {"curve": curve(), "programs": ["one\r\ntwo\r\n"]}
+    assert operations_fingerprint(**usual | same) == operations_fingerprint(**usual)

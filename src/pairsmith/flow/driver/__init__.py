@@ -15,6 +15,7 @@ from pairsmith.export.manifest import CoreManifest
 from pairsmith.flow.driver.bus import Bus, compile_master
 from pairsmith.flow.driver.host import start_host
 from pairsmith.flow.progress import Progress, silent
+from pairsmith.flow.shapes import Shapes
 from pairsmith.flow.simulators import choose_simulator
 
 Reply = tuple[int, tuple[int, ...]]
@@ -29,15 +30,19 @@ def run_requests(
     requests: Sequence[Sequence[int]],
     simulator: str | None = None,
     progress: Progress = silent,
+    codes: Sequence[int] = (),
 ) -> list[Reply]:
-    """The status and elements of each reply.
+    """The status and elements of each reply. `codes` has each request's operation, unless all are pairings.
 
-    Requests wait by interrupt and by polling in turn. If there are several, the driver's check is tried too.
+    Requests wait by interrupt and by polling in turn. If there are several, the driver's check is tried too,
+    and so is its function for any code.
     """
     curve = manifest.load_curve()
+    shapes = Shapes(manifest, curve)
+    coded = list(zip(codes or [0] * len(requests), requests, strict=True))
     simulator = choose_simulator(manifest, simulator)
     progress(f"Compiling for {simulator}", None)
-    cycles = manifest.latency * sum(len(request) // curve.request_beats or 1 for request in requests)
+    cycles = sum(shapes.cycles(code, len(request)) for code, request in coded)
 
     def watch(cycle: int) -> None:
         progress("Simulating", min(cycle / cycles, 1))
@@ -48,26 +53,28 @@ def run_requests(
     ):
         bus = Bus(master, watch)
 
-        def call(function: str, request: Sequence[int], by_interrupt: bool) -> Reply:
-            spans = len(request) // curve.request_beats + 2
-            transfer = (len(request) + 2 * curve.reply_beats) * (manifest.data_bits // 8 + 10)
-            bus.allow(2 * spans * manifest.latency + _CYCLES_A_BYTE * transfer)
+        def call(function: str, code: int, request: Sequence[int], by_interrupt: bool = True) -> Reply:
+            transfer = (len(request) + 2 * shapes.reply_beats(code)) * (manifest.data_bits // 8 + 10)
+            bus.allow(shapes.patience(code, len(request)) + 2 * manifest.latency + _CYCLES_A_BYTE * transfer)
             elements = (f"{element:0{manifest.data_bits // 4}x}" for element in request)
-            line = driver.ask(" ".join([function, str(int(by_interrupt)), str(len(request)), *elements]))
+            line = driver.ask(f"{function} {code} {by_interrupt:d} {len(request)} {' '.join(elements)}")
             while access := re.fullmatch(r"(read|write|wait) ([0-9a-f]+) ([0-9a-f]+)", line):
                 line = driver.ask(f"{_serve(bus, access[1], int(access[2], 16), int(access[3], 16)):x}")
             if not (result := re.fullmatch(r"reply (\d)((?: [0-9a-f]+)+)", line)):
                 raise Fault(f"the driver reports: {line[:200]}")
             return int(result[1]), tuple(int(element, 16) for element in result[2].split())
 
-        replies = [call("r", request, index % 2 == 0) for index, request in enumerate(requests)]
-        valid = [
-            (request, reply) for request, (status, reply) in zip(requests, replies, strict=True) if not status
-        ]
-        if len(requests) > 1 and valid:
-            for request, holds in _check_cases(valid, isinstance(curve, PrimeCurve)):
-                if call("c", request, by_interrupt=True) != (0, (int(holds),)):
+        replies = [call("r", code, request, index % 2 == 0) for index, (code, request) in enumerate(coded)]
+        valid = [(*each, reply) for each, (status, reply) in zip(coded, replies, strict=True) if not status]
+        pairings = [(request, reply) for code, request, reply in valid if not code]
+        if len(requests) > 1 and pairings:
+            for request, holds in _check_cases(pairings, isinstance(curve, PrimeCurve)):
+                if call("c", 0, request) != (0, (int(holds),)):
                     raise Fault("the driver's check disagrees with the core's replies")
+        if len(requests) > 1 and (others := [each for each in valid if each[0]]):
+            code, request, reply = min(others, key=lambda each: shapes.cycles(each[0], len(each[1])))
+            if call("g", code, request) != (0, reply):
+                raise Fault("the driver's function for any code disagrees with the operation's own")
     return replies
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pairsmith.errors import InputError
+from pairsmith.export.c_interface import c_operations
 from pairsmith.export.contents import check_function
 from pairsmith.export.manifest import CoreManifest, driver_files
 from pairsmith.flow.blame import BrokenTool, probing
@@ -23,7 +24,10 @@ _FLAGS = ("-std=c99", "-O1", "-w", "-Idriver", "-o", "host", "-x", "c")
 @contextlib.contextmanager
 def start_host(folder: Path, manifest: CoreManifest, takes_products: bool) -> Iterator[Process]:
     compiler = _find_compiler()
-    values = {"takes_products": takes_products, "check": check_function(manifest)}
+    values: dict[str, object] = {"takes_products": takes_products, "check": check_function(manifest)}
+    values |= {"has_operations": bool(manifest.operations), "functions": c_operations(manifest)}
+    if manifest.operations:
+        values["longest_reply"] = max(entry.reply_beats for entry in manifest.operations.values())
     files = {"host.c": render("host.c", top=manifest.top, **values)}
     files |= read_sources(folder, driver_files(manifest))
     command = [*compiler, *_FLAGS, *(name for name in files if name.endswith(".c"))]

@@ -38,6 +38,7 @@ class AxiLiteCore(wiring.Component):
     Every READY is low during reset; no other output depends on an input within a cycle.
 
     If it `wipes`, OPERAND is cleared by a reset of either kind, and when a request's last element is taken.
+    So is OPERATION, which drives `s_axis_tuser` if the map has it, whether or not the core wipes.
     """
 
     def __init__(
@@ -63,12 +64,24 @@ class AxiLiteCore(wiring.Component):
         m.d.sync += self.irq.eq((self._pack("IRQ_ENABLE", flags) & irq_enable).any())
 
         readable = {"STATUS": status, "IRQ_ENABLE": irq_enable, "RESULT": core.m_axis_tdata}
+        writable: dict[str, Value] = {}
+        if "OPERATION" in self._registers:
+            under_way = Signal()
+            readable["OPERATION"], writable["OPERATION"] = core.s_axis_tuser, ready & ~under_way
         self._serve_reads(m, readable, valid)
         clearing = Signal(init=self._wipes)
-        command, writes = self._serve_writes(m, core.s_axis_tdata, ready, valid, clearing)
+        command, writes = self._serve_writes(m, core.s_axis_tdata, ready, valid, clearing, writable)
+        ends_request = core.s_axis_tvalid & core.s_axis_tready & core.s_axis_tlast
+        is_over = ends_request | writes["COMMAND"] & command["RESET"]
         if self._wipes:
-            ends_request = core.s_axis_tvalid & core.s_axis_tready & core.s_axis_tlast
-            m.d.sync += clearing.eq(ends_request | writes["COMMAND"] & command["RESET"])
+            m.d.sync += clearing.eq(is_over)
+        if "OPERATION" in self._registers:
+            with m.If(is_over):
+                m.d.sync += [core.s_axis_tuser.eq(0), under_way.eq(0)]
+            with m.Elif(core.s_axis_tvalid):
+                m.d.sync += under_way.eq(1)
+            with m.Elif(writes["OPERATION"] & self.s_axi.wstrb[0]):
+                m.d.sync += core.s_axis_tuser.eq(self.s_axi.wdata)
 
         m.d.sync += [core_reset.eq(0), core.m_axis_tready.eq(0)]
         with m.If(core.s_axis_tready):
@@ -98,9 +111,18 @@ class AxiLiteCore(wiring.Component):
             m.d.sync += [bus.rvalid.eq(0), bus.rdata.eq(0)]  # no word of a reply stays on the bus
 
     def _serve_writes(
-        self, m: Module, element: Value, ready: Value, valid: Value, clearing: Value
+        self,
+        m: Module,
+        element: Value,
+        ready: Value,
+        valid: Value,
+        clearing: Value,
+        others: Mapping[str, Value],
     ) -> tuple[dict[str, Value], dict[str, Value]]:
-        """Returns the bits of COMMAND on the bus, and for each register when a write to it succeeds."""
+        """Returns the bits of COMMAND on the bus, and for each register when a write to it succeeds.
+
+        `others` says when each further register may be written.
+        """
         bus, registers = self.s_axi, self._registers
         lanes = [bus.wdata.word_select(lane, 8) for lane in range(len(bus.wstrb))]
         command = {f.name: bus.wdata[f.low] & bus.wstrb[f.low // 8] for f in registers["COMMAND"].fields}
@@ -113,6 +135,7 @@ class AxiLiteCore(wiring.Component):
             "COMMAND": command["RESET"] | ((ready | ~command["PUSH"]) & (valid | ~command["POP"])),
             "IRQ_ENABLE": 1,
             "OPERAND": ready & ~((index == last_word) & Cat(spare).any()),
+            **others,
         }
         writes = {name: Signal(name=f"write_{name.lower()}") for name in allowed}
         taking = Signal(name="write_taking")

@@ -2,14 +2,19 @@
 
 import json
 import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from pairsmith.curves import Curve
+from pairsmith.curves import Curve, PrimeCurve
+from pairsmith.curves.verifier_keys import VerifierKeys
 from pairsmith.gateware.beat import STATUS_BITS
+from pairsmith.packets import CODE_BITS
 
 WORD_BITS = 32
 ADDRESS_BITS = 12
 MAP_VERSION = 1
+OPERATIONS_MAP_VERSION = 2
+"""That of the map with OPERATION."""
 
 # Compiled drivers hold CONFIG's value, so it must not change when a curve gains a key.
 _FINGERPRINTED_KEYS = (
@@ -61,7 +66,17 @@ def core_fingerprint(curve: Curve, pairing: str, checks: str, exact: bool) -> in
     return zlib.crc32(json.dumps([keys, pairing, checks, exact], sort_keys=True).encode())
 
 
-def register_map(data_bits: int, fingerprint: int) -> dict[str, Register]:
+def operations_fingerprint(
+    of_core: int, curve: PrimeCurve, codes: Mapping[str, int], keys: VerifierKeys, programs: Sequence[str]
+) -> int:
+    """A core's fingerprint, continued over all that decides the replies of its other operations."""
+    lines = [text.splitlines() for text in programs]  # a checkout may change how they end
+    maps = [isogeny and isogeny.keys() for isogeny in (curve.g1_isogeny, curve.g2_isogeny)]
+    decisive = [dict(codes), curve.generators, maps, keys, lines]
+    return zlib.crc32(json.dumps(decisive, sort_keys=True).encode(), of_core)
+
+
+def register_map(data_bits: int, fingerprint: int, has_operations: bool = False) -> dict[str, Register]:
     """The registers of a core whose elements have `data_bits` bits, by name."""
     words = -(-data_bits // WORD_BITS)
     commands = (
@@ -77,14 +92,23 @@ def register_map(data_bits: int, fingerprint: int) -> dict[str, Register]:
         Field("CODE", 4, "the reply's status; zero without VALID", STATUS_BITS),
     )
     causes = tuple(Field(flag.name, flag.low, f"`irq` is high while {flag.name} is") for flag in status[:2])
+    version = OPERATIONS_MAP_VERSION if has_operations else MAP_VERSION
+    operation = Register(
+        "OPERATION",
+        0x01C,
+        "RW",
+        "The next request's operation; a write needs READY, and no request under way",
+        (Field("CODE", 0, "zero, for the pairing, after RESET and after each request", CODE_BITS),),
+    )
     registers = (
         Register("ID", 0x000, "R", 'The letters "PAIR"', value=int.from_bytes(b"PAIR")),
-        Register("VERSION", 0x004, "R", "The version of this map", value=MAP_VERSION),
+        Register("VERSION", 0x004, "R", "The version of this map", value=version),
         Register("CONFIG", 0x008, "R", "A fingerprint of the curve and the options", value=fingerprint),
         Register("WIDTH", 0x00C, "R", "The bytes in an element", value=data_bits // 8),
         Register("COMMAND", 0x010, "W", "Each bit acts once when written as 1", commands),
         Register("STATUS", 0x014, "R", "The state of the request and the reply", status),
         Register("IRQ_ENABLE", 0x018, "RW", "The causes of the level interrupt", causes),
+        *([operation] if has_operations else []),
         Register("OPERAND", 0x400, "W", "An element to send, lowest word first; needs READY", words=words),
         Register(
             "RESULT", 0x800, "R", "An element of the reply, lowest word first; needs VALID", words=words

@@ -1,0 +1,23 @@
+"""The operation that a user's word names on a given core, or the build that would give it one."""
+
+from pairsmith.errors import InputError, plain, unknown
+from pairsmith.export.manifest import CoreManifest
+from pairsmith.packets import PAIRING
+
+
+def find_operation(manifest: CoreManifest, given: str) -> str:
+    """Its name in the manifest. Every core has `pairing`."""
+    name, entries = plain(given), manifest.operations or {}
+    if name == PAIRING or name in entries:
+        return name
+
+    from pairsmith.operations import catalog
+
+    if name not in catalog.BUILT_IN:
+        raise unknown("operation", given, dict.fromkeys([PAIRING, *entries, *catalog.BUILT_IN]))
+    curve = manifest.load_curve()
+    if reason := catalog.objection(name, curve):
+        raise InputError(f"this core has no {name}, and none for {curve.name} can: {reason}")
+    wanted = ",".join(each for each in catalog.BUILT_IN if each == name or each in entries)
+    size = "" if manifest.arch in ("small", "medium", "large") else " and --arch small, medium or large"
+    raise InputError(f"this core has no {name}; build it with --ops {wanted}{size}")
