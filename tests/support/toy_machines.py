@@ -6,9 +6,10 @@ import random
 import flint
 
 from pairsmith.compiler.machine import Kind, Lane, Latencies, Machine, NumberFormat, Operation, Unit
-from pairsmith.formulas.element import routine, select
+from pairsmith.formulas.control import procedure, repeat, routine, side_by_side
 from pairsmith.formulas.evaluate import Evaluated
-from pairsmith.formulas.task import Fold, Reply, Task
+from pairsmith.formulas.flags import select
+from pairsmith.formulas.task import Reply, Task, imported
 
 P = 1_000_003
 FACTOR = 12_345
@@ -116,14 +117,61 @@ def random_task(seed, size=12):
     def finish(state):
         return Reply(calls(state, size), status=state[0].is_zero() * 3)
 
-    fold = Fold(
-        initial=lambda x: (x.constant(1), x.constant(0), x.constant(0), x.constant(7)),
-        step=lambda state, group: (*calls(state + group, size + 1), state[0]),
+    def folded(request):
+        start = tuple(map(request.element.constant, (1, 0, 0, 7)))
+        state = request.fold(
+            lambda state, group: (*calls(state + imported(group), size + 1), state[0]), start
+        )
+        return finish(state).exported()
+
+    return Task(0, 3, folded) if seed % 2 else Task.of_elements(3, finish)
+
+
+def random_loops(seed, has_batch=True):
+    """A head and groups of 3 beats, through nested loops, procedures and a batch, with states that swap places."""
+    rng = random.Random(seed)
+    routines = [routine("random code")(random_code(rng, rng.randint(1, 12), 3)) for _ in range(2)]
+    codes = [*routines, *routines, random_code(rng, 2, 3)]
+
+    def mixed(elements, salt, depth=0):
+        choose = random.Random(seed * 1000 + salt)
+        pool = list(elements)
+        for turn in range(choose.randint(0, 3)):
+            three = tuple(choose.choice(pool) for _ in range(3))
+            kind, outer = choose.choice((0, 0, 1, 2, 3) if depth < 2 else (0,)), choose.choice(pool)
+            if kind == 1:
+                inner = salt * 7 + turn + 1
+                pool += repeat(
+                    choose.randint(2, 3), lambda s, o=outer, n=inner: mixed((*s, o), n, depth + 1), three
+                )
+            else:
+                pool += choose.choice(codes)(*three) if kind == 0 else (alone, together)[kind - 2](three)
+        return tuple(choose.choice(pool[-5:]) for _ in range(3))
+
+    alone = procedure("alone")(lambda three: repeat(2, lambda state: mixed(state, 1, 2), three))
+    together = side_by_side("together", 2, is_padded=seed % 2)(
+        lambda rows: tuple(mixed(row, 2, 2) for row in rows)
     )
-    return Task(3, finish, fold if seed % 2 else None)
+
+    def item_step(salt):
+        return lambda state, item: (mixed(state + item, salt, 1), mixed(item + state, salt + 1, 1))
+
+    def body(request):
+        def step(state, group):
+            state = mixed(state + imported(group), 3)
+            if has_batch:
+                state, batch = request.gather(lambda s, beats: item_step(4)(s, imported(beats)), state, 2)
+                for salt in (6, 8, 10):
+                    state, batch = batch.scan(item_step(salt), mixed(state, salt + 20, 2))
+            return mixed(imported(group) + state, 12)
+
+        state = request.fold(step, mixed(imported(request.head), 13))
+        return Reply(mixed(imported(request.head) + state, 14), status=state[0].is_zero() * 3).exported()
+
+    return Task(3, 3, body)
 
 
-def evaluate(task, groups):
-    reply = task.run([tuple(Evaluated(FIELD(beat)) for beat in group) for group in groups])
+def evaluate(task, beats):
+    reply = task.run([Evaluated(FIELD(beat)) for beat in beats])
     status = 0 if reply.status is None else int(reply.status.value)
     return status, [int(element.value) for element in reply.elements]

@@ -1,12 +1,12 @@
 """Which unit works on which cycle of a request, and what its idle cycles wait for."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pairsmith.compiler.machine import Slot
-from pairsmith.compiler.program import Program
+from pairsmith.compiler.machine import Kind, Slot
+from pairsmith.compiler.program import Program, Run, Stop
 from pairsmith.formulas.stage import Label
 
 BUSY = "busy"
@@ -65,8 +65,8 @@ class Activity(NamedTuple):
     """In the order of their first."""
 
 
-def activity(program: Program, start: int = 0, before: str = STREAM) -> Activity:
-    """For a request of one group that arrives on cycle `start`. Until then, units wait for `before`.
+def activity(program: Program, start: int = 0, before: str = STREAM, code: int = 0) -> Activity:
+    """For the shortest request with this code, which arrives on cycle `start`. Until then, units wait for `before`.
 
     With several contexts this is the view of one, in which a tick counts as all of its cycles.
     """
@@ -75,30 +75,34 @@ def activity(program: Program, start: int = 0, before: str = STREAM) -> Activity
     routines = Track("routine")
     tracks = {place: Track(name) for place, name in names.items()}
 
+    runs = list(_timed_runs(program, code))
+
     def cycle(tick: int) -> int:
-        return start + (program.loading_ticks + tick) * machine.contexts
+        return start + tick * machine.contexts
 
     for track in (routines, *tracks.values()):
         track.extend(start, before)
-        track.extend(cycle(0), STREAM)
+        track.extend(cycle(runs[0][0]), STREAM)
     written: dict[int, list[tuple[int, str]]] = defaultdict(lambda: [(0, STREAM)])
-    for call_start, tick, slot, reads, write in _operations(program):
+    for call_start, tick, slot, reads, write in _operations(program, runs):
         track = tracks[slot.lane, slot.unit]
         # A register keeps its old value while the next one is on its way.
-        ready, source = max(next(w for w in reversed(written[address]) if w[0] <= tick) for address in reads)
+        writes = (next(w for w in reversed(written[address]) if w[0] <= tick) for address in reads)
+        ready, source = max(writes, default=(0, STREAM))
         track.extend(cycle(call_start), ROUTINE)
         track.extend(cycle(ready + slot.reads - 1), source)
         track.extend(cycle(tick), PORT)
         track.extend(cycle(tick + slot.busy), BUSY)
         written[write].append((tick - slot.reads + 1 + slot.ready, track.name))
     lengths: dict[Label, list[int]] = defaultdict(list)
-    for call in program.calls:
-        lengths[call.label].append(call.ticks * machine.contexts)
-        routines.extend(routines.stop + call.ticks * machine.contexts, call.label.routine)
+    for tick, run in runs:
+        lengths[run.call.label].append(run.ticks * machine.contexts)
+        routines.extend(cycle(tick), STREAM)
+        routines.extend(cycle(tick + run.ticks), run.call.label.routine)
     end = routines.stop
     for track in (routines, *tracks.values()):
         track.extend(end, ROUTINE)
-        track.extend(start + program.cycles(), STREAM)
+        track.extend(start + program.cycles(code=code), STREAM)
     return Activity(
         routines,
         [track for track in tracks.values() if BUSY in track.totals()],
@@ -106,17 +110,28 @@ def activity(program: Program, start: int = 0, before: str = STREAM) -> Activity
     )
 
 
-def _operations(program: Program) -> Iterator[tuple[int, int, Slot, list[int], int]]:
+def _timed_runs(program: Program, code: int) -> Iterator[tuple[int, Run]]:
+    start = program.starts[code]
+    tick = program.loading_ticks(start.head or start.group)
+    for run in program.path(code=code):
+        yield tick, run
+        tick += run.ticks + program.loading_ticks(start.group) * (run.edge.stop is Stop.LOAD)
+
+
+def _operations(
+    program: Program, runs: Iterable[tuple[int, Run]]
+) -> Iterator[tuple[int, int, Slot, list[int], int]]:
     """Each operation, after the ticks on which its call and it start, and before its registers."""
-    tick = 0
-    for call in program.calls:
-        call_start = tick
+    for call_start, run in runs:
+        tick = call_start
         reads: list[list[int]] = [[] for _ in program.opcodes]
-        for word, ticks in program.body(call):
+        for word, ticks in program.body(run):
             for lane, issue in enumerate(word.issues):
-                reads[lane] = [register.address(call.bases) for register in issue.reads] + reads[lane][:8]
+                reads[lane] = [register.address(run.bases) for register in issue.reads] + reads[lane][:8]
                 if issue.opcode:
                     slot = program.opcodes[lane][issue.opcode - 1]
-                    operands = reads[lane][: slot.operation.operands]
-                    yield call_start, tick, slot, operands, issue.write.address(call.bases)
+                    operands = (
+                        [] if slot.operation.kind is Kind.LOAD else reads[lane][: slot.operation.operands]
+                    )
+                    yield call_start, tick, slot, operands, issue.write.address(run.bases)
             tick += ticks

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pairsmith.compiler.graph import Block, Source
+from pairsmith.compiler.graph import Source
+from pairsmith.compiler.link import Site
 from pairsmith.compiler.machine import Machine, Slot
 from pairsmith.compiler.program import Issue, Register, Word
-from pairsmith.compiler.registers import Registers, Site
-from pairsmith.compiler.schedule import Schedule
+from pairsmith.compiler.registers import Registers
+from pairsmith.compiler.schedule import LEAST_WORDS, Schedule
 from pairsmith.compiler.windows import Copy
 
 MOST_WINDOWS = 8
@@ -25,45 +26,46 @@ class Assembly:
     """For each call, the address of its code and the bases of its windows."""
 
 
-def assemble(
-    sites: Sequence[Site], schedules: Mapping[Block, Schedule], registers: Registers, machine: Machine
-) -> Assembly:
+def assemble(sites: Sequence[Site], registers: Registers, machine: Machine) -> Assembly:
     """The first call's code comes first."""
-    used = dict.fromkeys(slot for schedule in schedules.values() for _, slot in schedule.placements.values())
+    schedules = dict.fromkeys(site.schedule for site in sites)
+    used = dict.fromkeys(slot for schedule in schedules for _, slot in schedule.placements.values())
     opcodes = tuple(tuple(slot for slot in used if slot.lane == lane) for lane in range(len(machine.lanes)))
     # A window's number and an offset then take no more bits than an address.
     reach = max(16, (1 << machine.bank_bits + (registers.rows - 1).bit_length()) // MOST_WINDOWS)
-    copies: dict[Block, list[Copy]] = defaultdict(list)
+    copies: dict[Schedule, list[Copy]] = defaultdict(list)
     chosen = []
     for site in sites:
         addresses = site.arguments + site.results
-        copy = next((copy for copy in copies[site.block] if copy.admit(addresses)), None)
+        copy = next((copy for copy in copies[site.schedule] if copy.admit(addresses)), None)
         if copy is None:
-            copies[site.block].append(copy := Copy(addresses, MOST_WINDOWS, reach))
+            copies[site.schedule].append(copy := Copy(addresses, MOST_WINDOWS, reach))
         chosen.append(copy)
     words: list[Word] = []
     starts: dict[Copy, int] = {}
     for site, copy in zip(sites, chosen, strict=True):
         if copy not in starts:
             starts[copy] = len(words)
-            names = _names(schedules[site.block], site, copy, registers)
-            words += _words(schedules[site.block], names, opcodes, machine)
+            names = _names(site, copy, registers)
+            words += _words(site.schedule, names, opcodes, machine)
     entries = [
         (starts[c], c.bases(site.arguments + site.results)) for site, c in zip(sites, chosen, strict=True)
     ]
     return Assembly(opcodes, tuple(words), entries)
 
 
-def _names(schedule: Schedule, site: Site, copy: Copy, registers: Registers) -> dict[int, Register]:
+def _names(site: Site, copy: Copy, registers: Registers) -> dict[int, Register]:
     """The register of each node."""
-    passed = copy.registers()
-    names = {index: Register(None, address) for index, address in registers.temporaries[site.block].items()}
+    passed, schedule = copy.registers(), site.schedule
+    names = {index: Register(None, at) for index, at in registers.temporaries.get(schedule, {}).items()}
     names.update(zip(schedule.block.outputs, passed[len(site.arguments) :], strict=True))
     for index, node in enumerate(schedule.block.nodes):
         if node.kind is Source.INPUT:
             names[index] = passed[node.parameters[0]]
         elif node.kind is Source.CONSTANT:
             names[index] = Register(None, registers.constants[node.parameters[0]])
+        elif node.kind is Source.OFFSET:
+            names[index] = Register(None, *node.parameters)
     return names
 
 
@@ -81,7 +83,8 @@ def _words(
             opcode, write = (0, Register()) if early else (opcodes[slot.lane].index(slot) + 1, names[index])
             by_tick[tick + slot.reads - 1 - early][slot.lane] = Issue(opcode, reads, write)
     # No word before the first can hold its wait, so it has none.
-    ticks = sorted({*by_tick, 0, 1, schedule.length - 1})
+    # And a branch is decided in time only if the last word but one is the third or later.
+    ticks = sorted({*by_tick, *range(LEAST_WORDS), schedule.length - 1})
     words = []
     for tick, following in pairwise(ticks):
         for start in range(tick, following, LONGEST_WAIT + 1):

@@ -14,6 +14,10 @@ class Source(StrEnum):
     """Its parameter is its position among the block's inputs."""
     CONSTANT = "constant"
     """Its parameter is its value."""
+    WHOLE = "whole"
+    """A constant that is a whole number, not an element."""
+    OFFSET = "offset"
+    """The operand of a LOAD. Its parameter is a place in the call's data."""
     RESULT = "result"
     """Its parameters are the number of a call and a position among that call's outputs."""
 

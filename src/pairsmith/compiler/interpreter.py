@@ -3,32 +3,29 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from pairsmith.compiler.program import CallEntry, Exit, Issue, Program
+from pairsmith.compiler.machine import Kind
+from pairsmith.compiler.program import Issue, Program, Run, Stop
 
 
 class Hazard(AssertionError):
     """The program asks for something that the machine cannot do."""
 
 
-def interpret(program: Program, groups: Sequence[Sequence[int]]) -> tuple[int, list[int]]:
-    """The status and the beats of the reply to a request, which is given as groups of canonical beats."""
-    run = _Run(program)
-    pending = list(groups)
-    run.load(pending.pop(0))
-    number = 0
-    while True:
-        call = program.calls[number]
-        run.call(call)
-        number += 1
-        if call.exit is Exit.GROUP and pending:
-            run.load(pending.pop(0))
-            number = program.loop.start
-        elif call.exit is Exit.REPLY:
-            beats = [run.registers[address] for address in program.outputs]
-            return (beats[0], beats[1:]) if program.has_status else (0, beats)
+def interpret(program: Program, beats: Sequence[int], code: int = 0) -> tuple[int, list[int]]:
+    """The status and the beats of the reply to a request."""
+    state, (_, head, group, outputs) = _State(program), program.starts[code]
+    taken = head or group
+    state.load(beats[:taken])
+    for run in program.path((len(beats) - head) // (group or 1), code):
+        state.run(run)
+        if run.edge.stop is Stop.LOAD:
+            state.load(beats[taken : taken + group])
+            taken += group
+    reply = [state.registers[address] for address in outputs]
+    return (reply[0], reply[1:]) if program.has_status else (0, reply)
 
 
-class _Run:
+class _State:
     def __init__(self, program: Program) -> None:
         self._program = program
         self.registers = dict(program.constants)
@@ -40,16 +37,17 @@ class _Run:
         """For each lane, what its ports gave lately, newest first."""
 
     def load(self, group: Sequence[int]) -> None:
-        self.registers.update(zip(self._program.inputs, group, strict=True))
+        self.registers.update(zip(self._program.inputs, group, strict=False))
         self._advance(len(group))
 
-    def call(self, call: CallEntry) -> None:
-        for word, ticks in self._program.body(call):
+    def run(self, run: Run) -> None:
+        for word, ticks in self._program.body(run):
             for lane, issue in enumerate(word.issues):
-                self._issue(lane, issue, call.bases)
+                self._issue(lane, issue, run)
             self._advance(ticks)
 
-    def _issue(self, lane: int, issue: Issue, bases: Sequence[int]) -> None:
+    def _issue(self, lane: int, issue: Issue, run: Run) -> None:
+        bases = run.bases
         self._read[lane] = [
             *(self.registers.get(read.address(bases)) for read in issue.reads),
             *self._read[lane][:8],
@@ -58,6 +56,8 @@ class _Run:
             return
         slot = self._program.opcodes[lane][issue.opcode - 1]
         operands = self._read[lane][: slot.operation.operands]
+        if slot.operation.kind is Kind.LOAD:
+            operands = [self._program.data[run.call.data + issue.reads[0].offset]]
         ready = self._tick + slot.ready - slot.reads + 1
         target = issue.write.address(bases)
         faults = {

@@ -83,6 +83,10 @@ class Lowering:
         match node.kind:
             case Source.CONSTANT:
                 return Term(1, self._constant(node.parameters[0] * pow(factor, -1, self._modulus)))
+            case Source.WHOLE:
+                return Term(1, self._emit(Source.CONSTANT, node.parameters))
+            case Kind.SELECT | Kind.WHOLE_SUM | Kind.LOAD:
+                return Term(1, self._emit(node.kind, node.parameters, list(map(self._positive, operands))))
             case Kind.PRODUCT:
                 product = self._emit(Kind.PRODUCT, [1], sorted(term.node for term in operands))
                 return Term(sign * operands[1].coefficient, product)

@@ -42,6 +42,12 @@ class Kind(StrEnum):
     """The word whose value is the canonical beat a. A format whose beats are words needs none."""
     EXPORT = "export"
     """The canonical beat of a's value. A format whose words are all canonical needs none."""
+    SELECT = "select"
+    """The word b if a passes the `Test` k, and otherwise the word c."""
+    WHOLE_SUM = "whole_sum"
+    """As SUM, of words that are whole numbers. Nothing reduces them, so the formula bounds them."""
+    LOAD = "load"
+    """A word of the data memory, as far past the call's data as the address of a."""
 
 
 def _unbounded(*_: Bound) -> Bound:
@@ -67,7 +73,7 @@ class Operation:
 
     @property
     def operands(self) -> int:
-        per_parameter = {Kind.SUM: 1, Kind.ROTATED_SUM: 1, Kind.PRODUCT: 2}
+        per_parameter = {Kind.SUM: 1, Kind.ROTATED_SUM: 1, Kind.WHOLE_SUM: 1, Kind.PRODUCT: 2, Kind.SELECT: 3}
         return per_parameter[self.kind] * len(self.parameters) if self.kind in per_parameter else 1
 
 

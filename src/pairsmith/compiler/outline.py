@@ -1,152 +1,201 @@
-"""Turn a task into straight runs of calls, by making blocks of the code between its routines."""
+"""Turn tasks into steps and loops, by making blocks of the code between their calls."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
 
-from pairsmith.compiler.graph import Block, Node, Source, ancestors, extract
+from pairsmith.compiler.calls import Body, Call, LoopBody, Recorder, Shared, TracedRequest
+from pairsmith.compiler.graph import Block, Graph, Source, ancestors, extract
 from pairsmith.compiler.machine import Kind, Machine
-from pairsmith.compiler.trace import Call, Traced, Tracer, refill
-from pairsmith.formulas.element import elements_of
-from pairsmith.formulas.stage import PACKETS, Label, stage
+from pairsmith.compiler.order import glue_outputs, ordered_calls
+from pairsmith.compiler.steps import Entry, Item, Loop, Outline, Step, Subroutine, copies
+from pairsmith.compiler.trace import LARGEST_MULTIPLE, Dialect, Session, Tracer, centred
+from pairsmith.compiler.variables import OpenLoop, Variables
+from pairsmith.formulas.stage import PACKETS, Label
 from pairsmith.formulas.task import Task
 
-
-class Step(NamedTuple):
-    """A call. Its arguments and results are values, named by numbers that are unique in the section."""
-
-    label: Label
-    block: Block
-    arguments: tuple[int, ...]
-    results: tuple[int, ...]
+_PACKETS = Label(PACKETS, "")
 
 
-@dataclass(frozen=True)
-class Section:
-    """Calls that run without a pause. Its first values are the state's, and the next the group's."""
-
-    steps: list[Step]
-    outputs: list[int]
-
-
-@dataclass(frozen=True)
-class Outline:
-    """`start` and `step` end by writing the state; a task without a fold has neither."""
-
-    state: int
-    group: int
-    start: Section | None
-    step: Section | None
-    finish: Section
-    has_status: bool
-    """Whether the first output of `finish` is a status."""
-
-
-def outline(task: Task, machine: Machine) -> Outline:
-    converted = (
-        kind for kind in (Kind.IMPORT, Kind.EXPORT) if machine.format.factor != 1 or machine.offers(kind)
-    )
-    return _outline(task, machine.format.modulus, frozenset(converted))
+def outline(tasks: Mapping[int, Task], machine: Machine) -> Outline:
+    """Where there are several tasks, each has a status, and leaves its reply in the registers of the beats."""
+    return _outline(tuple(tasks.items()), Dialect.of(machine))
 
 
 @lru_cache(maxsize=4)  # a search compiles one task for many machines
-def _outline(task: Task, modulus: int, converted: frozenset[Kind]) -> Outline:
-    routines: dict[Hashable, Any] = {}
-
-    def fresh() -> Tracer:
-        return Tracer(modulus, routines)
-
-    def convert(kind: Kind, elements: Sequence[Traced]) -> tuple[Traced, ...]:
-        if kind not in converted:
-            return tuple(elements)
-        with stage(PACKETS, f"conversion of the {'request' if kind is Kind.IMPORT else 'reply'}"):
-            return tuple(element.tracer.node(kind, [], element) for element in elements)
-
-    start = step = None
-    size = 0
-    last = fresh()
-    if task.fold is None:
-        reply = task.finish(convert(Kind.IMPORT, last.inputs(task.group)))
-    else:
-        first, middle = fresh(), fresh()
-        shape = task.fold.initial(first.constant(0))
-        size = len(elements_of(shape))
-        start = _into_state(first, elements_of(shape))
-        state = refill(shape, iter(middle.inputs(size)))
-        group = convert(Kind.IMPORT, middle.inputs(task.group))
-        step = _into_state(middle, elements_of(task.fold.step(state, group)))
-        reply = task.finish(refill(shape, iter(last.inputs(size))))
-    elements = reply.elements if reply.status is None else (reply.status, *reply.elements)
-    finish = _section(last, convert(Kind.EXPORT, elements), fresh_outputs=False)
-    return Outline(size, task.group, start, step, finish, reply.status is not None)
+def _outline(tasks: tuple[tuple[int, Task], ...], dialect: Dialect) -> Outline:
+    session, several = Session(dialect), len(tasks) > 1
+    recorder, bodies, has_status = Recorder(session, shares=several), [], several
+    for _, task in tasks:
+        with recorder.within(Tracer(session)) as tracer:
+            elements, status = task.body(TracedRequest(recorder, tracer, task.head, task.group))
+            status = elements[0].whole(0) if several and status is None else status
+        has_status = status is not None
+        bodies.append(Body(tracer, tuple(map(tracer.index, (*[status] * has_status, *elements)))))  # type: ignore[arg-type]
+    replies = [len(body.outputs) for body in bodies] * several
+    result = Outline(max(*replies, *(beats for _, task in tasks for beats in (task.head, task.group))))
+    result.has_status = has_status
+    builder = _Builder(result, dialect)
+    for (code, task), body in zip(tasks, bodies, strict=True):
+        items, outputs = builder.items(body, range(task.head), copies_inputs=several)
+        if several:
+            items += copies(_PACKETS, zip(outputs, range(len(outputs)), strict=True))
+            outputs = tuple(range(len(outputs)))
+        result.entries[code] = Entry(task.head, task.group, items, outputs)
+    builder.rename()
+    return result
 
 
-def _into_state(tracer: Tracer, state: Sequence[Traced]) -> Section:
-    """A section whose last step copies its outputs, so that it can overwrite the state in safety."""
-    section = _section(tracer, state, fresh_outputs=True)
-    copy = Block(tuple(Node(Source.INPUT, (i,)) for i in range(len(state))), tuple(range(len(state))))
-    results = [~position for position in range(len(state))]
-    label = section.steps[-1].label._replace(routine="copy of the result")
-    return Section([*section.steps, Step(label, copy, tuple(section.outputs), tuple(results))], results)
+class _Builder:
+    def __init__(self, result: Outline, dialect: Dialect) -> None:
+        self._outline, self._dialect = result, dialect
+        self._variables = Variables(result.beats)
+        self._subroutines: dict[Body, Subroutine] = {}
+
+    def rename(self) -> None:
+        """Give joined values one number."""
+        result = self._outline
+
+        def found(values: Iterable[int]) -> tuple[int, ...]:
+            return tuple(map(self._variables.find, values))
+
+        for step in result.steps:
+            step.arguments, step.results = found(step.arguments), found(step.results)
+        for subroutine in result.subroutines:
+            subroutine.results = found(subroutine.results)
+        result.entries = {code: e._replace(outputs=found(e.outputs)) for code, e in result.entries.items()}
+        result.arrays = set(found(result.arrays))
+
+    def items(
+        self, body: Body, inputs: Sequence[int], owned: Iterable[int] = (), *, copies_inputs: bool = False
+    ) -> tuple[list[Item], tuple[int, ...]]:
+        """What runs, and the variables of the outputs. With `copies_inputs`, none of those is an input."""
+        tracer, nodes = body.tracer, body.tracer.graph.nodes
+        groups = ordered_calls(nodes, tracer.calls, body.outputs)
+        demands = [tuple(i for number in group for i in tracer.calls[number].arguments) for group in groups]
+        glue = glue_outputs(nodes, [*demands, body.outputs])
+        value = {i: inputs[node.parameters[0]] for i, node in enumerate(nodes) if node.kind is Source.INPUT}
+        items: list[Item | OpenLoop] = []
+        if any(isinstance(call.target, LoopBody) and call.target.group for call in tracer.calls):
+            items += self._saved_beats(value, glue, demands, groups, body)
+        result_nodes = {node.parameters: i for i, node in enumerate(nodes) if node.kind is Source.RESULT}
+        for group, demand, computed in zip(groups, demands, glue, strict=False):
+            items += self._glue(tracer, computed, value)
+            calls = [tracer.calls[number] for number in group]
+            made, results = self._call(calls, [value[index] for index in demand])
+            items += made
+            places = [(number, i) for number in group for i in range(calls[0].results)]
+            value.update(
+                (result_nodes[at], v) for at, v in zip(places, results, strict=False) if at in result_nodes
+            )
+        passed = [index for index in body.outputs if copies_inputs and nodes[index].kind is Source.INPUT]
+        items += self._glue(tracer, list(dict.fromkeys(glue[-1] + passed)), value)
+        outputs = tuple(value[index] for index in body.outputs)
+        return self._variables.tie(items, outputs, owned), outputs
+
+    def _saved_beats(
+        self,
+        value: dict[int, int],
+        glue: Sequence[Sequence[int]],
+        demands: Sequence[Sequence[int]],
+        groups: Sequence[Sequence[int]],
+        body: Body,
+    ) -> list[Step]:
+        """Copy the beats that are still to be read when further ones come in."""
+        nodes, targets = body.tracer.graph.nodes, (body.tracer.calls[group[0]].target for group in groups)
+        first = next(n for n, target in enumerate(targets) if isinstance(target, LoopBody) and target.group)
+        early = {index for computed in glue[: first + 1] for index in computed}
+        wanted = [index for demand in (*demands[first:], body.outputs) for index in demand]
+        late = [
+            i
+            for i in ancestors(nodes, wanted, early.__contains__)
+            if value.get(i, -1) in range(self._outline.beats)
+        ]
+        beats = [value[index] for index in late]
+        value.update(zip(late, self._variables.fresh(len(late)), strict=True))
+        return copies(_PACKETS, zip(beats, map(value.__getitem__, late), strict=True))
+
+    def _glue(self, tracer: Tracer, computed: list[int], value: dict[int, int]) -> list[Step]:
+        if not computed:
+            return []
+        nodes = tracer.graph.nodes
+
+        def is_stored(index: int) -> bool:
+            return index in value and nodes[index].kind not in (Source.CONSTANT, Source.WHOLE)
+
+        block, read = extract(nodes, computed, is_stored)
+        arguments = tuple(value[index] for index in read)
+        # Code from two stages may share a block, which then goes by the name of its larger part.
+        own = [index for index in ancestors(nodes, computed, is_stored) if index not in read]
+        ((label, _),) = Counter(tracer.labels[index] for index in own or computed).most_common(1)
+        results = self._variables.fresh(len(computed))
+        value.update(zip(computed, results, strict=True))
+        block, data = _with_loads(block, self._dialect) if Kind.LOAD in self._dialect.kinds else (block, ())
+        return [Step(label, block, arguments, results, data)]
+
+    def _call(
+        self, calls: Sequence[Call], arguments: list[int]
+    ) -> tuple[list[Item | OpenLoop], Sequence[int]]:
+        label, target, _, count = calls[0]
+        if isinstance(target, LoopBody):
+            return self._loop(label, target, arguments)
+        results = self._variables.fresh(count * len(calls))
+        if not isinstance(target, Shared):
+            return [Step(label, target, tuple(arguments), results)], results
+        width = target.width if target.is_padded else len(calls)
+        body, _ = target.body(width)
+        if body not in self._subroutines:
+            parameters = self._variables.fresh(width * len(calls[0].arguments))
+            self._subroutines[body] = Subroutine(parameters, *self.items(body, parameters, parameters))
+            self._outline.subroutines.append(self._subroutines[body])
+        subroutine = self._subroutines[body]
+        entering = copies(label, zip(arguments * width, subroutine.parameters, strict=False))
+        return [
+            *entering,
+            subroutine,
+            *copies(label, zip(subroutine.results, results, strict=False)),
+        ], results
+
+    def _loop(
+        self, label: Label, loop: LoopBody, arguments: list[int]
+    ) -> tuple[list[Item | OpenLoop], list[int]]:
+        variables, given = self._variables, loop.state + loop.item
+        changing = [position for position in range(loop.state) if loop.body.outputs[position] != position]
+        carried = dict(zip(changing, variables.fresh(len(changing)), strict=True))
+        inputs = [carried.get(position, argument) for position, argument in enumerate(arguments)]
+        inputs[given:given] = range(loop.group)
+        body, outputs = self.items(loop.body, inputs, carried.values())
+        state = [(outputs[position], variable) for position, variable in carried.items()]
+
+        # A field of the new item is made in its own array, unless it is needed elsewhere too.
+        made = variables.written(body) - {variables.find(each) for pair in state for each in pair}
+        fields, moves, replacing = [], [], []
+        for position, output in enumerate(outputs[loop.state :], loop.state):
+            field = variables.find(output)
+            if not loop.state <= loop.body.outputs[position] < given:
+                if field not in made:
+                    moves.append((field, field := variables.fresh(1)[0]))
+                made.discard(field)
+                self._outline.arrays.add(field)
+                replacing += [(arguments[position], field)] if len(outputs) == given else []
+            fields.append(field)
+        body += copies(label, moves)
+        variables.close(label, body, state, fields)
+        entering = [(arguments[position], variable) for position, variable in carried.items()]
+        return [OpenLoop(label, Loop(loop.over, loop.count, body), entering, replacing)], [
+            *inputs[: loop.state],
+            *fields,
+        ]
 
 
-def _section(tracer: Tracer, outputs: Sequence[Traced], *, fresh_outputs: bool) -> Section:
-    """With `fresh_outputs`, an input that is also an output is copied first."""
-    wanted = [tracer.index(element) for element in outputs]
-    nodes = tracer.graph.nodes
-    calls = _live_calls(nodes, tracer.calls, wanted)
-    demands = [*(call.arguments for call in calls.values()), tuple(wanted)]
-    glue = _glue_outputs(nodes, demands)
-    # Nodes name their own values, and the names past them go to whatever else needs one.
-    names = iter(range(len(nodes), 1 << 62))
-    value = {index: index for index, node in enumerate(nodes) if node.kind is Source.INPUT}
-    result_nodes = {node.parameters: index for index, node in enumerate(nodes) if node.kind is Source.RESULT}
-    steps: list[Step] = []
-
-    def run_glue(computed: list[int]) -> None:
-        if computed:
-            block, read = extract(nodes, computed, value.__contains__)
-            arguments = tuple(value[index] for index in read)
-            # Code from two stages may share a block, which then goes by the name of its larger part.
-            own = [index for index in ancestors(nodes, computed, value.__contains__) if index not in read]
-            ((label, _),) = Counter(tracer.labels[index] for index in own or computed).most_common(1)
-            value.update((index, next(names)) for index in computed)
-            steps.append(Step(label, block, arguments, tuple(value[index] for index in computed)))
-
-    for (number, call), computed in zip(calls.items(), glue, strict=False):
-        run_glue(computed)
-        results = tuple(result_nodes[number, position] for position in range(len(call.block.outputs)))
-        steps.append(Step(call.label, call.block, tuple(value[index] for index in call.arguments), results))
-        value.update(zip(results, results, strict=True))
-    passed = [index for index in wanted if fresh_outputs and nodes[index].kind is Source.INPUT]
-    run_glue(list(dict.fromkeys(glue[-1] + passed)))
-    return Section(steps, [value[index] for index in wanted])
-
-
-def _live_calls(nodes: Sequence[Node], calls: Sequence[Call], outputs: Sequence[int]) -> dict[int, Call]:
-    """The calls that the outputs depend on, by number and in order."""
-    linked = [
-        node._replace(operands=calls[node.parameters[0]].arguments) if node.kind is Source.RESULT else node
-        for node in nodes
-    ]
-    results = [nodes[index] for index in ancestors(linked, outputs) if nodes[index].kind is Source.RESULT]
-    return {number: calls[number] for number in sorted({node.parameters[0] for node in results})}
-
-
-def _glue_outputs(nodes: Sequence[Node], demands: Sequence[tuple[int, ...]]) -> list[list[int]]:
-    """What to compute before each call: its arguments, and any part of them that later glue needs too."""
-    placed: dict[int, int] = {}
-    outputs: list[list[int]] = []
-    stored = {index for index, node in enumerate(nodes) if node.kind in (Source.INPUT, Source.RESULT)}
-    for number, demand in enumerate(demands):
-        outputs.append([])
-        for index in (*demand, *ancestors(nodes, demand, lambda i: i in placed or i in stored)):
-            if index in stored or (nodes[index].kind is Source.CONSTANT and index not in demand):
-                continue
-            home = placed.setdefault(index, number)
-            if home < number or index in demand:
-                outputs[home].append(index)
-                stored.add(index)
-    return outputs
+def _with_loads(block: Block, dialect: Dialect) -> tuple[Block, tuple[int, ...]]:
+    """A block that loads its large constants, and those. Blocks that differ only in them then share code."""
+    graph, moved = Graph(), list[int]()
+    data: list[int] = []
+    for kind, parameters, operands in block.nodes:
+        if kind is Source.CONSTANT and abs(centred(*parameters, dialect.modulus)) > LARGEST_MULTIPLE:  # type: ignore[call-arg]
+            moved.append(graph.add(Kind.LOAD, (), [graph.add(Source.OFFSET, [len(data)])]))
+            data += parameters
+        else:
+            moved.append(graph.add(kind, parameters, (moved[operand] for operand in operands)))
+    return Block(tuple(graph.nodes), tuple(moved[output] for output in block.outputs)), tuple(data)

@@ -1,15 +1,14 @@
 """Start each call as early as the results still in flight from the calls before it allow."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from pairsmith.compiler.graph import Block, Source
-from pairsmith.compiler.registers import Site
+from pairsmith.compiler.graph import Source
 from pairsmith.compiler.schedule import Resource, Schedule, reservations
 
 
-class _Footprint:
+class Footprint:
     """When a scheduled block reads each input, writes each output and holds each resource."""
 
     def __init__(self, schedule: Schedule) -> None:
@@ -27,31 +26,46 @@ class _Footprint:
         self.ready = [tick + slot.ready for tick, slot in map(schedule.placements.__getitem__, outputs)]
 
 
-def call_ticks(sites: Sequence[Site], schedules: Mapping[Block, Schedule]) -> list[int]:
-    """For each call, the ticks until the next one starts; for the last, until it and every unit end."""
-    footprints = {block: _Footprint(schedules[block]) for block in {site.block for site in sites}}
-    ready: dict[int, int] = defaultdict(int)
-    holds: dict[Resource, int] = defaultdict(int)
-    """Bit 0 is the tick on which the latest call started."""
-    starts = [0]
-    issued = 0
-    for site in sites:
-        footprint = footprints[site.block]
-        start = max(
-            issued,
-            *(ready[site.arguments[position]] - tick for position, tick in footprint.first_reads.items()),
-            # An unused result may still be on its way to a register that this call writes.
-            *(ready[address] - tick + 1 for address, tick in zip(site.results, footprint.ready, strict=True)),
+@dataclass(frozen=True)
+class Flight:
+    """What is under way once a call has issued its last word. Ticks count from the next."""
+
+    ready: dict[int, int] = field(default_factory=dict)
+    """By address."""
+    holds: dict[Resource, int] = field(default_factory=dict)
+    """A resource's ticks are the bits of an integer."""
+
+    @property
+    def drain(self) -> int:
+        """The ticks until every result is written and every unit is free."""
+        return max((bits.bit_length() for bits in self.holds.values()), default=0)
+
+    def then(
+        self, footprint: Footprint, arguments: Sequence[int], results: Sequence[int]
+    ) -> tuple[int, "Flight"]:
+        """The gap before a call with these addresses, and what is under way after it."""
+        written = dict(zip(results, footprint.ready, strict=True))
+        gap = (
+            max(
+                0,
+                *(
+                    self.ready.get(arguments[position], 0) - tick
+                    for position, tick in footprint.first_reads.items()
+                ),
+                # An unused result may still be on its way to a register that this call writes.
+                *(self.ready.get(address, 0) - tick + 1 for address, tick in written.items()),
+            )
+            if written
+            else 0
         )
-        while any(holds[held] >> (start - starts[-1]) & bits for held, bits in footprint.holds.items()):
-            start += 1
-        for held in {*holds, *footprint.holds}:
-            holds[held] = holds[held] >> (start - starts[-1]) | footprint.holds.get(held, 0)
-        ready.update(
-            (address, start + tick) for address, tick in zip(site.results, footprint.ready, strict=True)
-        )
-        starts.append(start)
-        issued = start + footprint.length
-    idle = starts[-1] + max((bits.bit_length() for bits in holds.values()), default=0)
-    starts.append(max(idle, issued))
-    return [later - earlier for earlier, later in pairwise(starts[1:])]
+        while any(self.holds.get(held, 0) >> gap & bits for held, bits in footprint.holds.items()):
+            gap += 1
+        ready = {address: tick - gap for address, tick in self.ready.items()} | written
+        holds = {
+            held: (self.holds.get(held, 0) >> gap | footprint.holds.get(held, 0)) >> footprint.length
+            for held in {*self.holds, *footprint.holds}
+        }
+        pending = {
+            address: tick - footprint.length for address, tick in ready.items() if tick > footprint.length
+        }
+        return gap, Flight(pending, holds)

@@ -1,12 +1,17 @@
 """A compiled program: the contents of a processor's memories, and its exact timing."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from pairsmith.compiler.machine import Machine, Slot
 from pairsmith.formulas.stage import Label
+
+INDEXED = 1 << 24
+"""Marks an address, or a window's base, that moves with the item of a batch."""
 
 
 class Register(NamedTuple):
@@ -38,70 +43,182 @@ class Word(NamedTuple):
     """Whether it ends its routine. The call's gap then stands for `wait`."""
 
 
-class Exit(IntEnum):
-    """What follows a call."""
+class Stop(IntEnum):
+    """What comes between two calls."""
 
-    NEXT = 0
-    GROUP = 1
-    """If the request has another group, take it and go back to the loop's first call."""
+    NONE = 0
+    LOAD = 1
+    """The request's next group."""
     REPLY = 2
+
+
+class Edge(NamedTuple):
+    """The way from one call to another."""
+
+    call: int
+    gap: int = 0
+    stop: Stop = Stop.NONE
+
+
+class Condition(IntEnum):
+    """None depends on what a request holds, but for its length and its code."""
+
+    NEVER = 0
+    GROUPS = 1
+    """The request has another group."""
+    ROOM = 2
+    """It has, and the batch has fewer than `count` items. The next call then makes one more."""
+    ITEMS = 3
+    """The batch has another item, which the next call then works on."""
+    COUNT = 4
+    """The loop has run fewer than `count` times."""
+    CALL = 5
+    """Always. The way onward is kept for RETURN."""
+    RETURN = 6
+    """Always, to the call that was kept. At first that is the operation's."""
+
+
+@dataclass(frozen=True)
+class Branch:
+    condition: Condition
+    edge: Edge
+    negated: bool = False
+    count: int = 0
+    counter: int = 0
 
 
 class CallEntry(NamedTuple):
     label: Label
     address: int
     bases: tuple[int, ...]
-    ticks: int
-    """From its first word to the first word of the next call, gap included."""
-    gap: int
-    exit: Exit
+    data: int
+    """The address in the data memory from which its loads count."""
+    length: int
+    """The ticks of its words."""
+    onward: Edge
+    branch: Branch | None
+
+
+class Run(NamedTuple):
+    """One run of a call."""
+
+    call: CallEntry
+    bases: tuple[int, ...]
+    edge: Edge
+
+    @property
+    def ticks(self) -> int:
+        return self.call.length + self.edge.gap
+
+
+class Start(NamedTuple):
+    """Where an operation starts, the beats of its head and of a group, and the addresses of its reply."""
+
+    call: int
+    head: int
+    group: int
+    outputs: tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Program:
-    """A list of calls into a ROM of routines."""
+    """A list of calls into a ROM of routines. Where a method takes a `code`, that is an operation's."""
 
     machine: Machine
     opcodes: tuple[tuple[Slot, ...], ...]
     """For each lane, what opcodes 1, 2, … mean."""
     words: tuple[Word, ...]
     calls: tuple[CallEntry, ...]
-    loop: range
-    """The calls that run once for each group. Empty if a request is always one group."""
+    starts: Mapping[int, Start]
+    """By code."""
     rows: int
     constant_rows: int
     """The first rows of every bank hold only constants. An idle port reads address 0, which holds zero."""
     constants: Mapping[int, int]
     """The words that registers start with, by address. Nothing overwrites them."""
+    data: tuple[int, ...]
+    """The words of the data memory."""
     inputs: tuple[int, ...]
-    """The addresses of a group, all in bank 0."""
-    outputs: tuple[int, ...]
+    """The addresses of a head's or a group's beats, in bank 0."""
+    stride: int
+    """From the addresses of one item of a batch to the next one's."""
     has_status: bool
     """Whether the first output is a status."""
-    busy: Mapping[str, float]
-    """For each unit, the share of ticks on which it works, in a request of one group."""
 
-    def body(self, call: CallEntry) -> Iterator[tuple[Word, int]]:
-        """The words that a call runs, each with the ticks until the next."""
-        for word in self.words[call.address :]:
-            yield word, 1 + (call.gap if word.last else word.wait)
+    @property
+    def dispatches(self) -> bool:
+        """Whether it has several operations. Their replies are then at `inputs`."""
+        return len(self.starts) > 1
+
+    def path(self, groups: int = 1, code: int = 0) -> Iterator[Run]:
+        """What the sequencer does for a request."""
+        start = self.starts[code]
+        unread = groups - (not start.head) if start.group else 0
+        number, kept, item, items, counters = 0, start.call, 0, 0, Counter[int]()
+        while True:
+            call, edge = self.calls[number], self.calls[number].onward
+            moved = (item - 1) * self.stride - INDEXED
+            bases = tuple(base + moved if base & INDEXED else base for base in call.bases)
+            if branch := call.branch:
+                holds, target = True, branch.edge
+                match branch.condition:
+                    case Condition.GROUPS:
+                        holds = unread > 0
+                    case Condition.ROOM:
+                        holds = unread > 0 and item < branch.count
+                        items, item = item, (item + 1) * holds
+                    case Condition.ITEMS:
+                        holds = item < items
+                        item = (item + 1) * holds
+                    case Condition.COUNT:
+                        counters[branch.counter] = (counters[branch.counter] + 1) % branch.count
+                        holds = counters[branch.counter] > 0
+                    case Condition.CALL:
+                        kept = number + 1
+                    case Condition.RETURN:
+                        target = target._replace(call=kept)
+                edge = target if holds != branch.negated else edge
+            yield Run(call, bases, edge)
+            if edge.stop is Stop.REPLY:
+                return
+            number, unread = edge.call, unread - (edge.stop is Stop.LOAD)
+
+    def body(self, run: Run) -> Iterator[tuple[Word, int]]:
+        """The words of a run, each with the ticks until the next."""
+        for address in range(run.call.address, len(self.words)):
+            word = self.words[address]
+            yield word, 1 + (run.edge.gap if word.last else word.wait)
             if word.last:
                 return
 
-    def ticks(self, groups: int = 1) -> int:
+    def ticks(self, groups: int = 1, code: int = 0) -> int:
         """From taking a request's first element to reading its reply's last, both counted."""
-        replying = (len(self.outputs) - 1) * self.machine.beat_ticks + 1
-        once = self.loading_ticks + sum(call.ticks for call in self.calls) + replying
-        further = self.loading_ticks + sum(self.calls[index].ticks for index in self.loop)
-        return once + (groups - 1) * further
+        start = self.starts[code]
+        replying = (len(start.outputs) - 1) * self.machine.beat_ticks + 1
+        loading = self.loading_ticks(start.group)
+        running = sum(run.ticks + loading * (run.edge.stop is Stop.LOAD) for run in self.path(groups, code))
+        return self.loading_ticks(start.head or start.group) + running + replying
 
-    @property
-    def loading_ticks(self) -> int:
-        """From taking a group's first element to the first word, which takes a tick to fetch."""
-        return (len(self.inputs) - 1) * self.machine.beat_ticks + 2
+    def loading_ticks(self, beats: int) -> int:
+        """From taking the first of some beats to the first word, which takes a tick to fetch."""
+        return (beats - 1) * self.machine.beat_ticks + 2
 
-    def cycles(self, groups: int = 1) -> int:
-        return self.ticks(groups) * self.machine.contexts
+    def cycles(self, groups: int = 1, code: int = 0) -> int:
+        return self.ticks(groups, code) * self.machine.contexts
+
+    @cached_property
+    def work(self) -> dict[str, int]:
+        """For each unit, the ticks on which it works in the shortest request of code 0."""
+        worked: Counter[tuple[int, int]] = Counter()
+        runs = list(self.path())
+        times = Counter(run.call.address for run in runs)
+        for run in {run.call.address: run for run in runs}.values():
+            for word, _ in self.body(run):
+                for lane, issue in enumerate(word.issues):
+                    if issue.opcode:
+                        slot = self.opcodes[lane][issue.opcode - 1]
+                        worked[lane, slot.unit] += times[run.call.address] * slot.busy
+        return {name: worked[place] for place, name in self.machine.unit_names.items()}
 
     @property
     def row_bits(self) -> int:

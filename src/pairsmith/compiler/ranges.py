@@ -51,7 +51,7 @@ class _Analysis:
 
     def _try(self, node: Node) -> int | None:
         bound: Bound | None = self._format.stored
-        if isinstance(node.kind, Kind):
+        if isinstance(node.kind, Kind) and node.kind not in (Kind.WHOLE_SUM, Kind.LOAD):
             is_beat = node.kind is Kind.IMPORT
             operands = [self._format.beat if is_beat else self._bounds[index] for index in node.operands]
             results = [

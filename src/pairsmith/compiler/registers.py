@@ -1,104 +1,189 @@
-"""Give every value a register.
+"""Give every variable a register.
 
-A value lives in the bank of the lane that computes it. Each bank holds, from its first row up: constants;
-the group; the temporaries, which all routines share; the state of a fold; and what calls pass on.
+A variable lives in the bank of the lane that computes it. Each bank holds, from its first row up: constants;
+the temporaries, which all routines share; a request's beats; and what steps pass on.
 """
 
 import heapq
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from pairsmith.compiler.graph import Block, Source
+from pairsmith.compiler.calls import Over
+from pairsmith.compiler.graph import Source
 from pairsmith.compiler.machine import Machine
-from pairsmith.compiler.outline import Outline, Section
+from pairsmith.compiler.program import INDEXED
 from pairsmith.compiler.schedule import Schedule
-from pairsmith.formulas.stage import Label
+from pairsmith.compiler.steps import Item, Loop, Outline, Step, Subroutine
+
+_RECORDS = -1
+"""The rows that hold a batch, as a variable."""
 
 
-class Site(NamedTuple):
-    """One call, with the addresses of its arguments and results."""
+class _Lifetimes(NamedTuple):
+    steps: list[Step]
+    births: dict[int, int]
+    deaths: dict[int, int]
+    """For each variable, the places of the first and last steps that need its register."""
+    capacity: int
 
-    label: Label
-    block: Block
-    arguments: tuple[int, ...]
-    results: tuple[int, ...]
+
+class _Pool:
+    def __init__(self, bank_bits: int, taken: Iterable[int] = ()) -> None:
+        self._bank_bits, self.taken, self.rows = bank_bits, set(taken), 0
+
+    def claim(self, banks: Sequence[int]) -> tuple[int, ...]:
+        """The lowest free registers in these banks that lie in a fixed pattern, so one window covers them."""
+        bits, counts, pattern = self._bank_bits, defaultdict[int, int](int), []
+        for bank in banks:
+            pattern.append(counts[bank] << bits | bank)
+            counts[bank] += 1
+        row = 0
+        while any((row << bits) + cell in self.taken for cell in pattern):
+            row += 1
+        addresses = tuple((row << bits) + cell for cell in pattern)
+        self.taken.update(addresses)
+        self.rows = max(self.rows, row + max(counts.values(), default=0))
+        return addresses
 
 
 class Registers:
-    def __init__(self, machine: Machine, outline: Outline, schedules: Mapping[Block, Schedule]) -> None:
-        self._bank_bits = machine.bank_bits
-        self._schedules = schedules
-        nodes = [node for schedule in schedules.values() for node in schedule.block.nodes]
+    def __init__(self, machine: Machine, outline: Outline, schedules: Mapping[Step, Schedule]) -> None:
+        self._bank_bits, self._lanes, self._arrays = machine.bank_bits, len(machine.lanes), outline.arrays
+        distinct = list(dict.fromkeys(schedules.values()))
+        nodes = [node for schedule in distinct for node in schedule.block.nodes]
         values = sorted({0, *(node.parameters[0] for node in nodes if node.kind is Source.CONSTANT)})
-        places = (divmod(index, len(machine.lanes)) for index in range(len(values)))
+        places = (divmod(index, self._lanes) for index in range(len(values)))
         self.constants = {
             value: row << self._bank_bits | bank for value, (row, bank) in zip(values, places, strict=True)
         }
-        self.rows = self.constant_rows = -(-len(values) // len(machine.lanes))
-        self._taken = set(range(self.rows << self._bank_bits))
-        self.inputs = self._claim([0] * outline.group)
-        numbers = {block: _number_temporaries(schedule) for block, schedule in schedules.items()}
+        self.constant_rows = -(-len(values) // self._lanes)
+        common = _Pool(self._bank_bits, range(self.constant_rows << self._bank_bits))
+        numbers = {schedule: _number_temporaries(schedule) for schedule in distinct}
         needed = sorted({cell for cells in numbers.values() for cell in cells.values()})
-        scratch = {(bank, number): self._claim([bank])[0] for bank, number in needed}
+        scratch = {(bank, number): common.claim([bank])[0] for bank, number in needed}
         self.temporaries = {
-            block: {index: scratch[cell] for index, cell in cells.items()} for block, cells in numbers.items()
+            schedule: {index: scratch[cell] for index, cell in cells.items()}
+            for schedule, cells in numbers.items()
         }
-        self._state = self._claim(self._result_banks(outline.step.steps[-1].block)) if outline.step else ()
-
-    def place(self, section: Section, *, from_state: bool, from_group: bool) -> tuple[list[Site], list[int]]:
-        """The calls of a section, and the addresses of its outputs."""
-        fixed = (self._state if from_state else ()) + (self.inputs if from_group else ())
-        address = dict(enumerate(fixed)) | {~position: cell for position, cell in enumerate(self._state)}
-        uses = Counter([*section.outputs, *(value for step in section.steps for value in step.arguments)])
-        live: set[int] = set()
-        sites = []
-        for step in section.steps:
-            if step.results[0] not in address:
-                address.update(zip(step.results, self._claim(self._result_banks(step.block)), strict=True))
-                live.update(step.results)
-            arguments, results = (
-                tuple(map(address.__getitem__, vs)) for vs in (step.arguments, step.results)
+        self.beats = common.claim([0] * outline.beats)
+        self._common = common.taken - set(self.beats)
+        offsets = (node.parameters[0] >> self._bank_bits for node in nodes if node.kind is Source.OFFSET)
+        self.rows = max(common.rows, 1 + max(offsets, default=0))
+        self.addresses = dict(enumerate(self.beats))
+        """By variable. An array's is that of the first item, marked as `INDEXED`."""
+        self.stride = 0
+        """From one item of a batch to the next."""
+        self._banks = {
+            variable: schedule.placements[index].slot.lane
+            for step, schedule in schedules.items()
+            for variable, index in zip(step.results, schedule.block.outputs, strict=True)
+        }
+        self._owners = {v: each for each in outline.subroutines for v in each.parameters + each.results}
+        self._avoided: dict[Subroutine, set[int]] = defaultdict(set)
+        """What any caller holds, on its way in or out."""
+        for entry in outline.entries.values():
+            beats = max(entry.head, entry.group, *(1 + v for v in entry.outputs if v < outline.beats))
+            self._place(
+                _lifetimes(entry.body, entry.outputs, self._arrays), {*self._common, *self.beats[:beats]}
             )
-            sites.append(Site(step.label, step.block, arguments, results))
-            uses.subtract(step.arguments)
-            dead = {value for value in (*step.arguments, *step.results) if value in live and not uses[value]}
-            live -= dead
-            self._taken -= {address[value] for value in dead}
-        return sites, [address[value] for value in section.outputs]
+        for each in outline.subroutines:
+            self._place(_lifetimes(each.body, each.results, self._arrays), self._avoided[each], each)
 
-    def _result_banks(self, block: Block) -> list[int]:
-        schedule = self._schedules[block]
-        return [schedule.placements[index].slot.lane for index in schedule.block.outputs]
+    def _place(self, lifetimes: _Lifetimes, taken: set[int], subroutine: Subroutine | None = None) -> None:
+        steps, births, deaths, capacity = lifetimes
+        pool, records = _Pool(self._bank_bits, taken), _Pool(self._bank_bits)
+        arrays = [variable for variable in births if variable in self._arrays]
+        offsets: dict[int, int] = {}
+        born, dying = _by_place(births), _by_place(deaths)
+        for place in sorted({*map(births.__getitem__, arrays), *map(deaths.__getitem__, arrays)}):
+            fresh = [variable for variable in born[place] if variable in self._arrays]
+            offsets.update(zip(fresh, records.claim([self._banks[each] for each in fresh]), strict=True))
+            records.taken -= {offsets[each] for each in dying[place] if each in offsets}
+        held: dict[int, tuple[int, ...]] = {}
 
-    def _claim(self, banks: Sequence[int]) -> tuple[int, ...]:
-        """The lowest free registers in these banks that lie in a fixed pattern, so one window covers them."""
-        pattern = [
-            banks[:position].count(bank) << self._bank_bits | bank for position, bank in enumerate(banks)
-        ]
-        row = 0
-        while not self._taken.isdisjoint(addresses := [(row << self._bank_bits) + cell for cell in pattern]):
-            row += 1
-        self._taken.update(addresses)
-        self.rows = max(self.rows, (max(addresses) >> self._bank_bits) + 1)
-        return tuple(addresses)
+        def claim(variables: Sequence[int]) -> None:
+            addresses = pool.claim([self._banks[variable] for variable in variables])
+            self.addresses.update(zip(variables, addresses, strict=True))
+            held.update(
+                (variable, (address,)) for variable, address in zip(variables, addresses, strict=True)
+            )
+
+        claim(subroutine.parameters if subroutine else ())
+        if arrays:
+            assert not self.stride, "only one operation may have a batch"
+            self.stride = records.rows << self._bank_bits
+            dying[max(map(deaths.__getitem__, arrays))].append(_RECORDS)
+        for place, step in enumerate(steps):
+            if arrays and place == births[arrays[0]]:
+                held[_RECORDS] = pool.claim([*range(self._lanes)] * records.rows * capacity)
+                self.addresses.update((v, INDEXED | held[_RECORDS][0] + at) for v, at in offsets.items())
+            called = {self._owners.get(variable, subroutine) for variable in step.arguments + step.results}
+            fresh = [
+                v
+                for v in step.results
+                if v not in self.addresses and self._owners.get(v, subroutine) is subroutine
+            ]
+            claim(fresh)
+            for other in called - {subroutine}:
+                self._avoided[other] |= pool.taken  # type: ignore[index]
+            for variable in dying[place]:
+                pool.taken.difference_update(held.pop(variable, ()))
+        self.rows = max(self.rows, pool.rows)
+
+
+def _by_place(places: Mapping[int, int]) -> dict[int, list[int]]:
+    variables = defaultdict(list)
+    for variable, place in places.items():
+        variables[place].append(variable)
+    return variables
+
+
+def _lifetimes(body: Sequence[Item], outputs: Iterable[int], arrays: set[int]) -> _Lifetimes:
+    """What a loop reads from outside lasts to its end. An array lasts through every loop that uses it."""
+    steps: list[Step] = []
+    births: dict[int, int] = {}
+    deaths: dict[int, int] = {}
+    capacity = 0
+
+    def walk(items: Iterable[Item]) -> None:
+        nonlocal capacity
+        for item in items:
+            if isinstance(item, Step):
+                for variable in item.arguments:
+                    births.setdefault(variable, -1)
+                for variable in item.results:
+                    births.setdefault(variable, len(steps))
+                deaths.update(dict.fromkeys(item.arguments + item.results, len(steps)))
+                steps.append(item)
+            elif isinstance(item, Loop):
+                start = len(steps)
+                walk(item.body)
+                capacity = item.count if item.over is Over.FURTHER_GROUPS else capacity
+                for variable in {each for step in steps[start:] for each in step.arguments + step.results}:
+                    if variable in arrays and item.over in (Over.FURTHER_GROUPS, Over.ITEMS):
+                        births[variable] = min(births[variable], start)
+                        deaths[variable] = len(steps) - 1
+                    elif births[variable] < start:
+                        deaths[variable] = len(steps) - 1
+
+    walk(body)
+    deaths.update(dict.fromkeys(outputs, len(steps)))
+    return _Lifetimes(steps, births, deaths, capacity)
 
 
 def _number_temporaries(schedule: Schedule) -> dict[int, tuple[int, int]]:
     """A bank and a number in it for each value that stays inside a block, by linear scan."""
-    last_read: dict[int, int] = defaultdict(int)
-    for index, (tick, slot) in schedule.placements.items():
-        for operand in schedule.block.nodes[index].operands:
-            last_read[operand] = max(last_read[operand], tick + slot.reads - 1)
-    written = {index: tick + slot.ready - 1 for index, (tick, slot) in schedule.placements.items()}
-    inner: Iterable[int] = written.keys() - set(schedule.block.outputs)
+    last_reads = schedule.last_reads
+    written = {
+        index: schedule.written(index) for index in schedule.placements.keys() - schedule.block.outputs
+    }
     in_use: dict[int, list[tuple[int, int]]] = defaultdict(list)
     cells = {}
-    for index in sorted(inner, key=lambda index: (written[index], index)):
+    for index in sorted(written, key=lambda index: (written[index], index)):
         bank = schedule.placements[index].slot.lane
         heap = in_use[bank]
-        # Strictly later, since a RAM need not say what a read gives on the cycle of a write.
         number = heapq.heappop(heap)[1] if heap and heap[0][0] < written[index] else len(heap)
-        heapq.heappush(heap, (last_read[index], number))
+        heapq.heappush(heap, (last_reads[index], number))
         cells[index] = (bank, number)
     return cells

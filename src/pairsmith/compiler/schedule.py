@@ -6,7 +6,7 @@ then against its start, in the order that it gave (Valls, Ballestín and Quintan
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ Resource = tuple[str, int, int]
 """A lane's instruction word, its write port, or one of its units."""
 LEAST_WORDS = 3
 """A word holds the timing of the next, and the fetch runs a word ahead: a jump is known two words early."""
+LEAST_BRANCH_TICKS = 4
+"""A branch takes one more to decide."""
 
 
 class Placement(NamedTuple):
@@ -24,7 +26,7 @@ class Placement(NamedTuple):
     slot: Slot
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Schedule:
     block: Block
     placements: dict[int, Placement]
@@ -38,7 +40,22 @@ class Schedule:
     @property
     def length(self) -> int:
         """Ticks until every operation has started, and the next routine can be fetched."""
-        return max(LEAST_WORDS, *(tick + slot.reads for tick, slot in self.placements.values()))
+        ends = (tick + slot.reads for tick, slot in self.placements.values())
+        return max(LEAST_WORDS, max(ends, default=LEAST_BRANCH_TICKS))
+
+    @property
+    def last_reads(self) -> dict[int, int]:
+        """For each node that is read, the last tick on which it is."""
+        last: dict[int, int] = {}
+        for index, (tick, slot) in self.placements.items():
+            for operand in self.block.nodes[index].operands:
+                last[operand] = max(last.get(operand, 0), tick + slot.reads - 1)
+        return last
+
+    def written(self, index: int) -> int:
+        """A RAM need not say what a read gives on this tick, so the register's last must come before."""
+        tick, slot = self.placements[index]
+        return tick + slot.ready - 1
 
 
 def reservations(slot: Slot) -> list[tuple[Resource, int, int]]:
@@ -50,9 +67,18 @@ def reservations(slot: Slot) -> list[tuple[Resource, int, int]]:
     ]
 
 
-def schedule(block: Block, machine: Machine, effort: int = 0) -> Schedule:
-    """The shortest schedule found. Each unit of `effort` tries once more, from a shaken copy of the best."""
-    problem = _Problem(block, machine)
+def schedule(
+    block: Block,
+    machine: Machine,
+    effort: int,
+    banks: Sequence[int | None],
+    after: Mapping[int, Iterable[int]],
+) -> Schedule:
+    """The shortest schedule found. Each unit of `effort` tries once more, from a shaken copy of the best.
+
+    `banks` has the lane of each output, if it matters. `after` has earlier nodes that a node must wait for.
+    """
+    problem = _Problem(block, machine, banks, after)
     best = min(map(problem.justified, problem.first_orders()), key=_span)
     shake = random.Random(0)
     for _ in range(effort):
@@ -69,16 +95,21 @@ def _span(placements: dict[int, Placement]) -> int:
 
 
 class _Problem:
-    def __init__(self, block: Block, machine: Machine) -> None:
+    def __init__(
+        self, block: Block, machine: Machine, banks: Sequence[int | None], after: Mapping[int, Iterable[int]]
+    ) -> None:
         self._slots = {
             index: machine.slots(node.kind, node.parameters)
             for index, node in enumerate(block.nodes)
             if isinstance(node.kind, Kind)
         }
         # Results in the same banks from every routine let one copy of a routine's code serve all its calls.
-        for position, index in enumerate(block.outputs):
-            self._slots[index] = [self._slots[index][position % len(self._slots[index])]]
-        self._operands = {i: sorted({*block.nodes[i].operands} & self._slots.keys()) for i in self._slots}
+        for position, (index, bank) in enumerate(zip(block.outputs, banks, strict=True)):
+            choices = [slot for slot in self._slots[index] if bank in (None, slot.lane)]
+            self._slots[index] = [choices[position % len(choices)]]
+        self._operands = {
+            i: sorted({*block.nodes[i].operands, *after.get(i, ())} & self._slots.keys()) for i in self._slots
+        }
         self._users: dict[int, list[int]] = {index: [] for index in self._slots}
         for index, operands in self._operands.items():
             for operand in operands:

@@ -1,35 +1,58 @@
 """Run a formula on elements that record what is done to them."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pairsmith.compiler.graph import Block, Graph, Source, extract, prune
-from pairsmith.compiler.machine import Kind
-from pairsmith.formulas.element import elements_of
+from pairsmith.compiler.graph import Block, Graph, Source, ancestors, prune
+from pairsmith.compiler.machine import Kind, Machine
+from pairsmith.formulas.control import Runner
+from pairsmith.formulas.element import Test, elements_of, no_truth
+from pairsmith.formulas.evaluate import Direct
 from pairsmith.formulas.stage import Label, current_label
+
+if TYPE_CHECKING:
+    from pairsmith.compiler.calls import Call
 
 LARGEST_MULTIPLE = 1 << 10
 """Above this, a product by a constant is cheaper than a chain of additions."""
+_OPTIONAL = (Kind.IMPORT, Kind.EXPORT, Kind.SELECT, Kind.LOAD)
 
 
-class Call(NamedTuple):
-    label: Label
-    block: Block
-    arguments: tuple[int, ...]
-    """For each input of the block, a node of the caller's graph."""
+class Dialect(NamedTuple):
+    """All that tracing needs to know of a machine."""
+
+    modulus: int
+    kinds: frozenset[Kind] = frozenset()
+    """Those that it has, or needs, among the ones that a machine can do without."""
+
+    @classmethod
+    def of(cls, machine: Machine) -> "Dialect":
+        scaled = (Kind.IMPORT, Kind.EXPORT) if machine.format.factor != 1 else ()
+        return cls(machine.format.modulus, frozenset((*scaled, *filter(machine.offers, _OPTIONAL))))
+
+
+class Session:
+    """One tracing. Every operation goes into the graph of the `current` tracer."""
+
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+        self.current = Tracer(self)
+        self.runner: Runner = Direct()
 
 
 class Tracer:
-    """The graph of one formula. With `routines`, it records their calls; without, it inlines them."""
+    """The graph of one stretch of a formula. A loop's body may read the elements of its `outer` one."""
 
-    def __init__(self, modulus: int, routines: dict[Hashable, "_Routine"] | None = None) -> None:
-        self.modulus = modulus
+    def __init__(self, session: Session, outer: "Tracer | None" = None) -> None:
+        self.session, self.modulus = session, session.dialect.modulus
         self.graph = Graph()
         self.calls: list[Call] = []
         self.labels: dict[int, Label] = {}
         """For each node, where the formula last asked for it."""
-        self._routines = routines
+        self.captured: dict[int, int] = {}
+        """The inputs that came last, by the node of the outer graph that each stands for."""
+        self._outer = outer
         self._inputs = 0
 
     def inputs(self, count: int) -> tuple["Traced", ...]:
@@ -38,7 +61,7 @@ class Tracer:
         return tuple(self.node(Source.INPUT, [position]) for position in range(first, self._inputs))
 
     def node(self, kind: Kind | Source, parameters: Iterable[int] = (), *operands: "Traced") -> "Traced":
-        return self._labelled(self.graph.add(kind, parameters, map(self.index, operands)))
+        return self._labelled(self.graph.add(kind, parameters, list(map(self.index, operands))))
 
     def _labelled(self, index: int) -> "Traced":
         self.labels[index] = current_label()
@@ -50,9 +73,15 @@ class Tracer:
     def index(self, element: "Traced") -> int:
         if element.tracer is self:
             return element.index
-        if element.value is None:
-            raise ValueError("a routine uses an element that is not among its arguments")
-        return self.constant(element.value).index
+        if element.is_constant:
+            kind, parameters, operands = element.tracer.graph.nodes[element.index]
+            return self.node(kind, parameters, *(Traced(element.tracer, each) for each in operands)).index
+        if self._outer is None:
+            raise ValueError("a value is used outside its loop, or by a routine but not among its arguments")
+        outside = self._outer.index(element)
+        if outside not in self.captured:
+            self.captured[outside] = self.inputs(1)[0].index
+        return self.captured[outside]
 
     def sum(self, *terms: tuple[int, "Traced"]) -> "Traced":
         constant = 0
@@ -80,96 +109,109 @@ class Tracer:
                 return self.sum((scalar, other))
         return self.node(Kind.PRODUCT, [1], *sorted((left, right), key=self.index))
 
-    def call(self, name: str, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        if self._routines is None:
-            return function(*arguments)
-        key = (function, _shape(arguments))
-        if key not in self._routines:
-            self._routines[key] = _Routine(function, arguments, self.modulus)
-        return self._routines[key].call(self, name, elements_of(arguments))
+    def select(self, condition: "Traced", if_so: "Traced", if_not: "Traced", test: Test) -> "Traced":
+        if test is Test.FLAG:
+            if condition.value is not None:
+                return if_so if condition.value else if_not
+            if Kind.SELECT not in self.session.dialect.kinds:
+                return if_not + condition * (if_so - if_not)
+            if (if_so.value, if_not.value) == (1, 0):
+                return condition
+            # A flag that is itself a choice between 0 and 1 gives way to its own condition.
+            kind, parameters, operands = self.graph.nodes[self.index(condition)]
+            inner, *choices = [Traced(self, index) for index in operands] or [condition]
+            if kind is Kind.SELECT and {choice.value for choice in choices} == {0, 1}:
+                pair = (if_so, if_not) if choices[0].value else (if_not, if_so)
+                return self.select(inner, *pair, Test(*parameters))
+        if self.index(if_so) == self.index(if_not):
+            return if_so
+        return self.node(Kind.SELECT, [test], condition, if_so, if_not)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Traced:
     """A node of a tracer's graph, as an `Element`."""
 
     tracer: Tracer
     index: int
 
+    __bool__ = no_truth
+
+    @property
+    def runner(self) -> Runner:
+        return self.tracer.session.runner
+
     @property
     def value(self) -> int | None:
-        """The value, if it is a constant."""
+        """The value, if it is a constant of the prime field."""
         node = self.tracer.graph.nodes[self.index]
         return node.parameters[0] if node.kind is Source.CONSTANT else None
 
-    def _tracer_with(self, other: "Traced") -> Tracer:
-        # A constant may come from an outer formula.
-        return self.tracer if self.value is None else other.tracer
+    @property
+    def is_constant(self) -> bool:
+        """Whether it follows from constants alone, as c0 + c1·u may."""
+        nodes = self.tracer.graph.nodes
+        kinds = (nodes[index].kind for index in ancestors(nodes, [self.index]))
+        return not any(kind in (Source.INPUT, Source.RESULT) for kind in kinds)
+
+    @property
+    def _here(self) -> Tracer:
+        return self.tracer.session.current
 
     def __add__(self, other: "Traced", /) -> "Traced":
-        return self._tracer_with(other).sum((1, self), (1, other))
+        return self._here.sum((1, self), (1, other))
 
     def __sub__(self, other: "Traced", /) -> "Traced":
-        return self._tracer_with(other).sum((1, self), (-1, other))
+        return self._here.sum((1, self), (-1, other))
 
     def __neg__(self) -> "Traced":
-        return self.tracer.sum((-1, self))
+        return self._here.sum((-1, self))
 
     def __mul__(self, other: "Traced | int", /) -> "Traced":
-        factor = self.constant(other) if isinstance(other, int) else other
-        return self._tracer_with(factor).product(self, factor)
+        return self._here.product(self, self.constant(other) if isinstance(other, int) else other)
 
     def constant(self, value: int) -> "Traced":
-        return self.tracer.constant(value)
+        return self._here.constant(value)
 
     def frobenius(self, power: int) -> "Traced":
         fixed = power == 0 or self.value is not None
-        return self if fixed else self.tracer.node(Kind.FROBENIUS, [power], self)
+        return self if fixed else self._here.node(Kind.FROBENIUS, [power], self)
 
     def times_u(self) -> "Traced":
-        return self if self.value == 0 else self.tracer.node(Kind.ROTATED_SUM, [1], self)
+        return self if self.value == 0 else self._here.node(Kind.ROTATED_SUM, [1], self)
 
     def is_zero(self) -> "Traced":
         if self.value is not None:
             return self.constant(self.value == 0)
-        return self.tracer.node(Kind.IS_ZERO, [], self)
+        return self._here.node(Kind.IS_ZERO, [], self)
 
     def inverse(self) -> "Traced":
-        return self.tracer.node(Kind.INVERSE, [], self)
+        if self.value is not None:
+            return self.constant(self.value and pow(self.value, -1, self.tracer.modulus))
+        return self._here.node(Kind.INVERSE, [], self)
 
-    def call(self, name: str, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        return self.tracer.call(name, function, arguments)
+    def select(self, if_so: "Traced", if_not: "Traced", test: Test = Test.FLAG) -> "Traced":
+        return self._here.select(self, if_so, if_not, test)
 
+    def imported(self) -> "Traced":
+        return self._converted(Kind.IMPORT)
 
-class _Routine:
-    """A routine traced once, on arguments of one shape."""
+    def exported(self) -> "Traced":
+        return self._converted(Kind.EXPORT)
 
-    def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...], modulus: int) -> None:
-        self._tracer = Tracer(modulus)
-        self._result = function(*refill(arguments, iter(self._tracer.inputs(len(elements_of(arguments))))))
-        nodes = self._tracer.graph.nodes
-        self._results = [self._tracer.index(element) for element in elements_of(self._result)]
-        self._computed = [index for index in dict.fromkeys(self._results) if nodes[index].operands]
-        self._block, self._read = extract(nodes, self._computed, lambda i: nodes[i].kind is Source.INPUT)
+    def _converted(self, kind: Kind) -> "Traced":
+        return self._here.node(kind, [], self) if kind in self.tracer.session.dialect.kinds else self
 
-    def call(self, caller: Tracer, name: str, arguments: list[Traced]) -> Any:
-        def result(index: int) -> Traced:
-            node = self._tracer.graph.nodes[index]
-            if node.kind is Source.INPUT:
-                return arguments[node.parameters[0]]
-            if node.kind is Source.CONSTANT:
-                return caller.constant(node.parameters[0])
-            return caller.node(Source.RESULT, [len(caller.calls) - 1, self._computed.index(index)])
+    def whole(self, value: int) -> "Traced":
+        return self._here.node(Source.WHOLE, [value])
 
-        # The inputs are the routine's first nodes, so their indices are their positions.
-        read = tuple(caller.index(arguments[i]) for i in self._read)
-        caller.calls.append(Call(current_label()._replace(routine=name), self._block, read))
-        return refill(self._result, map(result, self._results))
+    def whole_sum(self, k: int, other: "Traced", l: int) -> "Traced":  # noqa: E741
+        return self._here.node(Kind.WHOLE_SUM, *(((k, l), self, other) if l else ((k,), self)))
 
 
 def trace(function: Callable[..., Any], inputs: int, modulus: int) -> Block:
     """The one block of `function(*elements)` in characteristic `modulus`, with every routine inlined."""
-    tracer = Tracer(modulus)
+    tracer = Session(Dialect(modulus)).current
     outputs = [tracer.index(element) for element in elements_of(function(*tracer.inputs(inputs)))]
     return prune(tracer.graph.nodes, outputs)
 
@@ -178,16 +220,3 @@ def centred(value: int, modulus: int) -> int:
     """The residue that is nearest to zero."""
     residue = value % modulus
     return residue - modulus if residue > modulus // 2 else residue
-
-
-def refill(nest: Any, elements: Iterator[Any]) -> Any:
-    """A nest of tuples like `nest`, with its elements replaced in order."""
-    if isinstance(nest, tuple):
-        return tuple.__new__(type(nest), [refill(part, elements) for part in nest])
-    return next(elements) if isinstance(nest, Traced) else nest
-
-
-def _shape(nest: Any) -> Hashable:
-    if isinstance(nest, tuple):
-        return type(nest), tuple(map(_shape, nest))
-    return Traced if isinstance(nest, Traced) else nest

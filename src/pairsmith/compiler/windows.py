@@ -7,7 +7,7 @@ would need too many windows gets another copy.
 from collections import defaultdict
 from collections.abc import Sequence
 
-from pairsmith.compiler.program import Register
+from pairsmith.compiler.program import INDEXED, Register
 
 
 class Copy:
@@ -15,11 +15,14 @@ class Copy:
 
     def __init__(self, addresses: Sequence[int], most_windows: int, reach: int) -> None:
         """`addresses` are the first call's arguments and results. An offset stays below `reach`."""
-        self._first = addresses
+        self._first = [address & ~INDEXED for address in addresses]
         self._most_windows = most_windows
         self._reach = reach
-        self._fixed = sorted(range(len(addresses)), key=addresses.__getitem__)
+        self._fixed = sorted(range(len(addresses)), key=self._first.__getitem__)
         self._windows: list[list[int]] = []
+        # Only a window can move with the item of a batch.
+        if not self.admit(addresses):
+            raise OverflowError("a routine reaches too many parts of a batch")
 
     def admit(self, addresses: Sequence[int]) -> bool:
         """Serve one more call, if that takes no more windows than there are."""

@@ -5,7 +5,7 @@ import importlib
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pairsmith.cores.core import Architecture, Core, Multiplier, MultiplierArchitecture, Options
 from pairsmith.cores.settings import means
@@ -14,6 +14,9 @@ from pairsmith.curves import Curve, Field, PolynomialField
 from pairsmith.devices import PARTS, Part, find_part, in_luts_of
 from pairsmith.errors import InputError, one_of, plain
 from pairsmith.status import HIGHEST_STATUS
+
+if TYPE_CHECKING:
+    from pairsmith.language import Operation
 
 PAIRINGS = ("eta", "tate", "optimal-ate", "ate", "r-ate")
 CHECKS = tuple(HIGHEST_STATUS)
@@ -44,6 +47,7 @@ def core_options(
     device: str | None = None,
     mhz: float | None = None,
     wipe: bool = True,
+    operations: Mapping[int, "Operation"] = {},
 ) -> Options:
     """Check the choices of `build` against a curve, and fill in those left out."""
     supersingular = curve.family == "supersingular"
@@ -52,6 +56,11 @@ def core_options(
     elsewhere = dict.fromkeys(multiplier_architectures(), "a multiplier, for `pairsmith multiplier`")
     chosen = _suited(architectures(), arch, curve.name, lambda each: each.objection(curve), elsewhere)
     given = known_settings(chosen, settings or {})
+    if operations and not chosen.takes_operations:
+        able = ", ".join(name for name, each in architectures().items() if each.takes_operations)
+        raise InputError(
+            f"--arch {chosen.name} cannot have --ops or --program: its words cannot hold scalars; these can: {able}"
+        )
     if as_published:
         _check_published(curve, chosen, given)
     # The first is the default. The papers' ηT cores check nothing.
@@ -71,6 +80,7 @@ def core_options(
         device=_part_name(device),
         mhz=mhz,
         wipe=wipe,
+        operations=operations,
     )
 
 

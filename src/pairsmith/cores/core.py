@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from pairsmith.compiler.activity import Activity
     from pairsmith.curves import Curve, Field
+    from pairsmith.language import Operation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +26,8 @@ class Options(Target):
     exact: bool
     as_published: bool = False
     wipe: bool = True
+    operations: Mapping[int, "Operation"] = field(default_factory=dict)
+    """Those besides `pairing`, by code."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,7 @@ class Architecture:
     """If a paper built such a core, the `--set` values that `--as-published` fixes."""
     budget: Area | None = None
     """If it is a size, what it may take of a 7-series part."""
+    takes_operations: bool = False
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ class ExponentPlan:
 
         digit = self.digit
         if digit is None:
-            block = trace(lambda *beats: task.finish(beats), task.group, curve.characteristic)
+            block = trace(lambda *beats: task.run(beats), task.head, curve.characteristic)
             digits = _digits_to_try(curve.m, sum(node.kind is Kind.PRODUCT for node in block.nodes), interval)
             digit = next((d for d in digits if cycles(d) == interval), None) or min(digits, key=cycles)
         settings = {"digit": str(digit), "frobenius": "roots" if roots else "powers", "stride": str(stride)}

@@ -11,7 +11,9 @@ from pairsmith.gateware import montgomery, quadratic
 from pairsmith.gateware.arithmetic.circuit import UnitPlan
 from pairsmith.gateware.framing import framing_area
 from pairsmith.gateware.processor import latencies_for
-from pairsmith.gateware.processor.cost import processor_logic, processor_memory
+from pairsmith.gateware.processor.cost import DISPATCH_LOGIC, processor_logic, processor_memory
+from pairsmith.gateware.processor.data_memory import DATA_MEMORY, DataMemory
+from pairsmith.gateware.unit import ArithmeticUnit
 
 AnyMultiplierPlan = montgomery.MultiplierPlan | quadratic.QuadraticMultiplierPlan
 
@@ -31,10 +33,18 @@ class Design:
     """Each lane's units and read ports."""
     contexts: int = 1
     forwarding: int = 0
+    dispatches: bool = False
+    """Whether it has several operations, and so a data memory in its first lane."""
 
     @cached_property
     def machine(self) -> Machine:
-        lanes = tuple(Lane(tuple(plan.description for plan in plans), ports) for plans, ports in self.lanes)
+        lanes = tuple(
+            Lane(
+                (*(plan.description for plan in plans), *[DATA_MEMORY] * (self.dispatches and not number)),
+                ports,
+            )
+            for number, (plans, ports) in enumerate(self.lanes)
+        )
         return Machine(
             self.format, lanes, self.contexts, latencies_for(self.clock, len(lanes), self.forwarding)
         )
@@ -45,6 +55,8 @@ class Design:
         around = processor_logic(self.machine, self.clock.family.lut_inputs) + framing_area(
             self.format.modulus.bit_length()
         )
+        if self.dispatches:
+            around += DISPATCH_LOGIC + Area(ffs=2 * self.format.modulus.bit_length())
         whole = sum((plan.area for plans, _ in self.lanes for plan in plans), around)
         return Area(round(LUT_MARGIN * whole.luts), whole.ffs, whole.dsps)
 
@@ -55,6 +67,12 @@ class Design:
             *(plan.period for plans, _ in self.lanes for plan in plans),
         )
 
+    def units(self, program: Program) -> list[list[ArithmeticUnit]]:
+        units: list[list[ArithmeticUnit]] = [[plan.build() for plan in plans] for plans, _ in self.lanes]
+        if self.dispatches:
+            units[0].append(DataMemory(self.format.word_bits, program.data))
+        return units
+
     def area(self, program: Program) -> Area:
         return self.logic + processor_memory(program)
 
@@ -64,7 +82,12 @@ class Design:
 
 
 def montgomery_design(
-    multiplier: AnyMultiplierPlan, lanes: int, operands: int, contexts: int, forwarding: int
+    multiplier: AnyMultiplierPlan,
+    lanes: int,
+    operands: int,
+    contexts: int,
+    forwarding: int,
+    dispatches: bool = False,
 ) -> Design:
     """A multiplier and `lanes` - 1 adders, each in a lane of its own, or with one lane both in that."""
     form, clock = multiplier.reduction.format, multiplier.clock
@@ -79,4 +102,6 @@ def montgomery_design(
     units = (
         [*[([adder], operands)] * (lanes - 1), (rest, ports)] if lanes > 1 else [([adder, *rest], operands)]
     )
-    return Design(multiplier.format, clock, units, contexts, forwarding)
+    if dispatches:
+        units[0] = ([*units[0][0], montgomery.selector(multiplier.format, clock)], operands)
+    return Design(multiplier.format, clock, units, contexts, forwarding, dispatches)

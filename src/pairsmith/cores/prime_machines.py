@@ -42,6 +42,7 @@ class Space:
     """If given, the search takes the first from there up that fits."""
     clocks: Sequence[Clock]
     """Fastest first."""
+    dispatches: bool = False
 
     def widths_for(self, terms: int) -> list[tuple[int, int]]:
         """An adder in Fp2 multiplies its third operand by u, so it must have one."""
@@ -73,13 +74,14 @@ class Search:
     budget: Area
     space: Space
     _best: Choice | None = None
+    _fitting: list[Choice] = field(default_factory=list)
     _products: dict[int, float] = field(default_factory=dict)
     """By terms, those of one request. No design is faster than its multiplier allows."""
     _lacked_logic: bool = False
     _too_much_ram: list[Area] = field(default_factory=list)
 
-    def best(self) -> Choice | None:
-        """The design with the least latency × interval², if any fits."""
+    def ranked(self) -> list[Choice]:
+        """The designs tried that fit, by latency × interval². No other can beat the first."""
         for terms in self.space.terms:
             for contexts in self.space.contexts:
                 for clock in self.space.clocks:
@@ -88,7 +90,7 @@ class Search:
                     # A slower clock pays only in the registers that it saves.
                     if not self._lacked_logic:
                         break
-        return self._best
+        return sorted(self._fitting, key=lambda choice: choice.cost)
 
     def least(self) -> Area:
         """Of what would do: the budget, with as little as will serve of each resource that it lacks."""
@@ -110,7 +112,13 @@ class Search:
         if not any(multipliers(dsps)):
             dsps = bisect_left(range(MOST_DSPS), True, dsps, key=lambda dsps: any(multipliers(dsps)))
         designs = [
-            montgomery_design(plan, *space.widths_for(plan.terms)[0], contexts, self._forwarding(contexts)[0])
+            montgomery_design(
+                plan,
+                *space.widths_for(plan.terms)[0],
+                contexts,
+                self._forwarding(contexts)[0],
+                space.dispatches,
+            )
             for plan in multipliers(dsps)
         ]
         if not designs:
@@ -153,12 +161,16 @@ class Search:
         costs: dict[tuple[int, int], float] = {}
         for width in self.space.widths_for(plan.terms):
             most = min(costs.values(), default=inf) * WORTHWHILE**3
-            if (cost := self._try(plan, montgomery_design(plan, *width, contexts, least), most)) is None:
+            if (
+                cost := self._try(
+                    plan, montgomery_design(plan, *width, contexts, least, self.space.dispatches), most
+                )
+            ) is None:
                 break
             costs[width] = cost
         for width, cost in reversed(costs.items()):
             for forwarding in more if self._can_win(cost * _MOST_FROM_FORWARDING**3) else ():
-                design = montgomery_design(plan, *width, contexts, forwarding)
+                design = montgomery_design(plan, *width, contexts, forwarding, self.space.dispatches)
                 if (found := self._try(plan, design, cost * FORWARDING_WORTHWHILE**3)) is None:
                     break
                 cost = found
@@ -172,12 +184,13 @@ class Search:
             self._lacked_logic = True
             return None
         program = compile_task(self.task_of(plan.terms), design.machine)
-        self._products[plan.terms] = program.busy["multiplier"] * program.ticks() / plan.interval
+        self._products[plan.terms] = program.work["multiplier"] / plan.interval
         if (area := design.area(program)).excess(self.budget):
             self._too_much_ram.append(area)
             return None
         if (cost := design.cost(program)) > most:
             return None
+        self._fitting.append(Choice(cost, design, plan))
         if self._can_win(cost):
-            self._best = Choice(cost, design, plan)
+            self._best = self._fitting[-1]
         return cost

@@ -1,42 +1,98 @@
-"""The whole job of a processor: from the groups of a request to its reply."""
+"""The whole job of one operation: from the beats of a request to those of its reply."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, NamedTuple, Protocol
 
 from pairsmith.formulas.element import E
+from pairsmith.formulas.stage import PACKETS, stage
+
+Beats = tuple[Any, ...]
 
 
 class Reply(NamedTuple, Generic[E]):
     elements: tuple[E, ...]
     status: E | None = None
-    """The status code as an element, where the formulas check anything."""
+    """Where the formulas check anything."""
+
+    @stage(PACKETS, "conversion of the reply")
+    def exported(self) -> "Reply[E]":
+        """Of elements, as beats."""
+        status = None if self.status is None else self.status.exported()
+        return Reply(tuple(element.exported() for element in self.elements), status)
 
 
-@dataclass(frozen=True)
-class Fold:
-    """How any number of groups become one state: a nest of tuples of elements, always of the same shape."""
+@stage(PACKETS, "conversion of the request")
+def imported(beats: Sequence[E]) -> tuple[E, ...]:
+    return tuple(beat.imported() for beat in beats)
 
-    initial: Callable[[Any], Any]
-    """The state before any group. Its argument serves only to make constants from."""
-    step: Callable[[Any, tuple[Any, ...]], Any]
+
+class Batch(Protocol):
+    """Items of one shape, perhaps none, of which only the running core knows the number."""
+
+    def scan(self, step: Callable[[Any, Any], tuple[Any, Any]], state: Any) -> tuple[Any, "Batch"]:
+        """The last state and the new items, where `step` takes a state and an item and gives the next two."""
+
+
+class Listed(NamedTuple):
+    """A batch whose items are at hand."""
+
+    items: tuple[Any, ...] = ()
+
+    def scan(self, step: Callable[[Any, Any], tuple[Any, Any]], state: Any) -> tuple[Any, "Listed"]:
+        items = []
+        for item in self.items:
+            state, following = step(state, item)
+            items.append(following)
+        return state, Listed(tuple(items))
+
+
+class Request(Protocol):
+    """A head of fixed length, and then groups. A request with groups has at least one."""
+
+    head: Beats
+    element: Any
+    """It serves only to make constants from."""
+
+    def fold(self, step: Callable[[Any, Beats], Any], state: Any) -> Any:
+        """The state after a step for each group."""
+
+    def gather(
+        self, step: Callable[[Any, Beats], tuple[Any, Any]], state: Any, capacity: int
+    ) -> tuple[Any, Batch]:
+        """Within a step of `fold`: take up to `capacity` further groups, and make an item of each."""
 
 
 @dataclass(frozen=True)
 class Task:
-    """Formulas over abstract elements. Without a fold, a request is one group, and that is the state."""
-
+    head: int
     group: int
-    """The number of elements in a group."""
-    finish: Callable[[Any], Reply[Any]]
-    fold: Fold | None = None
+    """The beats of each. One may be 0."""
+    body: Callable[[Request], Reply[Any]]
 
-    def run(self, groups: Sequence[tuple[E, ...]]) -> Reply[E]:
+    @classmethod
+    def of_elements(cls, count: int, function: Callable[[Beats], Reply[Any]]) -> "Task":
+        """A function of `count` field elements."""
+        return cls(count, 0, lambda request: function(imported(request.head)).exported())
+
+    def run(self, beats: Sequence[E]) -> Reply[E]:
         """Apply the formulas directly."""
-        if self.fold is None:
-            (group,) = groups
-            return self.finish(group)
-        state = self.fold.initial(groups[0][0])
-        for group in groups:
-            state = self.fold.step(state, group)
-        return self.finish(state)
+        return self.body(_KnownRequest(beats, self.head, self.group))
+
+
+class _KnownRequest:
+    def __init__(self, beats: Sequence[Any], head: int, group: int) -> None:
+        self.head, self.element = tuple(beats[:head]), beats[0]
+        starts = range(head, len(beats), group or 1)
+        self._groups = [tuple(beats[start : start + group]) for start in reversed(starts)]
+
+    def fold(self, step: Callable[[Any, Beats], Any], state: Any) -> Any:
+        while self._groups:
+            state = step(state, self._groups.pop())
+        return state
+
+    def gather(
+        self, step: Callable[[Any, Beats], tuple[Any, Any]], state: Any, capacity: int
+    ) -> tuple[Any, Batch]:
+        groups = tuple(self._groups.pop() for _ in range(min(capacity, len(self._groups))))
+        return Listed(groups).scan(step, state)

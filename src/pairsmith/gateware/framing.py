@@ -1,7 +1,8 @@
 """The public stream ports of a core: packet lengths, canonical form, and the zeroing of refused replies."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from amaranth import Cat, Const, Module, Mux, ResetSignal, Signal, Value
 from amaranth.lib import wiring
@@ -11,6 +12,7 @@ from pairsmith.devices import Area
 from pairsmith.gateware.beat import STATUS_BITS
 from pairsmith.status import Status
 
+_NO_NOTES = Const(0, 0)
 _COMPARED_BITS = 96
 _SLICE_BITS = 48
 """A handshake must reach a whole beat within its cycle, so each slice has a copy of the flag it meets."""
@@ -93,15 +95,20 @@ def framing_area(data_bits: int) -> Area:
     return Area(luts=data_bits // 2 + 30, ffs=2 * data_bits + 50)
 
 
-class Framing(wiring.Component):
+class Beat(NamedTuple):
+    valid: Value
+    data: Value
+    last: Value
+    notes: Value
+
+
+class StreamPorts(wiring.Component):
     """AXI4-Stream ports around `inner`, a component with the beat streams `input` and `output`.
 
-    `inner` sees whole groups only. A short packet is padded; unless `many_groups`, a long one is cut and its
-    excess dropped. The last beat carries the request's status. A reply with a nonzero status is zeroed.
-
-    Each direction has one register, so the latency is that of `inner` plus `LATENCY`. It takes a beat
-    only while empty, so no READY passes through, and beats come every other cycle at most. `s_axis_tready` is
-    low during reset, and the reply's outputs are zero while `m_axis_tvalid` is low.
+    A reply with a nonzero status is zeroed. Each direction has one register, so the latency is that of
+    `inner` plus `LATENCY`. It takes a beat only while empty, so no READY passes through, and beats come every
+    other cycle at most. `s_axis_tready` is low during reset, and the reply's outputs are zero while
+    `m_axis_tvalid` is low.
 
     With `wipe_cycles`, so is the request's register while no beat is offered, and after a reset it takes no
     beat until `inner` has had that long to wipe.
@@ -110,26 +117,16 @@ class Framing(wiring.Component):
     LATENCY = 2
 
     def __init__(
-        self,
-        inner: Any,
-        *,
-        form: CanonicalForm,
-        group: int,
-        many_groups: bool = False,
-        wipe_cycles: int | None = None,
+        self, inner: Any, data_bits: int, wipe_cycles: int | None, further: Mapping[str, Any]
     ) -> None:
-        self.inner = inner
-        self.data_bits = form.data_bits
-        self._form = form
-        self._group = group
-        self._many_groups = many_groups
-        self._wipe_cycles = wipe_cycles
+        self.inner, self.data_bits, self._wipe_cycles = inner, data_bits, wipe_cycles
         super().__init__(
             {
                 "s_axis_tdata": In(self.data_bits),
                 "s_axis_tvalid": In(1),
                 "s_axis_tready": Out(1),
                 "s_axis_tlast": In(1),
+                **further,
                 "m_axis_tdata": Out(self.data_bits),
                 "m_axis_tvalid": Out(1),
                 "m_axis_tready": In(1),
@@ -156,13 +153,13 @@ class Framing(wiring.Component):
         return is_open
 
     def _frame_requests(self, m: Module) -> None:
-        request = self.inner.input
-        notes = self._form.notes(self.s_axis_tdata)
+        raise NotImplementedError
+
+    def _request_register(self, m: Module, beat_leaves: Value, notes: Value = _NO_NOTES) -> Beat:
         beat_valid = Signal()
         beat_data = Signal(self.data_bits, reset_less=True)
         beat_last = Signal(reset_less=True)
         beat_notes = Signal(len(notes), reset_less=True)
-        beat_leaves = Signal()
         is_open = self._is_open(m)
         # A source that leaves reset before this core would lose the beats that it sent meanwhile.
         m.d.comb += self.s_axis_tready.eq(~beat_valid & is_open & ~ResetSignal())
@@ -174,7 +171,48 @@ class Framing(wiring.Component):
         ):
             empty = _copy(m, "beat_empty", ~stays_full)
             _take(m, register, value, empty, clear=empty & ~self.s_axis_tvalid if self._wipe_cycles else 0)
+        return Beat(beat_valid, beat_data, beat_last, beat_notes)
 
+    def _register_replies(self, m: Module) -> None:
+        reply = self.inner.output
+        reply_data = Signal(self.data_bits, reset_less=True)
+        m.d.comb += [reply.ready.eq(~self.m_axis_tvalid), self.m_axis_tdata.eq(reply_data)]
+        stays_full = Mux(self.m_axis_tvalid, ~self.m_axis_tready, reply.valid)
+        m.d.sync += self.m_axis_tvalid.eq(stays_full)
+        tags = Cat(reply.payload.last, reply.payload.status)
+        _take(m, Cat(self.m_axis_tlast, self.m_axis_tuser), tags, reply.ready, clear=~stays_full)
+        is_hidden = ~reply.valid | reply.payload.status.any()
+        for register, value in zip(
+            *(_slices(word, _SLICE_BITS) for word in (reply_data, reply.payload.data)), strict=True
+        ):
+            empty = _copy(m, "reply_empty", ~stays_full)
+            _take(m, register, value, empty, clear=ResetSignal() | Mux(empty, is_hidden, self.m_axis_tready))
+
+
+class Framing(StreamPorts):
+    """For one operation, whose every beat has one `form`.
+
+    `inner` sees whole groups only. A short packet is padded; unless `many_groups`, a long one is cut and its
+    excess dropped. The last beat carries the request's status.
+    """
+
+    def __init__(
+        self,
+        inner: Any,
+        *,
+        form: CanonicalForm,
+        group: int,
+        many_groups: bool = False,
+        wipe_cycles: int | None = None,
+    ) -> None:
+        self._form, self._group, self._many_groups = form, group, many_groups
+        super().__init__(inner, form.data_bits, wipe_cycles, {})
+
+    def _frame_requests(self, m: Module) -> None:
+        request, beat_leaves = self.inner.input, Signal()
+        beat_valid, beat_data, beat_last, beat_notes = self._request_register(
+            m, beat_leaves, self._form.notes(self.s_axis_tdata)
+        )
         position = Signal(self._group, init=1)  # one-hot
         padded = Signal()
         dropping = Signal()
@@ -202,21 +240,6 @@ class Framing(wiring.Component):
                 m.d.sync += [padded.eq(is_early), seen_flaw.eq(flawed)]
         with m.If(dropping & beat_valid & beat_last):
             m.d.sync += dropping.eq(0)
-
-    def _register_replies(self, m: Module) -> None:
-        reply = self.inner.output
-        reply_data = Signal(self.data_bits, reset_less=True)
-        m.d.comb += [reply.ready.eq(~self.m_axis_tvalid), self.m_axis_tdata.eq(reply_data)]
-        stays_full = Mux(self.m_axis_tvalid, ~self.m_axis_tready, reply.valid)
-        m.d.sync += self.m_axis_tvalid.eq(stays_full)
-        tags = Cat(reply.payload.last, reply.payload.status)
-        _take(m, Cat(self.m_axis_tlast, self.m_axis_tuser), tags, reply.ready, clear=~stays_full)
-        is_hidden = ~reply.valid | reply.payload.status.any()
-        for register, value in zip(
-            *(_slices(word, _SLICE_BITS) for word in (reply_data, reply.payload.data)), strict=True
-        ):
-            empty = _copy(m, "reply_empty", ~stays_full)
-            _take(m, register, value, empty, clear=ResetSignal() | Mux(empty, is_hidden, self.m_axis_tready))
 
 
 def _copy(m: Module, name: str, empty: Value) -> Signal:

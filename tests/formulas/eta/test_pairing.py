@@ -25,11 +25,11 @@ def test_every_form_of_the_formulas_gives_the_known_answer(path, pairing):
     case = keys.pop("cases")[0]
     curve = curve_from_keys(keys)
     request = tuple(Evaluated(curve.field.decode(int(beat, 16))) for beat in case["input"])
-    replies = [pairing_task(curve, pairing).run([request])]
+    replies = [pairing_task(curve, pairing).run(request)]
     for published, roots in product((False, True), repeat=2):
         loop = miller_loop(curve, pairing, published)
         task = exponent_task(curve, loop, range(loop.results), roots, checked=False)
-        replies.append(task.run([loop.run(request)]))
+        replies.append(task.run(loop.run(request)))
     for reply in replies:
         assert [hex(curve.field.encode(element.value)) for element in reply.elements] == case[pairing]
 

@@ -36,8 +36,8 @@ TOYS = [
 
 def evaluate(curve, task, request):
     elements = [Evaluated(curve.field.decode(beat)) for beat in request]
-    reply = task.run([tuple(elements[i : i + 6]) for i in range(0, len(request), 6)])
-    status = int(reply.status.value) if reply.status else 0
+    reply = task.run(elements)
+    status = int(reply.status.value) if reply.status is not None else 0
     return status, tuple(0 if status else int(element.value) for element in reply.elements)
 
 
@@ -58,12 +58,12 @@ def test_every_pairing_in_every_style(keys):
 @pytest.mark.parametrize("keys", TOYS, ids=label)
 def test_edge_requests_on_elements_of_fp2(keys):
     curve = curve_from_keys(keys)
-    task = pairing_task(curve, "optimal-ate", "full", True, Style(inverter=True, quadratic=True))
+    task = pairing_task(curve, "optimal-ate", "full", True, Style(inverter=True, quadratic=True, batch=8))
     for name, request in edge_requests(curve, "full", Random(5)).items():
         status, reply = expected_reply(curve, request, "optimal-ate", "full")
         if status not in (1, 2):
             elements = [Evaluated(curve.fp2(beat)) for beat in request]
-            found = task.run([tuple(elements[i : i + 6]) for i in range(0, len(request), 6)])
+            found = task.run(elements)
             assert found.status.value == status, name
             assert status or [each.value for each in found.elements] == list(map(curve.fp2, reply)), name
 
@@ -88,7 +88,7 @@ def test_edge_requests_on_the_published_loops(keys, pairing):
 def check_edges(keys, level, pairing=None, published=False):
     curve = curve_from_keys(keys)
     pairing = pairing or curve.pairings[curve.z % len(curve.pairings)]
-    task = pairing_task(curve, pairing, level, True, Style(inverter=True, published=published))
+    task = pairing_task(curve, pairing, level, True, Style(inverter=True, published=published, batch=2))
     for name, request in edge_requests(curve, level, Random(2)).items():
         expected = expected_reply(curve, request, pairing, level)
         # Lengths and encodings are for the processor to check.
@@ -138,7 +138,7 @@ def test_the_g1_test_on_every_point_of_a_small_curve():
     tower, verdicts = Tower(curve, Style()), []
     for point in filter(None, (curve.equation.lift(curve.field.decode(x)) for x in range(curve.p))):
         p = Affine(*map(Evaluated, point))
-        verdicts.append(checks.in_g1(tower, p, Ladder(curve.b, curve.z, p)).value == 1)
+        verdicts.append(checks.in_g1(tower, p, Ladder.at(curve.b, curve.z, p)).value == 1)
         assert verdicts[-1] == (curve.equation.multiply(point, curve.r) is None)
     assert sum(verdicts) == (curve.r - 1) // 2
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from amaranth import ClockDomain, Module
 from amaranth.sim import Simulator
-from toy_machines import P, evaluate, random_task, toy_machine
+from toy_machines import P, evaluate, random_loops, random_task, toy_machine
 
 from pairsmith.compiler import compile_task
 from pairsmith.compiler.machine import Latencies
@@ -39,28 +39,28 @@ class ModelUnit(ArithmeticUnit):
 
 
 class Bench:
-    def __init__(self, seed, **shape):
+    def __init__(self, seed, task=None, **shape):
         machine = toy_machine(**shape)
         self.units = [[ModelUnit(unit) for unit in lane.units] for lane in machine.lanes]
         lanes = [
             replace(lane, units=tuple(unit.description for unit in units))
             for lane, units in zip(machine.lanes, self.units, strict=True)
         ]
-        self.task = random_task(seed, size=2)
+        self.task = task or random_task(seed, size=2)
         self.rng = random.Random(seed)
         program = compile_task(self.task, replace(machine, lanes=tuple(lanes)))
         self.core = Processor(program, self.units, 24, wipes=True)
         self.domain = ClockDomain("sync")
 
     def request(self, groups=1):
-        return [[self.rng.choice((0, self.rng.randrange(P))) for _ in range(3)] for _ in range(groups)]
+        return [self.rng.choice((0, self.rng.randrange(P))) for _ in range(3 * groups)]
 
     async def exchange(self, ctx, requests, stall=0.0, status=0):
         """The replies, and the cycle of each one's last beat, counting from 1."""
         source, sink = self.core.input, self.core.output
         beats = [
             {"data": beat, "last": last, "status": status * last}
-            for flat in ([beat for group in request for beat in group] for request in requests)
+            for flat in requests
             for beat, last in zip(flat, [0] * (len(flat) - 1) + [1], strict=True)
         ]
         replies, ends, elements = [], [], []
@@ -125,8 +125,26 @@ def test_replies_are_right_in_order_and_on_time(seed, shape):
         assert replies == [evaluate(bench.task, request) for request in burst]
         assert ends[-1] - ends[0] == bench.core.interval * contexts
 
-        mixed = [bench.request(groups if bench.task.fold else 1) for groups in (2, 1)]
+        mixed = [bench.request(groups if bench.task.group else 1) for groups in (2, 1)]
         replies, _ = await bench.exchange(ctx, mixed, stall=0.6, status=2)
         assert replies == [(2, evaluate(bench.task, request)[1]) for request in mixed]
+
+    bench.run(script)
+
+
+@pytest.mark.parametrize(
+    ("seed", "shape"),
+    [(4, {"latencies": Latencies(forwarding=1)}), (6, {"adders": 2, "interval": 1, "contexts": 2})],
+    ids=str,
+)
+def test_loops_and_batches_take_the_cycles_that_the_compiler_says(seed, shape):
+    bench = Bench(seed, random_loops(seed), **shape)
+
+    async def script(ctx):
+        for groups in (1, 2, 4):
+            request = bench.request(1 + groups)
+            replies, ends = await bench.exchange(ctx, [request])
+            assert (replies, ends) == ([evaluate(bench.task, request)], [bench.core.latency_of(0, groups)])
+            await ctx.tick().repeat(9)
 
     bench.run(script)

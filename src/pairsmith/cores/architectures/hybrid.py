@@ -1,14 +1,14 @@
 """BN processors that compute in base z: Fan's hybrid multiplier, and the two forms of MIPMM."""
 
-from functools import cache, partial
+from functools import partial
 
 from pairsmith.compiler import compile_task
 from pairsmith.cores.core import Architecture, Core, Options
-from pairsmith.cores.prime import FORWARDING_SETTING, TUNING_SETTINGS, Tuning, forwardings, prime_core
+from pairsmith.cores.prime import FORWARDING_SETTING, forwardings, prime_core
 from pairsmith.cores.prime_design import FORWARDING_WORTHWHILE, Design
+from pairsmith.cores.prime_programs import TUNING_SETTINGS, Programs, Tuning
 from pairsmith.cores.target import DEPTH_SETTING
 from pairsmith.curves import Curve, PrimeCurve
-from pairsmith.formulas.prime import Style, pairing_task
 from pairsmith.gateware.hybrid import arithmetic
 
 
@@ -20,24 +20,23 @@ def _objection(kind: str, curve: Curve) -> str | None:
 
 def _design(kind: str, curve: Curve, options: Options) -> Core:
     assert isinstance(curve, PrimeCurve)
-    tuning = Tuning.read(options.settings)
-    style = Style(squarings=tuning.squarings, published=options.as_published)
+    programs = Programs(curve, options, Tuning.read(options.settings))
+    style = programs.style()
     clocks = options.clocks()
     # A slower clock saves too few cycles to pay, and there is no budget that it could help to meet.
     clock = next(iter(clocks))
     units = arithmetic.hybrid_arithmetic(curve.z, kind, clock)
     lanes = [((units.multiplier, units.adder, units.converter), 2)]
-    task = cache(partial(pairing_task, curve, options.pairing, exact=options.exact, style=style))
 
     def cost(design: Design) -> float:
         """The machine is the same whatever the checks, so that they can be compared."""
         handicap = FORWARDING_WORTHWHILE**-3 if design.forwarding else 1
-        return design.cost(compile_task(task(checks="full"), design.machine)) * handicap
+        return design.cost(compile_task(programs.pairing("full", style), design.machine)) * handicap
 
     design = min(
         (Design(units.format, clock, lanes, forwarding=n) for n in forwardings(options.settings)), key=cost
     )
-    program = tuning.compile(task(checks=options.checks), design.machine)
+    program, tuning = programs.best(style, design.machine, fits=lambda _: True)
     chosen = {**clocks[design.clock], "forwarding": design.forwarding, **tuning._asdict()}
     return prime_core(curve, options, design, program, chosen)
 
@@ -49,7 +48,7 @@ ARCHITECTURES = tuple(
         DEPTH_SETTING | FORWARDING_SETTING | TUNING_SETTINGS,
         partial(_objection, kind),
         partial(_design, kind),
-        published=lambda _: {},
+        published=lambda _: {"batch": "1"},
     )
     for kind, summary in {
         "hmm": "Fan's processor, with a hybrid modular multiplier: a product every 5 cycles",

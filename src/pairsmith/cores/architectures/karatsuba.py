@@ -48,7 +48,7 @@ def _design(curve: Curve, options: Options) -> Core:
     top, framing = eta.framed(curve, {"miller": first, "exponent": exponent}, checked)
 
     # The processor's latency counts from its first beat, as though the others came right behind it.
-    handover = miller.latency + 1 - exponent.program.loading_ticks
+    handover = miller.latency + 1 - exponent.program.loading_ticks(exponent.program.starts[0].head)
     interval = max(miller.interval, exponent.interval)
     busy = {"miller_multiplier": layout.products * layout.iterations / interval}
     busy |= {

@@ -3,18 +3,19 @@
 import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 from pairsmith.cores.core import Architecture, Core, Options
-from pairsmith.cores.prime import FORWARDING_SETTING, TUNING_SETTINGS, Tuning, forwardings, prime_core
+from pairsmith.cores.prime import FORWARDING_SETTING, forwardings, prime_core
 from pairsmith.cores.prime_machines import Search, Space
+from pairsmith.cores.prime_memory import fitted
+from pairsmith.cores.prime_programs import TUNING_SETTINGS, Programs, Tuning
 from pairsmith.cores.settings import BUDGET_KEYS, MOST_DSPS, MOST_LUTS, integer
 from pairsmith.cores.target import DEPTH_SETTING
 from pairsmith.curves import Curve, PrimeCurve
 from pairsmith.devices import Area, in_luts_of
 from pairsmith.errors import InputError
-from pairsmith.formulas.prime import Style, pairing_task
-from pairsmith.formulas.task import Task
+from pairsmith.formulas.prime import Style
 from pairsmith.gateware import quadratic
 
 _SETTINGS = {
@@ -55,6 +56,7 @@ def _space(curve: PrimeCurve, options: Options, contexts: tuple[int, ...]) -> Sp
         interval=integer(settings, "interval", None, 1, 1000),
         forwarding=forwardings(settings),
         clocks=list(options.clocks()),
+        dispatches=bool(options.operations),
     )
     if space.forwarding[0]:
         if 1 not in space.contexts:
@@ -103,24 +105,17 @@ def _refusal(options: Options, budget: Area, least: Area) -> InputError:
 def _design(size: Area, contexts: tuple[int, ...], curve: Curve, options: Options) -> Core:
     assert isinstance(curve, PrimeCurve)
     settings, budget, space = options.settings, _budget(size, options), _space(curve, options, contexts)
-    tuning = Tuning.read(settings)
+    programs = Programs(curve, options, Tuning.read(settings))
 
-    @cache
-    def task(checks: str, terms: int) -> Task:
-        style = Style(
-            inverter=True,
-            two_term_product=terms == 2,
-            quadratic=terms == quadratic.TERMS,
-            squarings=tuning.squarings,
-        )
-        return pairing_task(curve, options.pairing, checks, options.exact, style)
+    def style_of(terms: int) -> Style:
+        return programs.style(inverter=True, two_term_product=terms == 2, quadratic=terms == quadratic.TERMS)
 
     # The machine is the same whatever the checks, so that they can be compared.
-    search = Search(curve, partial(task, "full"), budget, space)
-    if (best := search.best()) is None:
+    search = Search(curve, lambda terms: programs.pairing("full", style_of(terms)), budget, space)
+    if not (choices := search.ranked()):
         raise _refusal(options, budget, search.least())
-    _, design, multiplier = best
-    program = tuning.compile(task(options.checks, multiplier.terms), design.machine)
+    (_, design, multiplier), style = fitted(programs, choices, style_of, budget)
+    program, tuning = programs.best(style, design.machine, lambda each: not design.area(each).excess(budget))
     chosen = {
         **{key: getattr(budget, name) for key, name in BUDGET_KEYS.items()},
         "terms": multiplier.terms,
@@ -150,7 +145,14 @@ def _architecture(name: str, device: str, budget: Area, contexts: tuple[int, ...
     summary = f"the fastest Montgomery processor within {limits}, as in {device}"
     design = partial(_design, budget, contexts)
     return Architecture(
-        name, summary, _SETTINGS, _objection, design, partial(_candidates, budget, contexts), budget=budget
+        name,
+        summary,
+        _SETTINGS,
+        _objection,
+        design,
+        partial(_candidates, budget, contexts),
+        budget=budget,
+        takes_operations=True,
     )
 
 

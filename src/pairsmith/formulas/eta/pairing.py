@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from pairsmith.curves import SupersingularCurve
-from pairsmith.formulas.element import E, routine
+from pairsmith.formulas.control import routine
+from pairsmith.formulas.element import E
 from pairsmith.formulas.eta.binary_exponent import binary_exponentiation
 from pairsmith.formulas.eta.binary_loop import binary_loop
 from pairsmith.formulas.eta.checks import residues
@@ -53,7 +54,7 @@ def pairing_task(curve: SupersingularCurve, pairing: str, checked: bool = False)
         value = final_exponentiation(curve, loop, state[: loop.results])
         return Reply(residues(curve, request) + value if checked else value)
 
-    return Task(group=curve.request_beats, finish=finish)
+    return Task.of_elements(curve.request_beats, finish)
 
 
 def exponent_task(
@@ -70,7 +71,7 @@ def exponent_task(
         value = final_exponentiation(curve, loop, results, roots)
         return Reply(residues(curve, beats[:echoed], roots) + value if checked else value)
 
-    return Task(group=echoed + len(order), finish=finish)
+    return Task.of_elements(echoed + len(order), finish)
 
 
 def _raised(elements: tuple[E, ...], power: int) -> tuple[E, ...]:

@@ -44,9 +44,12 @@ class Powers(Generic[T]):
     """Where inversion is cheap, digits are signed."""
     product_cost: int
     """In squarings."""
+    largest: int = _LARGEST_DIGITS[-1]
+    """Of the digits. Each odd number up to it may take a bucket."""
 
     def power(self, x: T, n: int) -> T:
-        recodings = [sparse_digits(n, largest, signed=self.invert is not None) for largest in _LARGEST_DIGITS]
+        sizes = (size for size in _LARGEST_DIGITS if size <= self.largest)
+        recodings = [sparse_digits(n, size, signed=self.invert is not None) for size in sizes]
         return self._apply(x, min(recodings, key=self._cost))
 
     def _cost(self, digits: list[int]) -> int:

@@ -2,15 +2,18 @@
 
 from typing import Any
 
+from pairsmith.curves import PrimeCurve
 from pairsmith.curves.fields import value_at
+from pairsmith.formulas.flags import both, negation
 from pairsmith.formulas.prime import twist
 from pairsmith.formulas.prime.ladder import Ladder
 from pairsmith.formulas.prime.tower import Tower
 from pairsmith.formulas.prime.twist import Affine, Projective
 
 
-def negation(flag: Any) -> Any:
-    return flag.constant(1) - flag
+def omega(curve: PrimeCurve) -> int:
+    """On a BLS12 curve, the cube root of unity for which (ωx, y) = −[z²]P in G1."""
+    return value_at((-2, 1, 0, -3, 3, -1), curve.z) % curve.p
 
 
 def on_curve(tower: Tower, p: Affine) -> Any:
@@ -19,14 +22,14 @@ def on_curve(tower: Tower, p: Affine) -> Any:
 
 def on_twist(tower: Tower, q: Affine) -> Any:
     b = tower.times_constant2(q.x.constant(1), tower.curve.twist_equation.a6)
-    return tower.norm2(tower.square2(q.y) - tower.multiply2(q.x, tower.square2(q.x)) - b).is_zero()
+    return tower.is_zero2(tower.square2(q.y) - tower.multiply2(q.x, tower.square2(q.x)) - b)
 
 
 def in_g1(tower: Tower, p: Affine, ladder: Ladder) -> Any:
     """For a point on a BLS12 curve: (ωx, y) = −[z²]P (Scott, ePrint 2021/1130)."""
-    omega = value_at((-2, 1, 0, -3, 3, -1), tower.curve.z) % tower.curve.p
     t = ladder.result()
-    return (t.x - p.x * omega * t.z).is_zero() * (t.y + p.y * t.z).is_zero() * negation(t.z.is_zero())
+    x_gap, y_gap = t.x - p.x * omega(tower.curve) * t.z, t.y + p.y * t.z
+    return both(x_gap.is_zero(), y_gap.is_zero(), negation(t.z.is_zero()))
 
 
 def in_g2(tower: Tower, q: Affine, t: Projective, pairing: str) -> Any:
@@ -49,4 +52,4 @@ def in_g2(tower: Tower, q: Affine, t: Projective, pairing: str) -> Any:
 def _equals(tower: Tower, t: Projective, q: Affine) -> Any:
     """Z = 0 fails: a point of small order can end in (0, 0, 0), which would match anything."""
     x_gap, y_gap = t.x - tower.multiply2(q.x, t.z), t.y - tower.multiply2(q.y, t.z)
-    return tower.norm2(x_gap).is_zero() * tower.norm2(y_gap).is_zero() * negation(tower.norm2(t.z).is_zero())
+    return both(tower.is_zero2(x_gap), tower.is_zero2(y_gap), negation(tower.is_zero2(t.z)))

@@ -7,7 +7,8 @@ products merely multiply up, and which is set right only where a squaring or the
 
 from dataclasses import dataclass, replace
 
-from pairsmith.formulas.element import elements_of, routine
+from pairsmith.formulas.control import routine
+from pairsmith.formulas.element import Compound, elements_of
 from pairsmith.formulas.prime import fp12
 from pairsmith.formulas.prime.chains import Powers
 from pairsmith.formulas.prime.fp12 import Fp12
@@ -29,7 +30,7 @@ def cyclotomic_squarings(tower: Tower, f: Fp12, times: int) -> Fp12:
 
 
 @dataclass(frozen=True)
-class Cyclotomic:
+class Cyclotomic(Compound):
     """The element held/factor."""
 
     tower: Tower

@@ -4,6 +4,7 @@ import operator
 from typing import Any
 
 from pairsmith.curves import PrimeCurve
+from pairsmith.formulas.control import procedure
 from pairsmith.formulas.prime import fp12
 from pairsmith.formulas.prime.chains import Powers
 from pairsmith.formulas.prime.cyclotomic import SQUARING_FACTOR, Cyclotomic
@@ -20,7 +21,8 @@ def gt_power(curve: PrimeCurve, exact: bool) -> int:
     return 2 * z * (6 * z * z + 3 * z + 1) % curve.r if curve.family == "bn" else 3
 
 
-def final_exponentiation(tower: Tower, f: Fp12, exact: bool) -> Cyclotomic:
+@procedure("final exponentiation")
+def final_exponentiation(tower: Tower, exact: bool, f: Fp12) -> Cyclotomic:
     easy, z = _easy_part(tower, f), tower.curve.z
     with stage("final exponentiation, hard part", "loading a constant of Fp"):
         if tower.curve.family == "bls12":

@@ -4,9 +4,10 @@ The final exponent sends every element of Fp4 to 1, and w too. Formulas for the 
 leave in the small factors that interpolation would divide out.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from pairsmith.formulas.element import routine
+from pairsmith.formulas.control import routine
 from pairsmith.formulas.prime.tower import Pair, Tower
 
 
@@ -27,6 +28,11 @@ class Fp12(NamedTuple):
         """The coefficients of w⁰, w², w⁴, w¹, w³ and w⁵."""
         a, b, c = self
         return tuple(part for x in (a.c0, c.c0, b.c1, b.c0, a.c1, c.c1) for part in tower.split2(x))
+
+    @classmethod
+    def from_reply_order(cls, tower: Tower, parts: Sequence[Any]) -> "Fp12":
+        w0, w2, w4, w1, w3, w5 = map(tower.join2, parts[::2], parts[1::2])
+        return cls(Pair(w0, w3), Pair(w1, w4), Pair(w2, w5))
 
 
 class Line(NamedTuple):

@@ -1,16 +1,25 @@
-"""The Miller loop, software-pipelined: each routine multiplies one line into f while it computes the next."""
+"""The Miller loop of a product of pairings, whose pairs share one f and so its squarings.
 
-from itertools import pairwise
-from typing import NamedTuple
+It is software-pipelined: each routine multiplies one line into f while it computes the next.
+"""
 
-from pairsmith.formulas.element import routine
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from pairsmith.formulas.control import routine
+from pairsmith.formulas.flags import either, select
 from pairsmith.formulas.prime import fp12, twist
-from pairsmith.formulas.prime.chains import sparse_digits
+from pairsmith.formulas.prime.fixed_lines import FixedPair, fixed_lines
 from pairsmith.formulas.prime.fp12 import Fp12, Line
 from pairsmith.formulas.prime.ladder import DOUBLINGS_AN_ITERATION, Ladder, g1_double
+from pairsmith.formulas.prime.steps import Addend, loop_steps
 from pairsmith.formulas.prime.tower import Tower
 from pairsmith.formulas.prime.twist import Affine, Projective, Target
 from pairsmith.formulas.stage import MILLER_LOOP, stage
+from pairsmith.formulas.task import Batch
+
+_OWN_WORK = "multiples and images of P and Q"
 
 
 class Loop(NamedTuple):
@@ -21,33 +30,90 @@ class Loop(NamedTuple):
     t: Projective
 
 
-@stage(MILLER_LOOP, "multiples and images of P and Q")
-def miller_loop(tower: Tower, p: Affine, q: Affine, ladder: Ladder | None) -> tuple[Fp12, Projective]:
-    """The optimal ate pairing's Miller value, up to factors that the final exponent removes, and the last T.
+class Walk(NamedTuple):
+    """One pair's part in the loop: T, and the line that is next to go into f."""
 
-    For a negative scalar the loop runs on −Q, which gives the conjugate, as the definition asks.
+    at: Target
+    q: Affine
+    line: Line
+    t: Projective
+    ladder: Ladder | None
+    luggage: Any
+    """Whatever the caller wants back."""
+
+
+def finite_pair(
+    tower: Tower, p: Affine, p_is_infinite: Any, q: Affine, q_is_infinite: Any
+) -> tuple[Target, Affine]:
+    """What stands for a pair in the loop. With either at infinity, lines are evaluated at (0, 1).
+
+    There they lie in Fp4 and are not zero, so the final exponent sends them to 1.
     """
-    z, is_bn = tower.curve.z, tower.curve.family == "bn"
-    n = 6 * z + 2 if is_bn else z
-    # What each step adds to T; None is a doubling.
-    steps: list[Affine | None] = []
-    for digit in reversed(sparse_digits(n)[:-1]):
-        steps += [None, q.signed(digit)] if digit else [None]
-    if is_bn:
-        steps += [twist.psi(tower, q, 1), twist.psi(tower, q, 2).signed(-1)]
+    x0, x1, y0, y1 = map(p.x.constant, tower.curve.generators[2:])
+    x, y = select(either(p_is_infinite, q_is_infinite), (p.x.constant(0), p.x.constant(1)), tuple(p))
+    return Target(x, y, x * 3), select(q_is_infinite, Affine(tower.join2(x0, x1), tower.join2(y0, y1)), q)
 
-    at = Target(p.x, p.y, p.x * 3)
-    # f is 1 at first, so the first line becomes f without a product.
-    t, first_line = point_step(tower, q.signed(n).projective(), None, at)
-    t, line = point_step(tower, t, steps[1], at)
-    loop = Loop(fp12.from_line(tower, first_line), line, t)
-    for previous, addend in pairwise(steps[1:]):
-        if ladder and previous is None:
-            loop, doubled = iteration_with_ladder(tower, loop, addend, at, ladder.lend())
-            ladder.take_back(doubled)
-        else:
-            loop = iteration(tower, loop, previous is None, addend, at)
-    return absorb(tower, loop.f, loop.line, steps[-1] is None), loop.t
+
+@stage(MILLER_LOOP, _OWN_WORK)
+def first_step(tower: Tower, at: Target, q: Affine, ladder: Ladder | None = None, luggage: Any = ()) -> Walk:
+    """For a negative scalar the loop runs on −Q, which gives the conjugate, as the definition asks."""
+    t, line = point_step(tower, q.signed(tower.curve.z).projective(), None, at)
+    return Walk(at, q, line, t, ladder, luggage)
+
+
+@stage(MILLER_LOOP, _OWN_WORK)
+def miller_loop(
+    tower: Tower, first: Walk | None, others: Batch, fixed: Sequence[FixedPair] = ()
+) -> tuple[Fp12, Walk | None, Batch]:
+    """The optimal ate pairings' Miller value, up to factors that the final exponent removes; and the walks.
+
+    Without a `first` there are no `others`.
+    """
+    steps = loop_steps(tower.curve)
+    f: Any = None
+    upcoming = fixed_lines(tower, fixed, 0)
+    for number, step in enumerate(steps):
+        following = steps[number + 1 :][:1]
+        rides = bool(number) and step is None
+        # These are evaluated a step early, so that no product waits for them.
+        lines, upcoming = upcoming, fixed_lines(tower, fixed, number + 1) if following else ()
+        is_tangent = step is None
+        if first:
+            f, first = _advance(tower, is_tangent, following, rides, f, first)
+            f, others = others.scan(partial(_advance, tower, False, following, rides), f)
+            is_tangent = False
+        for line in lines:
+            f, is_tangent = (
+                fp12.from_line(tower, line) if f is None else absorb(tower, f, line, is_tangent),
+                False,
+            )
+    return f, first, others
+
+
+def _advance(
+    tower: Tower,
+    is_tangent: bool,
+    following: Sequence[Addend | None],
+    rides: bool,
+    f: Fp12 | None,
+    walk: Walk,
+) -> tuple[Fp12, Walk]:
+    """Multiply in the walk's line, and take its next step if it has one. Its ladder `rides` along, if asked."""
+    at, q, line, t, ladder, _ = walk
+    if not following:
+        assert f is not None
+        return absorb(tower, f, line, is_tangent), walk
+    addend = following[0] and twist.psi(tower, q, following[0].power).signed(following[0].sign)
+    if f is None:  # it is 1, so the line becomes f without a product
+        t, following_line = point_step(tower, t, addend, at)
+        loop = Loop(fp12.from_line(tower, line), following_line, t)
+    elif ladder and rides:
+        ladder = ladder.before_doublings()
+        loop, doubled = iteration_with_ladder(tower, Loop(f, line, t), is_tangent, addend, at, ladder.total)
+        ladder = ladder.after_doublings(doubled)
+    else:
+        loop = iteration(tower, Loop(f, line, t), is_tangent, addend, at)
+    return loop.f, walk._replace(line=loop.line, t=loop.t, ladder=ladder)
 
 
 def _step_name(addend: Affine | None) -> str:
@@ -68,16 +134,20 @@ def absorb(tower: Tower, f: Fp12, line: Line, is_tangent: bool) -> Fp12:
     return fp12.twice_times_line(tower, fp12.twice_square(tower, f) if is_tangent else f, line)
 
 
-@routine(lambda _tower, _loop, is_tangent, addend, _at: f"{_product_name(is_tangent)}; {_step_name(addend)}")
+def _iteration_name(_tower: Tower, _loop: Loop, is_tangent: bool, addend: Affine | None, *_: Any) -> str:
+    return f"{_product_name(is_tangent)}; {_step_name(addend)}"
+
+
+@routine(_iteration_name)
 def iteration(tower: Tower, loop: Loop, is_tangent: bool, addend: Affine | None, at: Target) -> Loop:
     t, line = point_step(tower, loop.t, addend, at)
     return Loop(absorb(tower, loop.f, loop.line, is_tangent), line, t)
 
 
-@routine(lambda _tower, _loop, addend, *_: f"{_product_name(True)}; {_step_name(addend)}; doublings in G1")
+@routine(lambda *arguments: f"{_iteration_name(*arguments)}; doublings in G1")
 def iteration_with_ladder(
-    tower: Tower, loop: Loop, addend: Affine | None, at: Target, point: Projective
+    tower: Tower, loop: Loop, is_tangent: bool, addend: Affine | None, at: Target, point: Projective
 ) -> tuple[Loop, Projective]:
     for _ in range(DOUBLINGS_AN_ITERATION):
         point = g1_double(tower.curve.b, point)
-    return iteration(tower, loop, True, addend, at), point
+    return iteration(tower, loop, is_tangent, addend, at), point

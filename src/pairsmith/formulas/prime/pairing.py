@@ -1,53 +1,60 @@
-"""A whole request: a Miller loop and the checks for each pair, then one final exponentiation."""
+"""The operation `pairing`: a Miller loop and the checks for each batch of pairs, then one final exponentiation."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from pairsmith.curves import PrimeCurve
 from pairsmith.errors import unknown
-from pairsmith.formulas.element import select
+from pairsmith.formulas.flags import both, is_below, select, status_of
 from pairsmith.formulas.prime import checks, fp12
 from pairsmith.formulas.prime.cyclotomic import Cyclotomic
 from pairsmith.formulas.prime.final import final_exponentiation
 from pairsmith.formulas.prime.fp12 import Fp12
 from pairsmith.formulas.prime.ladder import Ladder
-from pairsmith.formulas.prime.miller import miller_loop
+from pairsmith.formulas.prime.miller import Walk, finite_pair, first_step, miller_loop
 from pairsmith.formulas.prime.published import published_miller
-from pairsmith.formulas.prime.quadratic import QuadraticTower
+from pairsmith.formulas.prime.quadratic import tower_of
 from pairsmith.formulas.prime.style import Style
-from pairsmith.formulas.prime.tower import Pair, Tower
-from pairsmith.formulas.prime.twist import Affine
+from pairsmith.formulas.prime.tower import Tower
+from pairsmith.formulas.prime.twist import Affine, Projective, Target
 from pairsmith.formulas.stage import PACKETS, POINT_CHECKS, stage
-from pairsmith.formulas.task import Fold, Reply, Task
+from pairsmith.formulas.task import Batch, Beats, Listed, Reply, Request, Task, imported
 from pairsmith.status import HIGHEST_STATUS, Status
 
-# For each level of checks, the status that each of its tests gives when it fails, lowest first.
-_STATUSES = {level: range(Status.OFF_CURVE, highest + 1) for level, highest in HIGHEST_STATUS.items()}
 _PRODUCT = "product of the pairs"
+Passed = tuple[Any, ...]
+"""For each status that the program can give, a flag: whether every pair so far has passed its test."""
 
 
 class State(NamedTuple):
     product: Fp12
-    passed: tuple[Any, ...]
-    """For each test, a flag: whether every point so far has passed it."""
+    passed: Passed
+
+
+class _Pair(NamedTuple):
+    at: Target
+    q: Affine
+    p: Affine | None
+    """Where it needs a subgroup test. The generator stands for infinity."""
 
 
 def pairing_task(curve: PrimeCurve, pairing: str, checks: str, exact: bool, style: Style) -> Task:
     """The product of any number of pairings, to the power `gt_power(curve, exact)`."""
     if pairing not in curve.pairings:
         raise unknown("pairing", pairing, curve.pairings)
-    if checks not in _STATUSES:
-        raise unknown("checks", checks, _STATUSES)
-    tower = QuadraticTower(curve, style) if style.quadratic else Tower(curve, style)
-    formulas = _Pairing(tower, pairing, checks, exact)
-    return Task(curve.request_beats, formulas.finish, Fold(formulas.initial, formulas.step))
+    if checks not in HIGHEST_STATUS:
+        raise unknown("checks", checks, HIGHEST_STATUS)
+    least = Status.NONCANONICAL if style.tests_beats else Status.OFF_CURVE
+    statuses = tuple(map(Status, range(least, HIGHEST_STATUS[checks] + 1)))
+    return Task(0, curve.request_beats, _Pairing(tower_of(curve, style), pairing, statuses, exact).reply)
 
 
 @dataclass(frozen=True)
 class _Pairing:
     tower: Tower
     pairing: str
-    level: str
+    statuses: tuple[Status, ...]
     exact: bool
 
     @property
@@ -55,59 +62,78 @@ class _Pairing:
         """The pairing whose Miller loop runs."""
         return self.pairing if self.tower.style.published else "optimal-ate"
 
-    @stage(_PRODUCT, "setting it to 1")
-    def initial(self, element: Any) -> State:
-        return State(Fp12.one(self.tower, element), tuple(element.constant(1) for _ in _STATUSES[self.level]))
+    def reply(self, request: Request) -> Reply[Any]:
+        with stage(_PRODUCT, "setting it to 1"):
+            one = request.element.constant(1)
+            state = State(Fp12.one(self.tower, one), (one,) * len(self.statuses))
+            state = request.fold(partial(self._batch, request), state)
+        with stage(PACKETS, "loading a constant of Fp"):
+            value = final_exponentiation(self.tower, self.exact, state.product)
+            if self.loop != self.pairing:
+                value = _from_optimal_ate(value, self.pairing)
+            status = status_of(dict(zip(self.statuses, state.passed, strict=True))) if self.statuses else None
+            return Reply(value.with_factor(1).held.reply_order(self.tower), status).exported()
 
     @stage(_PRODUCT, "tests for infinity")
-    def step(self, state: State, group: tuple[Any, ...]) -> State:
-        tower, curve = self.tower, self.tower.curve
-        p, q = Affine(*group[:2]), Affine(tower.join2(*group[2:4]), tower.join2(*group[4:]))
-        # BN curves have no points but those of G1.
-        ladder = Ladder(curve.b, curve.z, p) if self.level == "full" and curve.family == "bls12" else None
+    def _batch(self, request: Request, state: State, beats: Beats) -> State:
+        tower, others = self.tower, Listed()
         if tower.style.published:
-            f, t = published_miller(tower, self.pairing, p, q)
+            passed, (at, q, p) = self._pair(state.passed, beats)
+            f, t = published_miller(tower, self.pairing, at, q)
+            passed = self._in_groups(passed, p, self._ladder(p), q, t)
         else:
-            f, t = miller_loop(tower, p, q, ladder)
+            passed, first = self._walk(state.passed, beats)
+            further: Batch = others
+            if tower.style.batch > 1:
+                passed, further = request.gather(self._walk, passed, tower.style.batch - 1)
+            f, last, further = miller_loop(tower, first, further)
+            assert last
+            if Status.SUBGROUP in self.statuses:
+                passed, _ = further.scan(self._ended, self._ended(passed, last)[0])
+        return State(fp12.multiply(tower, state.product, f), passed)
 
-        # Only zero has norm zero, so one test serves for several elements.
-        p_is_infinite = tower.norm2(tower.join2(*p)).is_zero()
-        q_is_infinite = tower.norm2(tower.join2(tower.norm2(q.x), tower.norm2(q.y))).is_zero()
+    def _noted(self, passed: Passed, status: Status, flag: Any) -> Passed:
+        pairs = zip(self.statuses, passed, strict=True)
+        return tuple(both(before, flag) if each is status else before for each, before in pairs)
 
-        def both(p_passes: Any, q_passes: Any) -> Any:
-            one = p.x.constant(1)
-            return select(p_is_infinite, one, p_passes) * select(q_is_infinite, one, q_passes)
-
-        passed = []
-        with stage(POINT_CHECKS, "equations of the curves and subgroups"):
-            if self.level != "none":
-                passed.append(both(checks.on_curve(tower, p), checks.on_twist(tower, q)))
-            if self.level == "full":
-                in_g1 = checks.in_g1(tower, p, ladder) if ladder else p.x.constant(1)
-                passed.append(both(in_g1, checks.in_g2(tower, q, t, self.loop)))
-
-        # The loop made nonsense of a point at infinity, which 1 replaces.
-        is_finite = checks.negation(p_is_infinite) * checks.negation(q_is_infinite)
-        a, b, c = (part * is_finite for part in f)
-        a = Pair(a.c0 + tower.join2(checks.negation(is_finite), p.x.constant(0)), a.c1)
-        product = fp12.multiply(tower, state.product, Fp12(a, b, c))
-        with stage(POINT_CHECKS, "verdict"):
-            return State(
-                product, tuple(before * now for before, now in zip(state.passed, passed, strict=True))
+    def _pair(self, passed: Passed, beats: Beats) -> tuple[Passed, _Pair]:
+        tower, curve, group = self.tower, self.tower.curve, imported(beats)
+        if Status.NONCANONICAL in self.statuses:
+            passed = self._noted(
+                passed, Status.NONCANONICAL, both(*(is_below(beat, curve.p) for beat in beats))
             )
+        p, q = Affine(*group[:2]), Affine(tower.join2(*group[2:4]), tower.join2(*group[4:]))
+        p_is_infinite = tower.is_zero2(tower.join2(*p))
+        q_is_infinite = tower.is_zero2(tower.join2(tower.norm2(q.x), tower.norm2(q.y)))
+        at, q = finite_pair(tower, p, p_is_infinite, q, q_is_infinite)
+        if Status.OFF_CURVE in self.statuses:
+            with stage(POINT_CHECKS, "equations of the curves and subgroups"):
+                p = select(p_is_infinite, Affine(*map(p.x.constant, curve.generators[:2])), p)
+                flag = both(checks.on_curve(tower, p), checks.on_twist(tower, q))
+                passed = self._noted(passed, Status.OFF_CURVE, flag)
+        # BN curves have no points but those of G1.
+        return passed, _Pair(
+            at, q, p if Status.SUBGROUP in self.statuses and curve.family == "bls12" else None
+        )
 
-    @stage(PACKETS, "loading a constant of Fp")
-    def finish(self, state: State) -> Reply[Any]:
-        value = final_exponentiation(self.tower, state.product, self.exact)
-        if self.loop != self.pairing:
-            value = _from_optimal_ate(value, self.pairing)
-        elements = value.with_factor(1).held.reply_order(self.tower)
-        if not state.passed:
-            return Reply(elements)
-        status = elements[0].constant(0)
-        for code, passed in reversed(list(zip(_STATUSES[self.level], state.passed, strict=True))):
-            status = select(passed, status, passed.constant(code))
-        return Reply(elements, status)
+    def _ladder(self, p: Affine | None) -> Ladder | None:
+        return p and Ladder.at(self.tower.curve.b, self.tower.curve.z, p)  # type: ignore[return-value]
+
+    def _walk(self, passed: Passed, beats: Beats) -> tuple[Passed, Walk]:
+        passed, (at, q, p) = self._pair(passed, beats)
+        return passed, first_step(self.tower, at, q, self._ladder(p), p)
+
+    def _ended(self, passed: Passed, walk: Walk) -> tuple[Passed, tuple[()]]:
+        return self._in_groups(passed, walk.luggage, walk.ladder, walk.q, walk.t), ()
+
+    @stage(POINT_CHECKS, "equations of the curves and subgroups")
+    def _in_groups(
+        self, passed: Passed, p: Affine | None, ladder: Ladder | None, q: Affine, t: Projective
+    ) -> Passed:
+        if Status.SUBGROUP not in self.statuses:
+            return passed
+        flags = [checks.in_g1(self.tower, p, ladder)] if p and ladder else []
+        return self._noted(passed, Status.SUBGROUP, both(*flags, checks.in_g2(self.tower, q, t, self.loop)))
 
 
 @stage("power of the optimal ate pairing", "loading a constant of Fp")

@@ -4,7 +4,7 @@ This is Algorithm 1 of Fan, Vercauteren and Verbauwhede (2012), which MIPMM repe
 before T moves. What they call optimal ate is `r-ate`.
 """
 
-from pairsmith.formulas.element import routine
+from pairsmith.formulas.control import routine
 from pairsmith.formulas.prime import fp12, twist
 from pairsmith.formulas.prime.fp12 import Fp12, Line
 from pairsmith.formulas.prime.miller import absorb, point_step
@@ -16,10 +16,9 @@ _square = routine("f²")(fp12.twice_square)
 
 
 @stage(MILLER_LOOP, "multiples and images of P and Q")
-def published_miller(tower: Tower, pairing: str, p: Affine, q: Affine) -> tuple[Fp12, Projective]:
+def published_miller(tower: Tower, pairing: str, at: Target, q: Affine) -> tuple[Fp12, Projective]:
     """The Miller value, up to factors that the final exponent removes, and the last T."""
     z = tower.curve.z
-    at = Target(p.x, p.y, p.x * 3)
     f, t = _loop(tower, 6 * z * z if pairing == "ate" else 6 * z + 2, q, at)
     if pairing == "ate":
         return f, t

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pairsmith.curves import PrimeCurve
+from pairsmith.formulas.prime.style import Style
 from pairsmith.formulas.prime.tower import Tower
 
 
@@ -32,3 +34,7 @@ class QuadraticTower(Tower):
 
     def _times_small2(self, a: Any, k0: int, k1: int) -> Any:
         return a * k0 + a.times_u() * k1
+
+
+def tower_of(curve: PrimeCurve, style: Style) -> Tower:
+    return QuadraticTower(curve, style) if style.quadratic else Tower(curve, style)

@@ -15,3 +15,9 @@ class Style:
     """The most cyclotomic squarings in one routine. More take fewer cycles and more ROM."""
     published: bool = False
     """On a BN curve, whether each pairing runs its own loop, step by step as Fan et al. print it."""
+    batch: int = 1
+    """The most pairs of a `pairing` request that share one loop's squarings. Each takes registers."""
+    tests_beats: bool = False
+    """Whether `pairing` must itself find beats that are not canonical. That needs a selector."""
+    tables: bool = True
+    """Whether a constant point's lines and multiples are computed beforehand. They take data memory."""

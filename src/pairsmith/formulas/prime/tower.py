@@ -34,6 +34,8 @@ class Pair(NamedTuple):
         """A multiple by an integer or an element of Fp."""
         return Pair(self.c0 * scalar, self.c1 * scalar)
 
+    __rmul__ = __mul__
+
     def conjugate(self) -> "Pair":
         return Pair(self.c0, -self.c1)
 
@@ -79,6 +81,14 @@ class Tower:
     def norm2(self, a: Pair) -> Any:
         return a.c0 * a.c0 - a.c1 * a.c1 * self.curve.beta
 
+    def is_zero2(self, a: Pair) -> Any:
+        """Only zero has norm zero."""
+        return self.norm2(a).is_zero()
+
+    def constant2(self, element: Any, constant: Any) -> Pair:
+        """An element of the python-flint field `curve.fp2`."""
+        return self.join2(*(element.constant(int(part)) for part in constant.to_list()))
+
     def times_constant2(self, a: Pair, constant: Any) -> Pair:
         """A product by an element of the python-flint field `curve.fp2`."""
         p = self.curve.p
@@ -89,7 +99,7 @@ class Tower:
             return self._times_small2(a, k0 // k1, 1) * k1
         if k0 == 0 or max(abs(k0), abs(k1)) <= _SMALL:
             return self._times_small2(a, k0, k1)
-        return self.multiply2(a, self.join2(*map(elements_of(a)[0].constant, (k0, k1))))
+        return self.multiply2(a, self.constant2(elements_of(a)[0], constant))
 
     def times_xi(self, a: Pair) -> Pair:
         return self._times_small2(a, *self.curve.xi)

@@ -49,7 +49,7 @@ def double(tower: Tower, t: Projective, at: Target) -> tuple[Projective, Line]:
         tower.square2(yy + three_e) - tower.square2(e) * 12,
         tower.multiply2(yy * 4, two_yz),
     )
-    return doubled, _line(tower, yy - e, -xx * at.three_x, two_yz * at.y)
+    return doubled, line_of(tower, yy - e, -xx * at.three_x, two_yz * at.y)
 
 
 def add(tower: Tower, t: Projective, q: Affine, at: Target) -> tuple[Projective, Line]:
@@ -57,7 +57,7 @@ def add(tower: Tower, t: Projective, q: Affine, at: Target) -> tuple[Projective,
     multiply = tower.multiply2
     rise, run = t.y - multiply(q.y, t.z), t.x - multiply(q.x, t.z)
     total = _third_point(tower, t, rise, run)
-    return total, _line(tower, multiply(rise, q.x) - multiply(run, q.y), -rise * at.x, run * at.y)
+    return total, line_of(tower, multiply(rise, q.x) - multiply(run, q.y), -rise * at.x, run * at.y)
 
 
 def add_projective(tower: Tower, s: Projective, t: Projective, at: Target) -> tuple[Projective, Line]:
@@ -66,7 +66,7 @@ def add_projective(tower: Tower, s: Projective, t: Projective, at: Target) -> tu
     scaled = Projective(*(multiply(coordinate, t.z) for coordinate in s))
     rise, run = scaled.y - multiply(t.y, s.z), scaled.x - multiply(t.x, s.z)
     constant = multiply(rise, t.x) - multiply(run, t.y)
-    chord = _line(tower, constant, -multiply(rise, t.z) * at.x, multiply(run, t.z) * at.y)
+    chord = line_of(tower, constant, -multiply(rise, t.z) * at.x, multiply(run, t.z) * at.y)
     return _third_point(tower, scaled, rise, run), chord
 
 
@@ -79,14 +79,19 @@ def _third_point(tower: Tower, t: Projective, rise: Any, run: Any) -> Projective
     return Projective(multiply(run, h), multiply(rise, x_run2 - h) - multiply(t.y, run3), multiply(t.z, run3))
 
 
-def _line(tower: Tower, constant: Pair, x_term: Pair, y_term: Pair) -> Line:
+def line_of(tower: Tower, constant: Pair, x_term: Pair, y_term: Pair) -> Line:
     """The line on the twist, at P. Untwisting multiplies x by w² and y by w³, or on an M twist divides."""
     dense = Pair(y_term, constant) if tower.curve.twist == "D" else Pair(constant, y_term)
     return Line(dense, x_term)
 
 
-def psi(tower: Tower, q: Affine, power: int) -> Affine:
-    """ψ^power: untwist, raise to the p^power, and twist again. On G2, ψ multiplies by p."""
+def psi_factors(tower: Tower, power: int) -> tuple[Any, Any]:
+    """The constants of Fp2 by which ψ^power multiplies the conjugates of x and y."""
     gamma = tower.w_frobenius(power)
     gamma = gamma if tower.curve.twist == "D" else gamma.inverse()
-    return Affine(tower.frobenius2(q.x, power, gamma**2), tower.frobenius2(q.y, power, gamma**3))
+    return gamma**2, gamma**3
+
+
+def psi(tower: Tower, q: Affine, power: int) -> Affine:
+    """ψ^power: untwist, raise to the p^power, and twist again. On G2, ψ multiplies by p."""
+    return Affine(*(tower.frobenius2(c, power, k) for c, k in zip(q, psi_factors(tower, power), strict=True)))

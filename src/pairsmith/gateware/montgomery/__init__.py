@@ -4,6 +4,7 @@ from pairsmith.gateware.montgomery.adder import Sums, adder
 from pairsmith.gateware.montgomery.converter import converter
 from pairsmith.gateware.montgomery.inverter import inverter
 from pairsmith.gateware.montgomery.multiplier import MultiplierPlan, intervals, least_dsps, plan, plans
+from pairsmith.gateware.montgomery.selector import selector
 
 __all__ = [
     "MultiplierPlan",
@@ -15,4 +16,5 @@ __all__ = [
     "least_dsps",
     "plan",
     "plans",
+    "selector",
 ]

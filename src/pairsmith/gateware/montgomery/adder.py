@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import product
 
@@ -31,6 +31,7 @@ CONTROL = data.StructLayout(
 
 SCALES = 2, 8
 """The coefficients of a, besides ±1."""
+_WHOLE_SUMS = frozenset({(2,), *product((1, 2), (1, -1))})
 _LOW = Const(0, 1)
 
 
@@ -59,7 +60,9 @@ class Sums:
     def operations(self, latency: int) -> list[Operation]:
         control = CONTROL.const({"b_table": 1, "c_table": 1}).as_bits()
         reduce = Operation(Kind.REDUCE, (), control, latency, 1, self._reduced, self._reduced_bound)
-        return [*(self.sum(coefficients, latency) for coefficients in self._coefficients()), reduce]
+        sums = [self.sum(coefficients, latency) for coefficients in self._coefficients()]
+        wholes = (replace(each, kind=Kind.WHOLE_SUM) for each in sums if each.parameters in _WHOLE_SUMS)
+        return [*sums, reduce, *wholes]
 
     def sum(self, coefficients: tuple[int, ...], latency: int) -> Operation:
         first, second, third = (*coefficients, 0, 0)[:3]

@@ -1,5 +1,8 @@
 """What a processor takes of an FPGA besides its units, estimated without making any gateware."""
 
+from collections.abc import Set
+from itertools import pairwise
+
 from pairsmith.compiler.machine import Machine
 from pairsmith.compiler.program import Program
 from pairsmith.devices import Area
@@ -11,6 +14,8 @@ from pairsmith.gateware.processor.station import padding
 
 _CONTROL = Area(luts=300, ffs=200)
 _A_CONTEXT = Area(luts=10, ffs=180)
+DISPATCH_LOGIC = Area(luts=400, ffs=250)
+"""The sequencer's counters and return address, and the tables by code."""
 _AN_ADDRESS = Area(luts=40, ffs=40)
 """For its window's base and adder."""
 
@@ -40,8 +45,28 @@ def processor_logic(machine: Machine, lut_inputs: int) -> Area:
 
 def processor_memory(program: Program) -> Area:
     machine, encoding = program.machine, Encoding(program)
-    copies = len(machine.lanes) * sum(lane.read_ports for lane in machine.lanes)
-    bank = block_kbits(machine.contexts << program.row_bits, machine.format.word_bits)
     code = block_kbits(len(program.words), encoding.word.size)
     calls = block_kbits(len(program.calls), encoding.call.size)
-    return Area(bram_kbits=copies * bank + code + calls)
+    constants = block_kbits(len(program.data), machine.format.modulus.bit_length())
+    return Area(bram_kbits=register_kbits(program.machine, program.rows) + code + calls + constants)
+
+
+def register_kbits(machine: Machine, rows: int) -> int:
+    copies = len(machine.lanes) * sum(lane.read_ports for lane in machine.lanes)
+    return copies * block_kbits(machine.contexts << (rows - 1).bit_length(), machine.format.word_bits)
+
+
+def own_kbits(program: Program, calls: Set[int], others: Set[int]) -> int:
+    """The ROM of some calls, with that of their code and data unless the `others` use it too."""
+    encoding = Encoding(program)
+    bits = len(calls) * encoding.call.size
+    for field, size, width in (
+        ("address", len(program.words), encoding.word.size),
+        ("data", len(program.data), program.machine.format.modulus.bit_length()),
+    ):
+        starts = [getattr(call, field) for call in program.calls]
+        own = {starts[call] for call in calls} - {starts[call] for call in others}
+        bits += sum(
+            (end - start) * width for start, end in pairwise([*sorted({*starts}), size]) if start in own
+        )
+    return -(-bits // 1024)

@@ -8,6 +8,7 @@ from amaranth import Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
+from pairsmith.compiler.machine import Kind
 from pairsmith.compiler.program import Program
 from pairsmith.gateware.delay import delayed
 from pairsmith.gateware.processor.station import Station
@@ -19,7 +20,7 @@ def write_layout(program: Program) -> data.StructLayout:
 
 
 class LaneDatapath(wiring.Component):
-    """`opcode` and `row` come with the addresses of the operands, and `words` are what those addresses give.
+    """`opcode`, `row` and `data_address` come with the addresses of the operands, which give `words`.
 
     `write` and `result` are for a register to take. Both are zero unless a unit is done.
     """
@@ -31,6 +32,7 @@ class LaneDatapath(wiring.Component):
             {
                 "opcode": In(range(len(self._slots) + 1)),
                 "row": In(program.row_bits),
+                "data_address": In(range(len(program.data) if number == 0 else 0)),
                 "words": In(machine.format.word_bits).array(machine.lanes[number].read_ports),
                 "write": Out(write_layout(program)),
                 "result": Out(machine.format.word_bits),
@@ -58,7 +60,10 @@ class LaneDatapath(wiring.Component):
                     with m.Case(code):
                         m.d.sync += control.eq(slot.operation.control)
             m.d.comb += [station.start.eq(start), station.control.eq(control), station.row.eq(row)]
-            m.d.comb += [port.eq(operand) for port, operand in zip(station.operands, operands, strict=False)]
+            # No register's word can reach the address of the data memory.
+            loads = unit.description.operations[0].kind is Kind.LOAD
+            given = [delayed(m, self.data_address, read, "data_address")] if loads else operands
+            m.d.comb += [port.eq(operand) for port, operand in zip(station.operands, given, strict=False)]
             stations.append(station)
             results.append(station.result if unit.rests_at_zero else Mux(station.done, station.result, 0))
         m.d.comb += [

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from amaranth import Array, Const, Module, Mux, Signal, Value
+from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -38,14 +38,19 @@ class Processor(wiring.Component):
         self, program: Program, units: Sequence[Sequence[ArithmeticUnit]], data_bits: int, wipes: bool = False
     ) -> None:
         self.program, self._units, self._wipes = program, units, wipes
-        machine = program.machine
-        contexts, replying = machine.contexts, reply_cycles(machine)
-        self.latency = (program.ticks() - 1) * contexts + replying + 1
-        self.interval = program.ticks() + machine.ticks(replying)
-        running = sum(call.ticks for call in program.calls) / self.interval
-        self.busy = {unit: round(share * running, 3) for unit, share in program.busy.items()}
+        self.latency, self.interval = self.latency_of(0), self.interval_of(0)
+        self.busy = {unit: round(ticks / self.interval, 3) for unit, ticks in program.work.items()}
         self.wipe_cycles = self._wipe_cycles() if wipes else None
-        super().__init__({"input": In(beat_stream(data_bits)), "output": Out(beat_stream(data_bits))})
+        requests = beat_stream(data_bits, len(program.starts))
+        super().__init__({"input": In(requests), "output": Out(beat_stream(data_bits))})
+
+    def latency_of(self, code: int, groups: int = 1) -> int:
+        machine = self.program.machine
+        return (self.program.ticks(groups, code) - 1) * machine.contexts + reply_cycles(machine) + 1
+
+    def interval_of(self, code: int) -> int:
+        machine = self.program.machine
+        return self.program.ticks(code=code) + machine.ticks(reply_cycles(machine))
 
     def _wipe_cycles(self) -> int:
         """The rows are swept while the last words that were read drain from the units."""
@@ -79,11 +84,15 @@ class Processor(wiring.Component):
             turns.released.eq(release),
             reply.reading.eq(sequencer.reading),
             reply.beat.eq(sequencer.beat),
+            reply.last.eq(sequencer.last),
             reply.status.eq(sequencer.status),
             reply.word.eq(registers.words[0]),
             reply.release.eq(release),
             registers.context.eq(delayed(m, turns.context, fetch - 1, "context")),
         ]
+        if program.dispatches:
+            m.d.comb += sequencer.load_ends.eq(self.input.payload.ends)
+            m.d.comb += sequencer.load_operation.eq(self.input.payload.operation)
         lanes = [self._lane(m, number) for number in range(len(self._units))]
         self._decode(m, encoding, sequencer, registers, lanes)
         self._write(m, sequencer, registers, lanes)
@@ -113,11 +122,22 @@ class Processor(wiring.Component):
         issuing = delayed(m, sequencer.issue, early, "issuing", control=True)
         reading = delayed(m, sequencer.reading, early, "reading", control=True)
         instruction = delayed(m, sequencer.word, early, "instruction")
-        bases = delayed(m, sequencer.bases, early, "bases")
-        output = Mux(reading, _table(program.outputs, delayed(m, sequencer.beat, early, "reply_beat")), 0)
+        call = sequencer.call
+        moved = (
+            (base + Mux(call.indexed[window], sequencer.item, 0))[: len(base)] if program.stride else base
+            for window, base in enumerate(call.bases[i] for i in range(encoding.windows))
+        )
+        bases = delayed(m, Cat(moved), early, "bases")
+        beat = delayed(m, sequencer.beat, early, "reply_beat")
+        output = Mux(
+            reading, _table(max((start.outputs for start in program.starts.values()), key=len), beat), 0
+        )
+        if program.data:
+            offset, start = instruction.lane_0.reads[0][:-1], delayed(m, call.data, early, "data")
+            m.d.comb += lanes[0].data_address.eq(delayed(m, offset + start, 2, "data_address"))
 
         def address(name: str, register: Value, idle: Value | int = 0) -> Value:
-            offset, base = encoding.address(register, data.View(sequencer.bases.shape(), bases))
+            offset, base = encoding.address(register, data.View(call.bases.shape(), bases))
             offset = delayed(m, Mux(issuing, offset, idle), 1, f"{name}_offset")
             base = delayed(m, Mux(issuing, base, 0), 1, f"{name}_base")
             return (offset + base)[: program.address_bits]

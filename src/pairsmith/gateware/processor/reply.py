@@ -18,7 +18,7 @@ def reply_cycles(machine: Machine) -> int:
 class ReplyCollector(wiring.Component):
     """The register file cannot stall, so a reply's elements pass by in a circle, and this takes each.
 
-    `reading`, `beat` and the request's `status` come from the sequencer, and `word` is the read that they
+    `reading`, `beat`, `last` and the request's `status` come from the sequencer, and `word` is the read that they
     cause. `finished` is high from the taking of the last element until `release`.
     """
 
@@ -27,7 +27,8 @@ class ReplyCollector(wiring.Component):
         super().__init__(
             {
                 "reading": In(1),
-                "beat": In(range(len(program.outputs))),
+                "beat": In(range(max(len(start.outputs) for start in program.starts.values()))),
+                "last": In(1),
                 "status": In(STATUS_BITS),
                 "word": In(program.machine.format.word_bits),
                 "finished": Out(1),
@@ -43,7 +44,7 @@ class ReplyCollector(wiring.Component):
         beat = delayed(m, self.beat, len(passing), "beat", kept=True)
         status = delayed(m, self.status, len(passing), "status", kept=True)
         wanted = Signal.like(self.beat)
-        is_last = wanted == len(self._program.outputs) - 1
+        is_last = delayed(m, self.last, len(passing), "last", kept=True)
         is_status = wanted == 0 if self._program.has_status else 0
         word = Signal.like(self.output.payload.data, reset_less=True)
         last = Signal(reset_less=True)

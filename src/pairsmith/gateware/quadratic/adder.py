@@ -34,7 +34,7 @@ def _operations(sums: Sums, latency: int) -> Iterator[Operation]:
     half = sums.format
     for operation in sums.operations(latency):
         yield _both(half, operation, operation)
-        if len(operation.parameters) in (1, 2):
+        if operation.kind is Kind.SUM and len(operation.parameters) in (1, 2):
             first, second = (*operation.parameters, 0)[:2]
             # u·(c0 + c1·u) = −c1 + c0·u.
             for third in (1, -1):

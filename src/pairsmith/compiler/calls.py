@@ -1,0 +1,212 @@
+"""Record a formula's routines, procedures and loops as calls, each traced once."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import copy_context
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from pairsmith.compiler.graph import Block, Source, extract
+from pairsmith.compiler.trace import Session, Traced, Tracer
+from pairsmith.formulas.control import Procedure
+from pairsmith.formulas.element import elements_of, refill, shape
+from pairsmith.formulas.evaluate import Direct
+from pairsmith.formulas.stage import Label, current_label, stage
+from pairsmith.formulas.task import Batch, Beats
+
+
+class Over(Enum):
+    """What a loop runs once for each of."""
+
+    COUNT = auto()
+    GROUPS = auto()
+    FURTHER_GROUPS = auto()
+    """As many as a batch has room for, and perhaps none."""
+    ITEMS = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """A graph with its calls, and the nodes that it gives."""
+
+    tracer: Tracer
+    outputs: tuple[int, ...]
+
+
+class LoopBody(NamedTuple):
+    """Its inputs are the state, an item, a group and what it captures. It gives the next state and item."""
+
+    over: Over
+    count: int
+    state: int
+    item: int
+    group: int
+    body: Body
+
+
+@dataclass(frozen=True, eq=False)
+class Shared:
+    """A procedure on nests of one shape."""
+
+    width: int
+    is_padded: bool
+    body: Callable[[int], tuple[Body, Any]]
+    """For this many nests, with the nest of its results."""
+
+
+class Call(NamedTuple):
+    label: Label
+    target: Block | LoopBody | Shared
+    arguments: tuple[int, ...]
+    """For each input of the target but a group's, a node of the caller's graph."""
+    results: int
+
+
+class Recorder:
+    """The `Runner` of a session. Unless it `shares` procedures, they are written out at each use."""
+
+    def __init__(self, session: Session, shares: bool) -> None:
+        self._session, self._shares = session, shares
+        self._routines: dict[Hashable, _Routine] = {}
+        self._procedures: dict[Hashable, Shared] = {}
+        session.runner = self
+
+    @contextmanager
+    def within(self, tracer: Tracer, *, inlining: bool = False) -> Iterator[Tracer]:
+        session = self._session
+        before = session.current, session.runner
+        session.current, session.runner = tracer, Direct() if inlining else self
+        try:
+            yield tracer
+        finally:
+            session.current, session.runner = before
+
+    def routine(self, name: str, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        key = (function, shape(arguments))
+        if key not in self._routines:
+            with self.within(Tracer(self._session), inlining=True) as tracer:
+                self._routines[key] = _Routine(tracer, function(*_inputs_like(tracer, arguments)))
+        return self._routines[key].call(self._session.current, name, elements_of(arguments))
+
+    def procedure(self, procedure: Procedure, statics: tuple[Any, ...], nest: Any) -> Any:
+        if not self._shares:
+            return Direct().procedure(procedure, statics, nest)
+
+        def body(width: int) -> tuple[Body, Any]:
+            self._shares = False  # the sequencer keeps one return address
+            with self.within(Tracer(self._session)) as tracer, stage(procedure.name):
+                results = procedure.function(*statics, _inputs_like(tracer, (nest,) * width))
+            self._shares = True
+            return Body(tracer, tuple(map(tracer.index, elements_of(results)))), results[0]
+
+        key = (procedure, statics, shape(nest))
+        # Another width may be traced after the formula has ended, and needs what was current here.
+        in_context = cache(partial(copy_context().run, body))
+        shared = self._procedures.setdefault(key, Shared(procedure.width, procedure.is_padded, in_context))
+        _, result = shared.body(shared.width if shared.is_padded else 1)
+        caller = self._session.current
+        call = Call(current_label(), shared, _indices(caller, nest), len(elements_of(result)))
+        # A subgroup test and a product may ask for the same multiple.
+        if (number := next((n for n, each in enumerate(caller.calls) if each[1:] == call[1:]), None)) is None:
+            number = len(caller.calls)
+            caller.calls.append(call)
+        return refill(result, (caller.node(Source.RESULT, [number, i]) for i in range(call.results)))
+
+    def repeat(self, count: int, step: Callable[[Any], Any], state: Any) -> Any:
+        return self.loop(Over.COUNT, lambda state, *_: (step(state), ()), state, count=count)[0]
+
+    def loop(
+        self,
+        over: Over,
+        step: Callable[[Any, Any, Beats], tuple[Any, Any]],
+        state: Any,
+        item: Any = (),
+        group: int = 0,
+        count: int = 0,
+    ) -> tuple[Any, Any]:
+        """The last state, and a nest that stands for the new items. `step` takes a group after those two."""
+        caller = self._session.current
+        given = elements_of((state, item))
+        with self.within(Tracer(self._session, caller)) as tracer:
+            results = step(*_inputs_like(tracer, (state, item)), tracer.inputs(group))
+        outputs, states = _indices(tracer, results), len(elements_of(state))
+        body = LoopBody(over, count, states, len(given) - states, group, Body(tracer, outputs))
+        arguments = (*map(caller.index, given), *tracer.captured)
+        caller.calls.append(Call(current_label(), body, arguments, len(outputs)))
+
+        def result(position: int, index: int) -> Traced:
+            # The inputs are a graph's first nodes, so their indices are their positions.
+            if index == position if position < states else states <= index < len(given):
+                return given[index]  # type: ignore[no-any-return]
+            return caller.node(Source.RESULT, [len(caller.calls) - 1, position])
+
+        return refill(results, map(result, range(len(outputs)), outputs))  # type: ignore[no-any-return]
+
+
+class TracedRequest:
+    """The `Request` of the current graph, whose first inputs are its head."""
+
+    def __init__(self, recorder: Recorder, tracer: Tracer, head: int, group: int) -> None:
+        self._recorder, self._group = recorder, group
+        self.head: Beats = tracer.inputs(head)
+        self.element: Any = tracer.constant(0)
+
+    def fold(self, step: Callable[[Any, Beats], Any], state: Any) -> Any:
+        def taking(state: Any, _: Any, beats: Beats) -> tuple[Any, Any]:
+            return step(state, beats), ()
+
+        return self._recorder.loop(Over.GROUPS, taking, state, group=self._group)[0]
+
+    def gather(
+        self, step: Callable[[Any, Beats], tuple[Any, Any]], state: Any, capacity: int
+    ) -> tuple[Any, Batch]:
+        state, items = self._recorder.loop(
+            Over.FURTHER_GROUPS, lambda state, _, beats: step(state, beats), state, (), self._group, capacity
+        )
+        return state, _TracedBatch(self._recorder, items)
+
+
+class _TracedBatch(NamedTuple):
+    recorder: Recorder
+    items: Any
+
+    def scan(self, step: Callable[[Any, Any], tuple[Any, Any]], state: Any) -> tuple[Any, Batch]:
+        state, items = self.recorder.loop(Over.ITEMS, lambda *given: step(*given[:2]), state, self.items)
+        return state, self._replace(items=items)
+
+
+class _Routine:
+    """A routine traced once, on arguments of one shape."""
+
+    def __init__(self, tracer: Tracer, result: Any) -> None:
+        self._tracer, self._result = tracer, result
+        nodes = tracer.graph.nodes
+        self._results = _indices(tracer, result)
+        self._computed = [index for index in dict.fromkeys(self._results) if nodes[index].operands]
+        self._block, self._read = extract(nodes, self._computed, lambda i: nodes[i].kind is Source.INPUT)
+
+    def call(self, caller: Tracer, name: str, arguments: Sequence[Traced]) -> Any:
+        def result(index: int) -> Traced:
+            node = self._tracer.graph.nodes[index]
+            if node.kind is Source.INPUT:
+                return arguments[node.parameters[0]]
+            if not node.operands:
+                return caller.node(node.kind, node.parameters)
+            return caller.node(Source.RESULT, [len(caller.calls) - 1, self._computed.index(index)])
+
+        # The inputs are the routine's first nodes, so their indices are their positions.
+        read = tuple(caller.index(arguments[i]) for i in self._read)
+        caller.calls.append(
+            Call(current_label()._replace(routine=name), self._block, read, len(self._computed))
+        )
+        return refill(self._result, map(result, self._results))
+
+
+def _inputs_like(tracer: Tracer, nest: Any) -> Any:
+    return refill(nest, iter(tracer.inputs(len(elements_of(nest)))))
+
+
+def _indices(tracer: Tracer, nest: Any) -> tuple[int, ...]:
+    return tuple(map(tracer.index, elements_of(nest)))

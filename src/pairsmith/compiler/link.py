@@ -1,0 +1,151 @@
+"""Lay out steps, loops and subroutines as a list of calls, and time the way from each to the next."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+
+from pairsmith.compiler.calls import Over
+from pairsmith.compiler.graph import Block
+from pairsmith.compiler.overlap import Flight, Footprint
+from pairsmith.compiler.program import Branch, Condition, Edge, Stop
+from pairsmith.compiler.schedule import LEAST_BRANCH_TICKS, Schedule
+from pairsmith.compiler.steps import Item, Loop, Outline, Step, Subroutine
+from pairsmith.formulas.stage import PACKETS, Label
+
+_CONDITIONS = {
+    Over.COUNT: Condition.COUNT,
+    Over.GROUPS: Condition.GROUPS,
+    Over.FURTHER_GROUPS: Condition.ROOM,
+    Over.ITEMS: Condition.ITEMS,
+}
+_IDLE = Schedule(Block((), ()), {})
+
+
+@dataclass
+class Site:
+    """One call, with the addresses of its arguments and results."""
+
+    label: Label
+    schedule: Schedule
+    arguments: tuple[int, ...] = ()
+    results: tuple[int, ...] = ()
+    data: tuple[int, ...] = ()
+    onward: Edge = Edge(0)
+    branch: Branch | None = None
+
+
+def link(
+    outline: Outline, schedules: Mapping[Step, Schedule], addresses: Mapping[int, int], forwarding: int
+) -> tuple[list[Site], dict[int, int]]:
+    """The calls, and each operation's first. Where there are several, call 0 goes to that of the request."""
+    linker, starts = _Linker(schedules, addresses, forwarding), {}
+    if len(outline.entries) > 1:
+        linker.leave(Branch(Condition.RETURN, Edge(0)))
+    for subroutine in outline.subroutines:
+        linker.subroutine(subroutine)
+    for code, entry in outline.entries.items():
+        starts[code] = len(linker.sites)
+        linker.entry(entry.body, entry.head > 0)
+    return linker.sites, starts
+
+
+class _Linker:
+    """One way into a call may have results in flight. Every other waits until there are none."""
+
+    def __init__(
+        self, schedules: Mapping[Step, Schedule], addresses: Mapping[int, int], forwarding: int
+    ) -> None:
+        self.sites: list[Site] = []
+        self._schedules, self._addresses, self._forwarding = schedules, addresses, forwarding
+        self._footprint = cache(Footprint)
+        self._subroutines: dict[Subroutine, tuple[int, int]] = {}
+        """The first call of each, and the counters that it needs."""
+        self._flight = Flight()
+        self._hurried: tuple[Site, bool] | None = None
+        """The call that `_flight` follows, and whether by its branch."""
+        self._is_join = True
+        """Whether the next call can be reached other than from the last."""
+        self._has_head = False
+
+    def entry(self, body: Iterable[Item], has_head: bool) -> None:
+        self._has_head = has_head
+        self._items(body)
+        if self._is_join or self.sites[-1].branch:
+            self._idle()
+        self._wait(Stop.REPLY)
+
+    def subroutine(self, subroutine: Subroutine) -> None:
+        self._subroutines[subroutine] = len(self.sites), self._items(subroutine.body)
+        self.leave(Branch(Condition.RETURN, Edge(0)))
+
+    def leave(self, branch: Branch) -> None:
+        """Take a branch that never falls through."""
+        self._branch(branch)
+        self._wait()
+
+    def _items(self, items: Iterable[Item]) -> int:
+        """Returns how many counters their loops need at once."""
+        counters = 0
+        for item in items:
+            if isinstance(item, Step):
+                addresses = (
+                    tuple(map(self._addresses.__getitem__, vs)) for vs in (item.arguments, item.results)
+                )
+                self._append(Site(item.label, self._schedules[item], *addresses, data=item.data))  # type: ignore[misc]
+            elif isinstance(item, Loop):
+                counters = max(counters, self._loop(item))
+            else:
+                start, needed = self._subroutines[item]
+                self.leave(Branch(Condition.CALL, Edge(start)))
+                counters = max(counters, needed)
+        return counters
+
+    def _loop(self, loop: Loop) -> int:
+        condition = _CONDITIONS[loop.over]
+        stop = Stop.LOAD if loop.over in (Over.GROUPS, Over.FURTHER_GROUPS) else Stop.NONE
+        skipping = None
+        if loop.over in (Over.FURTHER_GROUPS, Over.ITEMS):
+            self._branch(Branch(condition, Edge(0), negated=True, count=loop.count))
+            skipping = self.sites[-1], self._flight
+        elif stop and self._has_head and (self._is_join or self.sites[-1].branch):
+            self._idle()
+        if stop and (skipping or self._has_head):
+            self._wait(stop)
+        first, self._is_join = len(self.sites), True
+        counters = self._items(loop.body)
+        self._branch(Branch(condition, Edge(first, stop=stop), count=loop.count, counter=counters))
+        if skipping:
+            self._wait()
+            site, self._flight = skipping
+            self._hurried = site, True
+        return counters + (loop.over is Over.COUNT)
+
+    def _append(self, site: Site) -> None:
+        gap, self._flight = self._flight.then(self._footprint(site.schedule), site.arguments, site.results)
+        if self._hurried:
+            earlier, by_branch = self._hurried
+            if by_branch and earlier.branch:
+                earlier.branch = replace(earlier.branch, edge=Edge(len(self.sites), gap))
+            else:
+                earlier.onward = Edge(len(self.sites), gap)
+        self.sites.append(site)
+        self._hurried, self._is_join = (site, False), False
+
+    def _idle(self) -> None:
+        stage = self.sites[-1].label.stage if self.sites else PACKETS
+        self._append(Site(Label(stage, "branches"), _IDLE))
+
+    def _branch(self, branch: Branch) -> None:
+        """End the last call with a branch, or an empty one if that cannot have it."""
+        if self._is_join or self.sites[-1].branch or self.sites[-1].schedule.length < LEAST_BRANCH_TICKS:
+            self._idle()
+        self.sites[-1].branch = replace(branch, edge=self._drained(branch.edge))
+
+    def _wait(self, stop: Stop = Stop.NONE) -> None:
+        """Let nothing be in flight on the way from the last call to the next in the list."""
+        self.sites[-1].onward = self._drained(Edge(len(self.sites), stop=stop))
+        self._flight, self._hurried, self._is_join = Flight(), None, True
+
+    def _drained(self, edge: Edge) -> Edge:
+        # A group comes in through a write port, which the last result needs for a little longer.
+        return edge._replace(gap=self._flight.drain + (edge.stop is Stop.LOAD) * (1 + self._forwarding))

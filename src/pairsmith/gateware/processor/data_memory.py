@@ -1,0 +1,39 @@
+"""A ROM of constants, as a unit: lines and multiples of fixed points, and the coefficients of maps."""
+
+from collections.abc import Sequence
+
+from amaranth import Module, Mux
+from amaranth.lib import memory
+
+from pairsmith.compiler.machine import Kind, Operation, Unit
+from pairsmith.gateware.delay import delayed
+from pairsmith.gateware.unit import ArithmeticUnit
+
+_LATENCY = 3
+"""The RAM, the choice among its blocks, and a register that rests at zero."""
+DATA_MEMORY = Unit("memory", (Operation(Kind.LOAD, (), 0, _LATENCY, 1, compute=lambda word: word),))
+"""The interpreter gives its operation the word itself, and the gateware its address."""
+
+
+class DataMemory(ArithmeticUnit):
+    rests_at_zero = True
+    flush_cycles = _LATENCY
+
+    def __init__(self, word_bits: int, words: Sequence[int]) -> None:
+        self._words = words
+        super().__init__(DATA_MEMORY.name, word_bits, DATA_MEMORY.operations)
+
+    def elaborate(self, platform: object) -> Module:
+        m, words = Module(), self._words
+        m.submodules.words = rom = memory.Memory(
+            shape=max(words).bit_length(), depth=max(2, len(words)), init=words, attrs={"rom_style": "block"}
+        )
+        port = rom.read_port()
+        # An idle lane's address may lie past the end, where a simulator would read nothing defined.
+        m.d.comb += port.addr.eq(Mux(self.start, self.operands[0], 0))
+        is_read = delayed(m, self.start, _LATENCY - 1, "is_read", control=True)
+        m.d.comb += [
+            self.result.eq(delayed(m, Mux(is_read, delayed(m, port.data, 1, "word"), 0), 1, "result")),
+            self.done.eq(delayed(m, is_read, 1, "done", control=True)),
+        ]
+        return m

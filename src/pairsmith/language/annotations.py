@@ -1,0 +1,66 @@
+"""What a function's annotations say of its packets."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
+
+from pairsmith.language.wires import PLAIN_WIRES
+from pairsmith.packets import Part, Wire
+
+MOST_BEATS = 256
+"""Of a head, a group or a reply. Each takes a register."""
+
+
+class Several(NamedTuple):
+    """A tuple or a named tuple."""
+
+    kind: type
+    members: tuple["Layout", ...]
+
+
+Layout = Part | Several
+
+
+def layout_of(annotation: Any, name: str) -> Layout:
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
+        raise TypeError(
+            f"the name {name[:40]!r} must be up to 40 lower-case letters, digits and `_`, from a letter"
+        )
+    kind, *notes = get_args(annotation) if get_origin(annotation) is Annotated else (annotation,)
+    if isinstance(kind, type) and kind in PLAIN_WIRES:
+        return Part(name, next((note for note in notes if isinstance(note, Wire)), PLAIN_WIRES[kind]))
+    if isinstance(kind, type) and hasattr(kind, "_fields"):
+        hints = get_type_hints(kind, include_extras=True)
+        return Several(kind, tuple(layout_of(hints.get(key), f"{name}_{key}") for key in kind._fields))
+    if get_origin(kind) is not tuple:
+        raise TypeError(f"{name} needs one of the language's types as its annotation, such as G1 or Scalar")
+    members = get_args(kind)
+    if members[1:] == (...,):
+        if len(notes) != 1 or not isinstance(notes[0], int) or not 0 <= notes[0] <= MOST_BEATS:
+            raise TypeError(
+                f"{name} needs a length up to {MOST_BEATS}, as in Annotated[tuple[Scalar, ...], 4]"
+            )
+        members = members[:1] * notes[0]
+    return Several(tuple, tuple(layout_of(member, f"{name}_{place}") for place, member in enumerate(members)))
+
+
+def parts_of(layout: Layout) -> tuple[Part, ...]:
+    return (
+        (layout,) if isinstance(layout, Part) else tuple(p for each in layout.members for p in parts_of(each))
+    )
+
+
+def assembled(layout: Layout, values: Iterator[Any]) -> Any:
+    """From a value for each part."""
+    if isinstance(layout, Part):
+        return next(values)
+    return tuple.__new__(layout.kind, [assembled(member, values) for member in layout.members])
+
+
+def taken_apart(layout: Layout, value: Any) -> list[Any]:
+    """A value for each part."""
+    if isinstance(layout, Part):
+        return [value]
+    if not isinstance(value, tuple) or len(value) != len(layout.members):
+        raise TypeError(f"expected a tuple of {len(layout.members)} values, as the annotation says")
+    return [each for pair in zip(layout.members, value, strict=True) for each in taken_apart(*pair)]

@@ -1,0 +1,125 @@
+"""Products of pairings, and their values."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+from pairsmith.formulas.element import elements_of
+from pairsmith.formulas.evaluate import Evaluated
+from pairsmith.formulas.prime import checks, fp12
+from pairsmith.formulas.prime.final import final_exponentiation
+from pairsmith.formulas.prime.fixed_lines import FixedPair
+from pairsmith.formulas.prime.fp12 import Fp12
+from pairsmith.formulas.prime.miller import Walk, finite_pair, first_step, miller_loop
+from pairsmith.formulas.prime.style import Style
+from pairsmith.formulas.prime.tower import Tower
+from pairsmith.formulas.prime.twist import Affine, Projective
+from pairsmith.formulas.stage import POINT_CHECKS, stage
+from pairsmith.formulas.task import Listed
+from pairsmith.language.fields import Fp, Fp2
+from pairsmith.language.groups import G1, G2
+from pairsmith.language.scope import scope, tower
+from pairsmith.language.values import Flag, Value, expect, require, routine
+from pairsmith.status import Status
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GT(Value):
+    """An element of Fp12, as a rule a pairing's value. `*` multiplies two."""
+
+    held: Fp12
+
+    @classmethod
+    def one(cls) -> "GT":
+        return cls(Fp12.one(tower(), scope().element))
+
+    @classmethod
+    def of(cls, parts: Sequence[Fp]) -> "GT":
+        """From twelve, in the order of a reply."""
+        return cls(Fp12.from_reply_order(tower(), [expect(Fp, part).held for part in parts]))
+
+    def parts(self) -> tuple[Fp, ...]:
+        return tuple(map(Fp, self.held.reply_order(tower())))
+
+    def __mul__(self, other: "GT") -> "GT":
+        return GT(fp12.multiply(tower(), self.held, other.held)) if isinstance(other, GT) else NotImplemented
+
+    def conjugate(self) -> "GT":
+        """The inverse of a pairing's value."""
+        return GT(fp12.conjugate(self.held))
+
+    def equals(self, other: "GT") -> Flag:
+        return _comparison_in_Fp12(self, expect(GT, other))
+
+    def is_one(self) -> Flag:
+        return self.equals(GT.one())
+
+
+@routine
+def _comparison_in_Fp12(f: GT, g: GT) -> Flag:
+    gaps = (Fp2(part) for a, b in zip(f.held, g.held, strict=True) for part in a - b)
+    return reduce(Flag.__and__, map(Fp2.is_zero, gaps))
+
+
+def pairing_product(pairs: Iterable[tuple[G1, G2]]) -> GT:
+    """The product of the optimal ate pairings, to the power that `pairing` gives without `--exact`.
+
+    The pairs share their squarings. A constant point of G2 has its lines computed beforehand, and a pair of two
+    constants its whole Miller value.
+    """
+    constant, fixed, walks = [], [], []
+    for p, q in pairs:
+        if expect(G2, q).known and expect(G1, p).known:
+            constant.append(FixedPair(Projective(*map(Evaluated, (*p.known, p.known[0] ** 0))), _beats(q)))
+        elif q.known and tower().style.tables:
+            fixed.append(FixedPair(Projective(*elements_of(p)), _beats(q)))
+        else:
+            walks.append(_walk(expect(G1, p), q))
+    values = [_known_value(constant)] if constant else []
+    if walks or fixed:
+        f, first, others = miller_loop(tower(), walks[0] if walks else None, Listed(tuple(walks[1:])), fixed)
+        values.append(GT(f))
+        assert isinstance(others, Listed)
+        for walk in (first, *others.items):
+            if walk and walk.luggage:
+                with stage(POINT_CHECKS):
+                    require(_subgroup_test_in_G2(walk.q, walk.t), Status.SUBGROUP)
+    if not values:
+        return GT.one()
+    return GT(final_exponentiation(tower(), False, reduce(GT.__mul__, values).held).with_factor(1).held)
+
+
+def _beats(q: G2) -> tuple[int, ...]:
+    return tuple(int(part) for coordinate in q.known for part in coordinate.to_list())
+
+
+def _walk(p: G1, q: G2) -> Walk:
+    """Its luggage is whether the last T is to give Q's subgroup test, which is then nearly free."""
+    untested = scope().untested
+    others = [point for point in untested if point is not q]
+    is_untested, untested[:] = len(others) < len(untested), others
+    points = (each for point in (p, q) for each in (_affine(point), point.is_infinite().element))
+    return first_step(tower(), *_stand_ins_for_infinity(*points), luggage=is_untested)
+
+
+def _affine(point: G1 | G2) -> Affine:
+    """Of a finite point."""
+    x, y = point.held[:2] if point.is_normal else point.affine()
+    return Affine(x.held, y.held)
+
+
+@routine
+def _stand_ins_for_infinity(*points: Any) -> Any:
+    return finite_pair(tower(), *points)
+
+
+@routine
+def _subgroup_test_in_G2(q: Affine, t: Projective) -> Flag:
+    return Flag(checks.in_g2(tower(), q, t, "optimal-ate"))
+
+
+def _known_value(pairs: Sequence[FixedPair]) -> GT:
+    plain = Tower(tower().curve, Style())
+    f, _, _ = miller_loop(plain, None, Listed(), pairs)
+    return GT.of([Fp.of(int(part)) for part in f.reply_order(plain)])
