@@ -80,7 +80,7 @@ def test_an_overflow_in_the_compiler_is_one_line(command, curve_file, tmp_path, 
     def overflow(*_):
         raise OverflowError("a sum overflows")
 
-    monkeypatch.setattr("pairsmith.compiler.pipeline.keep_in_range", overflow)
+    monkeypatch.setattr("pairsmith.compiler.routines.keep_in_range", overflow)
     refusal = command("build", curve_file("eta2-7a"), "--arch", "serial", "-o", tmp_path).refusal()
     assert "--arch serial cannot hold the values of eta2-7a: a sum overflows" in refusal
 

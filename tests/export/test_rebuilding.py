@@ -185,3 +185,11 @@ def test_a_build_gives_up_on_a_lock_that_stays_held(tmp_path, monkeypatch):
         with pytest.raises(InputError, match="another pairsmith command is writing"):
             pool.submit(write_folder, tmp_path, MANIFEST, NEW).result()
         assert contents(tmp_path).keys() == {".pairsmith.lock"}
+
+
+def test_a_saved_program_stays_when_unneeded_and_is_kept_when_another_takes_its_name(tmp_path):
+    write_folder(tmp_path, MANIFEST, OLD | {"x.program_1.py": "mine"})
+    write_folder(tmp_path, MANIFEST, OLD)
+    with pytest.warns(Notice, match="x.program_1.py as x.program_1.py.edited-1"):
+        write_folder(tmp_path, MANIFEST, OLD | {"x.program_1.py": "another"})
+    assert [path.read_text() for path in sorted(tmp_path.glob("x.program*"))] == ["another", "mine"]

@@ -9,6 +9,7 @@ from pairsmith import curves
 from pairsmith.cores import catalog
 from pairsmith.cores.core import Architecture, MultiplierArchitecture
 from pairsmith.devices import PARTS
+from pairsmith.operations.catalog import BUILT_IN, objection
 
 
 class CurveEntry(BaseModel):
@@ -23,6 +24,13 @@ class ArchitectureEntry(BaseModel):
     settings: dict[str, str]
 
 
+class BuiltInEntry(BaseModel):
+    code: int
+    summary: str
+    curves: list[str]
+    """The presets that can have it."""
+
+
 class DeviceEntry(BaseModel):
     family: str
     luts: int
@@ -32,10 +40,11 @@ class DeviceEntry(BaseModel):
 
 
 class Catalogue(BaseModel):
-    """The presets, the architectures and the FPGA parts, each by name."""
+    """The presets, the architectures, the operations and the FPGA parts, each by name."""
 
     curves: dict[str, CurveEntry]
     architectures: dict[str, ArchitectureEntry]
+    operations: dict[str, BuiltInEntry]
     fields: dict[str, list[str]]
     """For each name that `multiplier` takes, the multipliers that suit it."""
     multipliers: dict[str, ArchitectureEntry]
@@ -59,6 +68,14 @@ def catalogue() -> Catalogue:
             for name, curve in presets.items()
         },
         architectures=_entries(cores),
+        operations={
+            name: BuiltInEntry(
+                code=each.code,
+                summary=each.summary,
+                curves=[preset for preset, curve in presets.items() if objection(name, curve) is None],
+            )
+            for name, each in BUILT_IN.items()
+        },
         fields={
             name: [arch for arch, each in multipliers.items() if each.objection(field) is None]
             for name, field in fields.items()

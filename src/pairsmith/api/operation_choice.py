@@ -76,8 +76,11 @@ def choose_operations(
     own = [each for text, label in zip(texts, labels, strict=True) for each in load_program(text, label)]
     operations = catalog.choose(curve, names, keys, own)
     built_in = [name for name, each in catalog.BUILT_IN.items() if each.code in operations]
-    used = keys._replace(kzg_setup=keys.kzg_setup if "kzg-verify" in built_in else None)
-    return Choice(operations, built_in, used, key_texts, texts)
+    if "kzg-verify" not in built_in:
+        if setup:
+            raise InputError("--kzg-setup is for kzg-verify, which --ops does not name")
+        keys = keys._replace(kzg_setup=None)  # a default one
+    return Choice(operations, built_in, keys, key_texts, texts)
 
 
 def _names(ops: str | Sequence[str]) -> list[str]:

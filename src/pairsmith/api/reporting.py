@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pairsmith.errors import InputError, one_of
 from pairsmith.export.folder import notice_edits
-from pairsmith.export.manifest import read_manifest
+from pairsmith.export.manifest import CoreManifest, read_manifest
 from pairsmith.flow import routing, synthesis, timing
 from pairsmith.flow.netlist import Synthesis
 from pairsmith.flow.progress import Progress, silent
@@ -19,6 +19,8 @@ class Report(Synthesis):
     tool: str
     latency: int
     interval: int
+    operations: dict[str, int]
+    """On a core with operations, the latency of each one's shortest request."""
     aim_mhz: float | None
     """The manifest's `mhz`, which the folder's constraints ask for."""
     period_ps: int | None
@@ -53,6 +55,7 @@ def report(
         routing.check_fit(manifest.top, figures, part)
         progress(f"Placing and routing on {routing.graded(part)}", None)
         routed = routing.route(Path(folder), manifest, part)
+    operations = manifest.operations if isinstance(manifest, CoreManifest) else None
     return Report(
         **dict(figures),
         top=manifest.top,
@@ -60,6 +63,7 @@ def report(
         tool=synthesis.yosys_version(),
         latency=manifest.latency,
         interval=manifest.interval,
+        operations={name: each.latency for name, each in (operations or {}).items()},
         aim_mhz=manifest.mhz,
         period_ps=clock.period_ps if clock else None,
         mhz=round(1e6 / clock.period_ps, 1) if clock else None,

@@ -1,5 +1,7 @@
 """`pairsmith build` and `pairsmith multiplier`."""
 
+import contextlib
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
@@ -76,7 +78,8 @@ def build(
 ) -> None:
     """Write a pairing core."""
     loaded = pairsmith.load_curve(curve)
-    with progress_bar() as progress:
+    # What a program prints must not get into the JSON.
+    with contextlib.redirect_stdout(sys.stderr), progress_bar() as progress:
         manifest = pairsmith.build(
             loaded,
             output,

@@ -9,7 +9,7 @@ from pairsmith.cli.output import print_json, print_table
 
 
 def list_all(as_json: JsonOption = False) -> None:
-    """Show the curves, architectures, --set keys and FPGA parts."""
+    """Show the curves, architectures, operations and FPGA parts."""
     catalogue = pairsmith.catalogue()
     if as_json:
         print_json(catalogue.model_dump(mode="json"))
@@ -20,6 +20,10 @@ def list_all(as_json: JsonOption = False) -> None:
     fields = _merged((name, ", ".join(archs)) for name, archs in catalogue.fields.items())
     print_table(("Curve", "build --arch", "Security today"), curves)
     print_table(("build --arch", "What it is, and its --set keys"), _described(catalogue.architectures))
+    operations = [
+        (name, each.code, each.summary, " ".join(each.curves)) for name, each in catalogue.operations.items()
+    ]
+    print_table(("build --ops", "Code", "What it computes", "Presets that can have it"), operations)
     print_table(("Field", "multiplier --arch"), fields)
     print_table(("multiplier --arch", "What it is, and its --set keys"), _described(catalogue.multipliers))
     devices = [(name, *each.model_dump().values()) for name, each in catalogue.devices.items()]

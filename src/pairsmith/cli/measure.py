@@ -8,6 +8,7 @@ import pairsmith
 from pairsmith.cli.arguments import AsPublished, Checks, Folder, JsonOption, Output, Pairing, split_settings
 from pairsmith.cli.output import cycles, note, print_facts, print_json, print_table, progress_bar, times
 from pairsmith.extras import install_hint
+from pairsmith.text import microseconds
 
 Family = Annotated[str | None, typer.Option(metavar="NAME", help="xc4v, xc6v, xc7, xcup or ecp5.")]
 
@@ -46,6 +47,9 @@ def report(
     rows = [(name, each.luts, each.ffs, each.dsps, each.bram_kbits) for name, each in found.units.items()]
     rows.append(("total", found.luts, found.ffs, found.dsps, found.bram_kbits))
     print_table(("Unit", "LUTs", "Flip-flops", "DSPs", "Block RAM, kbit"), rows)
+    if found.operations and reached:
+        spans = [(name, count, microseconds(count / reached)) for name, count in found.operations.items()]
+        print_table(("Operation", "Latency", f"Time at {reached:g} MHz"), spans)
     if found.slowest:
         paths = [(path.ps, path.start, path.end, path.through) for path in found.slowest]
         print_table(("Slowest paths, ps", "From", "To", "Through"), paths)

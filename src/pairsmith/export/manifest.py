@@ -97,6 +97,12 @@ class CoreManifest(_Manifest):
         return self
 
     @property
+    def batch(self) -> int:
+        """The most pairs that share their squarings, and so are computed together."""
+        given = self.settings.get("batch", "")
+        return int(given) if given.isdecimal() and len(given) <= 2 else 1
+
+    @property
     def highest_status(self) -> Status:
         return Status.UNKNOWN_OPERATION if self.operations else Status.SUBGROUP
 

@@ -9,7 +9,7 @@ from pairsmith.errors import Fault
 from pairsmith.export.known_answers import KnownAnswer, answers_name, read_answers
 from pairsmith.export.operation_entries import OperationEntry
 from pairsmith.flow.requests import Answer, SimulatedCore
-from pairsmith.flow.runs import Case, Run, stalled
+from pairsmith.flow.runs import Case, Run, burst, stalled
 from pairsmith.flow.script import Action, Step
 from pairsmith.packets import CODE_BITS, PAIRING
 from pairsmith.status import Status
@@ -17,7 +17,6 @@ from pairsmith.status import Status
 EDGE_CYCLES = 100_000
 """What the edge requests of one operation may take, for each of `--count`."""
 MANY_GROUPS = 9
-"""More than are computed in one batch."""
 MIXED, MIXED_RESETS = "mixed, with stalls", "mixed, after a reset"
 
 Requests = Mapping[str, tuple[int, ...]]
@@ -70,6 +69,20 @@ def mixed_runs(core: SimulatedCore, cases: Sequence[Case], dice: random.Random) 
     return runs
 
 
+def operation_bursts(
+    core: SimulatedCore, cases: Sequence[Case], count: int, dice: random.Random
+) -> list[Run]:
+    """The shortest request back to back, for `count` of the operations."""
+    entries = {entry.code: entry for entry in (core.manifest.operations or {}).values()}
+    shortest = {
+        case.code: case
+        for case in reversed(cases)
+        if not case.answer.status and len(case.request) == entries[case.code].beats
+    }
+    chosen = dice.sample(sorted(shortest), min(count, len(shortest)))
+    return [burst([shortest[code]], entries[code].latency, entries[code].interval) for code in chosen]
+
+
 def _fresh(
     core: SimulatedCore, name: str, entry: OperationEntry, quick: bool, dice: random.Random
 ) -> tuple[Requests, Requests, Callable[[tuple[int, ...]], Answer]]:
@@ -83,7 +96,8 @@ def _fresh(
             every = reference.operation_requests(curve, name, keys, dice, edges=True)
             edges = {label: request for label, request in every.items() if label not in usual}
     if entry.group and not quick:
-        usual[f"{MANY_GROUPS} groups"] = reference.random_request(curve, entry.packets, dice, MANY_GROUPS)
+        groups = max(MANY_GROUPS, core.manifest.batch + 1) if name == PAIRING else MANY_GROUPS
+        usual[f"{groups} groups"] = reference.random_request(curve, entry.packets, dice, groups)
     return usual, edges, lambda request: core.expected(request, name)
 
 

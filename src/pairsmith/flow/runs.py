@@ -12,7 +12,9 @@ from pairsmith.flow.waiting import as_finished
 
 SETTLE_CYCLES = 64
 """Left between a reply and the next request, for the core to be idle."""
-ALONE = "one at a time"
+MOST_IN_FLIGHT = 12
+"""More than any core has contexts. It bounds the work that a wrong manifest can cause."""
+ALONE, BURST = "one at a time", "back to back"
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,33 @@ class Run:
     """The most cycles for which the script itself holds the core up."""
     answered: int = 0
     replies: list[Reply] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class Burst(Run):
+    interval: int
+    """The manifest's."""
+    bunch: int
+    """A core with several contexts replies in bunches, so an interval is the mean over a whole one."""
+
+    def check_interval(self) -> None:
+        measured = round(
+            (self.replies[-1].last_cycle - self.replies[-1 - self.bunch].last_cycle) / self.bunch
+        )
+        if measured != self.interval:
+            subject = f"{self.cases[0].label}: " if self.cases[0].code else ""
+            raise Fault(f"{subject}the interval is {measured} cycles, but the manifest says {self.interval}")
+
+
+def burst(cases: Sequence[Case], latency: int, interval: int) -> Burst:
+    """Enough of these shortest requests, back to back, to fill the core and then to time a round."""
+    in_flight = min(-(-latency // interval), MOST_IN_FLIGHT)
+    # With several contexts, the latency is that many intervals, give or take a few cycles.
+    bunch = max(1, min(round(latency / interval), in_flight))
+    queue = [cases[n % len(cases)] for n in range(in_flight + bunch + 1)]
+    return Burst(
+        BURST, [step for case in queue for step in case.steps()], queue, interval=interval, bunch=bunch
+    )
 
 
 def alone(cases: Sequence[Case]) -> Run:

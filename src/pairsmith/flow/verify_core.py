@@ -7,17 +7,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pairsmith import reference
-from pairsmith.errors import Fault
 from pairsmith.export.manifest import CoreManifest
-from pairsmith.flow.operation_cases import mixed_runs, operation_cases
+from pairsmith.flow.operation_cases import mixed_runs, operation_bursts, operation_cases
 from pairsmith.flow.requests import SimulatedCore
-from pairsmith.flow.runs import ALONE, Case, Run, alone, check_latencies, play_all, stalled
-from pairsmith.flow.script import Action, Reply, Step
+from pairsmith.flow.runs import ALONE, Burst, Case, Run, alone, burst, check_latencies, play_all, stalled
+from pairsmith.flow.script import Action, Step
 from pairsmith.flow.verdict import Verification, judge_lapses
 
-MOST_IN_FLIGHT = 12
-"""More than any core has contexts. It bounds the work that a wrong manifest can cause."""
-BURST, STALLS, RESETS = "back to back", "with stalls", "after a reset"
+STALLS, RESETS = "with stalls", "after a reset"
 
 
 def verify_core(core: SimulatedCore, seed: int, count: int, quick: bool) -> Verification:
@@ -47,32 +44,24 @@ def verify_core(core: SimulatedCore, seed: int, count: int, quick: bool) -> Veri
         return passed(answers={"through the C driver": len(cases)})
 
     workers = min(os.cpu_count() or 1, 8)
-    in_flight = min(-(-manifest.latency // manifest.interval), MOST_IN_FLIGHT)
-    # With several contexts, the latency is that many intervals, give or take a few cycles.
-    bunch = max(1, min(round(manifest.latency / manifest.interval), in_flight))
     runs = [alone(cases[start::workers]) for start in range(min(workers, len(cases)))]
     if not quick:
         good = cases[:count]
-        runs.append(_burst([good[n % count] for n in range(in_flight + bunch + 1)]))
+        runs.append(pace := burst(good, manifest.latency, manifest.interval))
         runs.append(_stalled(good[0], pairings, manifest.latency, dice))
-        runs += _interrupted(good[0], good[-1], manifest, bunch, dice)
+        runs += _interrupted(good[0], good[-1], manifest, pace.bunch, dice)
         if manifest.operations:
-            runs += mixed_runs(core, cases, dice)
+            runs += mixed_runs(core, cases, dice) + operation_bursts(core, others, count, dice)
     play_all(core, runs, workers)
     check_latencies(core, [run for run in runs if run.scenario == ALONE])
 
     answers: dict[str, int] = {}
-    interval = None
     for run in runs:
         answers[run.scenario] = answers.get(run.scenario, 0) + len(run.replies)
-        if run.scenario == BURST:
-            interval = _checked_interval(core, run.replies[-1 - bunch :])
+        if isinstance(run, Burst):
+            run.check_interval()
     judge_lapses(manifest, core.simulation.lapses)
-    return passed(answers=answers, latency=manifest.latency, interval=interval)
-
-
-def _burst(cases: Sequence[Case]) -> Run:
-    return Run(BURST, [step for case in cases for step in case.steps()], cases)
+    return passed(answers=answers, latency=manifest.latency, interval=None if quick else manifest.interval)
 
 
 def _stalled(short: Case, choices: Sequence[Case], latency: int, dice: random.Random) -> Run:
@@ -99,11 +88,3 @@ def _interrupted(
         Run(RESETS, [*opening, *following.steps(pauses=[1])], [following], 3 * latency)
         for opening in openings
     ]
-
-
-def _checked_interval(core: SimulatedCore, replies: Sequence[Reply]) -> int:
-    """A core with several contexts replies in bunches, so `replies` must span one whole round of them."""
-    interval = round((replies[-1].last_cycle - replies[0].last_cycle) / (len(replies) - 1))
-    if interval != core.manifest.interval:
-        raise Fault(f"the interval is {interval} cycles, but the manifest says {core.manifest.interval}")
-    return interval
