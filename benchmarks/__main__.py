@@ -12,7 +12,7 @@ from typing import Any
 
 import pairsmith
 from benchmarks import markdown, measure, tables
-from benchmarks.rows import BEUCHAT, ROWS
+from benchmarks.rows import BEUCHAT, OPERATION_SIZES, ROWS
 
 ROOT = Path(__file__).parent.parent
 RESULTS = ROOT / "benchmarks" / "results.json"
@@ -44,7 +44,8 @@ def record(figures: dict[str, Any]) -> None:
 
 
 def main() -> int:
-    rows = {row.name: row for row in ROWS}
+    rows = {row.name: functools.partial(measure.measure_row, row) for row in ROWS}
+    rows |= {f"ops:{arch}": functools.partial(measure.measure_operations, arch) for arch in OPERATION_SIZES}
     names = [*rows, *OTHERS]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", epilog=f"Rows: {' '.join(names)}")
     parser.add_argument(
@@ -67,7 +68,7 @@ def main() -> int:
     ):
         earlier = json.loads(RESULTS.read_text("utf-8")).get(name, {})
         try:
-            figures = OTHERS[name]() if name in OTHERS else measure.measure_row(rows[name], steps, earlier)
+            figures = OTHERS[name]() if name in OTHERS else rows[name](steps, earlier)
         except (pairsmith.InputError, pairsmith.Fault, subprocess.CalledProcessError) as error:
             print(f"{name}: failed, and keeps its earlier figures: {error}", file=sys.stderr)
             failures += 1

@@ -15,6 +15,7 @@ _TEXT_COLUMNS = (
     "Field",
     "Map",
     "Routine",
+    "Operation",
 )
 
 

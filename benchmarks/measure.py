@@ -42,7 +42,7 @@ def measure_row(row: Row, steps: Collection[str], earlier: dict[str, Any]) -> di
             unchecked = Path(work, "unchecked")
             run_command("build", *row.arguments, "--checks", "none", "-o", unchecked)
             plain = pairsmith.read_manifest(unchecked)
-        design = hashlib.sha256((logic_of(default) + logic_of(unchecked)).encode()).hexdigest()[:16]
+        design = digest(logic_of(default) + logic_of(unchecked))
         figures = dict(earlier) if earlier.get("design") == design else {"design": design}
         figures |= {"build": build, "latency": plain.latency, "interval": plain.interval}
         figures["model_period_ps"] = manifest.estimate.period_ps
@@ -58,7 +58,7 @@ def measure_row(row: Row, steps: Collection[str], earlier: dict[str, Any]) -> di
                 pairsmith.verify(folder, count=1, quick=True)
             figures["simulated"] = True
             if manifest.curve["family"] != "supersingular":
-                figures["further_pair"] = two_pair_latency(unchecked) - plain.latency
+                figures["further_pair"] = round((latency_of(unchecked, 8) - plain.latency) / 7)
         if "synthesise" in steps:
             figures |= synthesised(default)
         if "synthesise" in steps and manifest.curve["family"] == "supersingular":
@@ -66,6 +66,34 @@ def measure_row(row: Row, steps: Collection[str], earlier: dict[str, Any]) -> di
         if "route" in steps and row.device:
             figures["routed"] = pairsmith.report(default, route=row.device).routed.model_dump()
     return figures
+
+
+def measure_operations(arch: str, steps: Collection[str], earlier: dict[str, Any]) -> dict[str, Any]:
+    """The same for bls12-381 with every operation, and a Groth16 key of two public inputs."""
+    with tempfile.TemporaryDirectory() as work:
+        core, key = Path(work, "core"), Path(work, "key.json")
+        key.write_text(groth16_texts("bls12-381", inputs=2)[0])
+        build = run_command(
+            "build", "bls12-381", "--arch", arch, "--ops", "all", "--groth16-key", key, "-o", core
+        )
+        manifest, design = pairsmith.read_manifest(core), digest(logic_of(core))
+        figures = dict(earlier) if earlier.get("design") == design else {"design": design}
+        figures |= {"build": build, "model_period_ps": manifest.estimate.period_ps}
+        figures["operations"] = {
+            name: {"latency": each.latency, "interval": each.interval}
+            | ({"further": round((each.latencies[7] - each.latency) / 7)} if each.group else {})
+            for name, each in manifest.operations.items()
+        }
+        if "simulate" in steps:
+            pairsmith.verify(core, count=1, quick=True)
+            figures["simulated"] = True
+        if "synthesise" in steps:
+            figures |= synthesised(core)
+    return figures
+
+
+def digest(logic: str) -> str:
+    return hashlib.sha256(logic.encode()).hexdigest()[:16]
 
 
 def synthesised(folder: Path, family: str | None = None) -> dict[str, Any]:
@@ -81,9 +109,9 @@ def logic_of(folder: Path) -> str:
     return "".join((folder / name).read_text("utf-8").partition("\n\n")[2] for name in files)
 
 
-def two_pair_latency(folder: Path) -> int:
+def latency_of(folder: Path, pairs: int) -> int:
     core = open_core(folder)
-    request = 2 * random_pair(core.curve, random.Random(0))
+    request = pairs * random_pair(core.curve, random.Random(0))
     (reply,) = core.simulation.play(packet(request), replies=1, patience=core.patience(request))
     return reply.last_cycle - reply.first_cycle + 1
 
@@ -123,8 +151,8 @@ def measure_cost_model() -> dict[str, Any]:
     return {f"{point.arch} {point.settings}": [point.estimated_luts, point.luts] for point in sweep.points}
 
 
-def groth16_texts(curve_name: str) -> list[str]:
-    """A key, a proof and one public input, 1, for which 2·11 = 2·3 + (1 + 1)·5 + 2·3 in the exponent."""
+def groth16_texts(curve_name: str, inputs: int = 1) -> list[str]:
+    """A key, a proof and public inputs 1, 0, …, for which 2·11 = 2·3 + (1 + 1)·5 + 2·3 in the exponent."""
     dice = random.Random(0)
     bases = [(group, group.member(dice)) for group in groups(pairsmith.load_curve(curve_name))]
 
@@ -135,9 +163,13 @@ def groth16_texts(curve_name: str) -> list[str]:
 
     header = {"protocol": "groth16", "curve": curve_name.replace("-", "")}
     key = {"vk_alpha_1": point(0, 2), "vk_beta_2": point(1, 3), "vk_gamma_2": point(1, 5)}
-    key |= {"vk_delta_2": point(1, 3), "nPublic": 1, "IC": [point(0, 1)] * 2}
+    key |= {
+        "vk_delta_2": point(1, 3),
+        "nPublic": inputs,
+        "IC": [point(0, max(n, 1)) for n in range(inputs + 1)],
+    }
     proof = {"pi_a": point(0, 2), "pi_b": point(1, 11), "pi_c": point(0, 2)}
-    return [json.dumps(document) for document in (header | key, header | proof, ["1"])]
+    return [json.dumps(document) for document in (header | key, header | proof, ["1", *["0"] * (inputs - 1)])]
 
 
 def measure_groth16() -> dict[str, float]:

@@ -7,8 +7,10 @@ import pairsmith
 from benchmarks import paper_tables
 from benchmarks.markdown import table
 from benchmarks.paper_tables import Results
-from benchmarks.rows import BIT_SERIAL, CURVE_CHECKS, Row
+from benchmarks.rows import BIT_SERIAL, CURVE_CHECKS, OPERATION_SIZES, Row
 from pairsmith.flow.peers import peers
+from pairsmith.operations.catalog import BUILT_IN
+from pairsmith.packets import PAIRING
 
 _TIME = ("Est. MHz", "Est. latency, µs", "Est. interval, µs")
 _OURS = (
@@ -27,6 +29,7 @@ _HEADLINE_COLUMNS = (
     "Its DSPs",
 )
 _PAPER = ("Paper's cycles", "Paper's device", "Paper's MHz", "Paper's µs", "Paper's slices", "Paper's DSPs")
+_HEADLINE_OPERATIONS = ("bls-verify", "kzg-verify", "groth16-verify")
 _PEER_CURVES = {"eta3-97": "F(3^97)", "bn254": "254-bit BN", "bls12-381": "BLS12-381"}
 
 
@@ -43,7 +46,44 @@ def blocks(rows: Sequence[Row], results: Results) -> dict[tuple[str, str], str]:
         texts["docs/papers.md", name] = table(cells, ("Command", *_OURS, *_PAPER * members[0].as_published))
     texts |= {("docs/papers.md", name): text for name, text in paper_tables.blocks(results).items()}
     texts["docs/papers.md", "characteristics"] = characteristics(results)
+    if sizes := {arch: results[f"ops:{arch}"] for arch in OPERATION_SIZES if f"ops:{arch}" in results}:
+        texts["docs/operations.md", "figures"] = operations_table(
+            sizes, results["bls12-381:medium"]["latency"]
+        )
+        texts["README.md", "operations"] = operation_cores_table(sizes, _HEADLINE_OPERATIONS)
     return texts
+
+
+def operations_table(sizes: Results, pairing: int) -> str:
+    """Each operation's cycles, and under them the cores. `pairing` is one on `medium`, without checks."""
+
+    def cells(name: str) -> Iterable[tuple[str, str]]:
+        yield "Operation", f"`{name}`"
+        for arch, figures in sizes.items():
+            each = figures["operations"][name]
+            further = f" + {each['further']:,}" if "further" in each else ""
+            yield f"`{arch}`", f"{each['latency']:,}{further}{'' if figures.get('simulated') else '†'}"
+            if arch == "medium":
+                yield "`medium`, in pairings", f"{each['latency'] / pairing:.2f}"
+
+    rows = [dict(cells(name)) for name in (PAIRING, *BUILT_IN)]
+    return f"{table(rows, rows[0])}\n\n{operation_cores_table(sizes, ())}"
+
+
+def operation_cores_table(sizes: Results, timed: Sequence[str]) -> str:
+    """With the estimated time of some operations."""
+    rows = []
+    for arch, figures in sizes.items():
+        cells = _cells(Row("bls12-381", arch), figures | figures["operations"]["pairing"])
+        period = figures.get("period_ps", figures["model_period_ps"])
+        times = {
+            f"`{name}`, est. µs": _time(figures["operations"][name]["latency"] * period / 1e6)
+            for name in timed
+        }
+        columns = ("LUTs", "DSPs") if timed else ("LUTs", "Flip-flops", "DSPs", "Block RAM, kbit", "Build")
+        rows.append({"Core": f"{cells['Core']}, `--ops all`", "Est. MHz": cells["Est. MHz"], **times})
+        rows[-1] |= {column: cells[column] for column in columns}
+    return table(rows, rows[0])
 
 
 def characteristics(results: Results) -> str:

@@ -97,7 +97,7 @@ def test_the_serial_program_gives_the_known_answer(name, curve_file, known_answe
     program = design(load_curve(curve_file(name)), "serial", "tate", "none").top.inner.program
     case = known_answers(name)["cases"][0]
     request, answer = ([int(beat, 16) for beat in case[key]] for key in ("input", "tate"))
-    assert interpret(program, [request]) == (0, answer)
+    assert interpret(program, request) == (0, answer)
 
 
 @pytest.mark.parametrize(

@@ -39,8 +39,7 @@ def test_the_program_gives_the_references_replies(name, arch, options, curve_fil
         # The framing, not the program, finds statuses 1 and 2.
         sort = (status, len(request), 0 in request)
         if status in (0, 3, 4) and len(request) <= (6 if status else 12) and sort not in seen:
-            groups = [request[start : start + 6] for start in range(0, len(request), 6)]
-            found, beats = interpret(core.top.inner.program, groups)
+            found, beats = interpret(core.top.inner.program, request)
             assert found == status, case["name"]
             assert status or tuple(beats) == reply, case["name"]
             seen.add(sort)

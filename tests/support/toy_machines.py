@@ -128,7 +128,7 @@ def random_task(seed, size=12):
 
 
 def random_loops(seed, has_batch=True):
-    """A head and groups of 3 beats, through nested loops, procedures and a batch, with states that swap places."""
+    """A head and groups of 3 beats, through nested loops, procedures and a batch, whose states swap about."""
     rng = random.Random(seed)
     routines = [routine("random code")(random_code(rng, rng.randint(1, 12), 3)) for _ in range(2)]
     codes = [*routines, *routines, random_code(rng, 2, 3)]

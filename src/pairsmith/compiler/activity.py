@@ -66,7 +66,7 @@ class Activity(NamedTuple):
 
 
 def activity(program: Program, start: int = 0, before: str = STREAM, code: int = 0) -> Activity:
-    """For the shortest request with this code, which arrives on cycle `start`. Until then, units wait for `before`.
+    """For the shortest request of a code, which arrives on cycle `start`. Till then units wait for `before`.
 
     With several contexts this is the view of one, in which a tick counts as all of its cycles.
     """

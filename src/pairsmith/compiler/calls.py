@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache, partial
+from functools import cache
 from typing import Any, NamedTuple
 
 from pairsmith.compiler.graph import Block, Source, extract
@@ -39,7 +39,8 @@ class LoopBody(NamedTuple):
     """Its inputs are the state, an item, a group and what it captures. It gives the next state and item."""
 
     over: Over
-    count: int
+    most: int
+    """The runs of a counted loop, or the items that a batch has room for."""
     state: int
     item: int
     group: int
@@ -103,7 +104,8 @@ class Recorder:
 
         key = (procedure, statics, shape(nest))
         # Another width may be traced after the formula has ended, and needs what was current here.
-        in_context = cache(partial(copy_context().run, body))
+        context = copy_context()
+        in_context = cache(lambda width: context.run(body, width))
         shared = self._procedures.setdefault(key, Shared(procedure.width, procedure.is_padded, in_context))
         _, result = shared.body(shared.width if shared.is_padded else 1)
         caller = self._session.current
@@ -130,7 +132,8 @@ class Recorder:
         caller = self._session.current
         given = elements_of((state, item))
         with self.within(Tracer(self._session, caller)) as tracer:
-            results = step(*_inputs_like(tracer, (state, item)), tracer.inputs(group))
+            inner_state, inner_item = _inputs_like(tracer, (state, item))
+            results = step(inner_state, inner_item, tracer.inputs(group))
         outputs, states = _indices(tracer, results), len(elements_of(state))
         body = LoopBody(over, count, states, len(given) - states, group, Body(tracer, outputs))
         arguments = (*map(caller.index, given), *tracer.captured)

@@ -18,6 +18,7 @@ _CONDITIONS = {
     Over.FURTHER_GROUPS: Condition.ROOM,
     Over.ITEMS: Condition.ITEMS,
 }
+_UNLINKED = Edge(0)
 _IDLE = Schedule(Block((), ()), {})
 
 
@@ -30,7 +31,7 @@ class Site:
     arguments: tuple[int, ...] = ()
     results: tuple[int, ...] = ()
     data: tuple[int, ...] = ()
-    onward: Edge = Edge(0)
+    onward: Edge = _UNLINKED
     branch: Branch | None = None
 
 
@@ -40,7 +41,7 @@ def link(
     """The calls, and each operation's first. Where there are several, call 0 goes to that of the request."""
     linker, starts = _Linker(schedules, addresses, forwarding), {}
     if len(outline.entries) > 1:
-        linker.leave(Branch(Condition.RETURN, Edge(0)))
+        linker.leave(Branch(Condition.RETURN, _UNLINKED))
     for subroutine in outline.subroutines:
         linker.subroutine(subroutine)
     for code, entry in outline.entries.items():
@@ -76,7 +77,7 @@ class _Linker:
 
     def subroutine(self, subroutine: Subroutine) -> None:
         self._subroutines[subroutine] = len(self.sites), self._items(subroutine.body)
-        self.leave(Branch(Condition.RETURN, Edge(0)))
+        self.leave(Branch(Condition.RETURN, _UNLINKED))
 
     def leave(self, branch: Branch) -> None:
         """Take a branch that never falls through."""
@@ -88,10 +89,8 @@ class _Linker:
         counters = 0
         for item in items:
             if isinstance(item, Step):
-                addresses = (
-                    tuple(map(self._addresses.__getitem__, vs)) for vs in (item.arguments, item.results)
-                )
-                self._append(Site(item.label, self._schedules[item], *addresses, data=item.data))  # type: ignore[misc]
+                arguments, results = self._at(item.arguments), self._at(item.results)
+                self._append(Site(item.label, self._schedules[item], arguments, results, item.data))
             elif isinstance(item, Loop):
                 counters = max(counters, self._loop(item))
             else:
@@ -100,12 +99,15 @@ class _Linker:
                 counters = max(counters, needed)
         return counters
 
+    def _at(self, variables: Iterable[int]) -> tuple[int, ...]:
+        return tuple(self._addresses[variable] for variable in variables)
+
     def _loop(self, loop: Loop) -> int:
         condition = _CONDITIONS[loop.over]
         stop = Stop.LOAD if loop.over in (Over.GROUPS, Over.FURTHER_GROUPS) else Stop.NONE
         skipping = None
         if loop.over in (Over.FURTHER_GROUPS, Over.ITEMS):
-            self._branch(Branch(condition, Edge(0), negated=True, count=loop.count))
+            self._branch(Branch(condition, _UNLINKED, negated=True, count=loop.count))
             skipping = self.sites[-1], self._flight
         elif stop and self._has_head and (self._is_join or self.sites[-1].branch):
             self._idle()

@@ -10,7 +10,7 @@ _FEW = 3
 
 
 def ordered_calls(nodes: Sequence[Node], calls: Sequence[Call], outputs: Sequence[int]) -> list[list[int]]:
-    """The numbers of the calls that the outputs depend on, or that read the request, in groups that run as one.
+    """The calls that the outputs depend on or that read the request, by number, in groups that run as one.
 
     They keep the formula's order, except that a procedure with room for more waits for its next calls, and
     all that needs its results waits too.

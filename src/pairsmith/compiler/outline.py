@@ -18,7 +18,7 @@ _PACKETS = Label(PACKETS, "")
 
 
 def outline(tasks: Mapping[int, Task], machine: Machine) -> Outline:
-    """Where there are several tasks, each has a status, and leaves its reply in the registers of the beats."""
+    """Of several tasks, each has a status, and leaves its reply in the registers of the beats."""
     return _outline(tuple(tasks.items()), Dialect.of(machine))
 
 
@@ -182,7 +182,7 @@ class _Builder:
         body += copies(label, moves)
         variables.close(label, body, state, fields)
         entering = [(arguments[position], variable) for position, variable in carried.items()]
-        return [OpenLoop(label, Loop(loop.over, loop.count, body), entering, replacing)], [
+        return [OpenLoop(label, Loop(loop.over, loop.most, body), entering, replacing)], [
             *inputs[: loop.state],
             *fields,
         ]

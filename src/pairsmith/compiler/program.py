@@ -199,6 +199,17 @@ class Program:
         running = sum(run.ticks + loading * (run.edge.stop is Stop.LOAD) for run in self.path(groups, code))
         return self.loading_ticks(start.head or start.group) + running + replying
 
+    def receiving_ticks(self, code: int) -> int:
+        """From taking the first element of the shortest request to taking its last, both counted."""
+        start = self.starts[code]
+        ticks = self.loading_ticks(start.head or start.group) - 1
+        if start.head and start.group:
+            for run in self.path(code=code):
+                ticks += run.ticks
+                if run.edge.stop is Stop.LOAD:
+                    return ticks + self.loading_ticks(start.group)
+        return ticks
+
     def loading_ticks(self, beats: int) -> int:
         """From taking the first of some beats to the first word, which takes a tick to fetch."""
         return (beats - 1) * self.machine.beat_ticks + 2

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 
 from pairsmith.compiler.calls import Over
 from pairsmith.compiler.graph import Block, Node, Source
@@ -12,6 +12,11 @@ from pairsmith.compiler.machine import Kind, Machine
 from pairsmith.compiler.ranges import keep_in_range
 from pairsmith.compiler.schedule import Schedule, schedule
 from pairsmith.compiler.steps import Item, Loop, Outline, Step
+from pairsmith.errors import InputError
+
+MOST_RUNS = 50_000
+"""In an operation's shortest request. Its cycles are counted by following it call by call."""
+_USUAL_ITEMS = 2
 
 
 @dataclass(eq=False)
@@ -55,16 +60,20 @@ def schedule_steps(outline: Outline, machine: Machine, effort: int) -> dict[Step
         outputs = {variable: position for position, variable in enumerate(step.results)}
         routine.overwrites |= {(i, outputs[each]) for i, each in enumerate(step.arguments) if each in outputs}
         chosen[step] = routine
-    for entry in outline.entries.values():
-        for step, runs in _runs(entry.body):
+    for code, entry in outline.entries.items():
+        counts = list(_runs(entry.body))
+        if (total := sum(runs for _, runs in counts)) > MOST_RUNS:
+            raise InputError(
+                f"the operation of code {code} runs {total:,} routines; the most is {MOST_RUNS:,}"
+            )
+        for step, runs in counts:
             chosen[step].runs += runs
     workshop = _workshop(machine)
-    lowered = {block: workshop.lowered(block) for block in by_block}
     routines = dict.fromkeys(chosen.values())
-    work = sum(routine.runs * len(lowered[routine.block].nodes) for routine in routines)
+    work = sum(routine.runs * len(workshop.lowered(routine.block).nodes) for routine in routines)
     schedules = {
         routine: workshop.scheduled(
-            lowered[routine.block],
+            routine.block,
             tuple(routine.banks),
             frozenset(routine.overwrites),
             effort * routine.runs // work,
@@ -80,7 +89,8 @@ class _Workshop:
     def __init__(self, machine: Machine) -> None:
         lowering = Lowering(machine)
         self.lowered = cache(lambda block: keep_in_range(lowering.lower(block), machine))
-        self.scheduled = cache(partial(_schedule, machine))
+        # Steps share code if they share a schedule. Blocks with different inputs may lower to the same.
+        self.scheduled = cache(lambda block, *demands: _schedule(machine, self.lowered(block), *demands))
 
 
 _workshop = lru_cache(maxsize=1)(_Workshop)
@@ -94,15 +104,17 @@ def _runs(items: Iterable[Item], times: int = 1) -> Iterator[tuple[Step, int]]:
     for item in items:
         if isinstance(item, Step):
             yield item, times
+        elif isinstance(item, Loop):
+            usual = item.count if item.over is Over.COUNT else _USUAL_ITEMS if item.over is Over.ITEMS else 1
+            yield from _runs(item.body, times * usual)
         else:
-            counted = isinstance(item, Loop) and item.over is Over.COUNT
-            yield from _runs(item.body, times * (item.count if isinstance(item, Loop) and counted else 1))
+            yield from _runs(item.body, times)
 
 
 def _schedule(
     machine: Machine, block: Block, banks: Sequence[int | None], shared: Set[tuple[int, int]], effort: int
 ) -> Schedule:
-    """An output is copied at the end if its lane cannot compute it, or if it would come before a last read."""
+    """An output is copied at the end if its lane cannot compute it, or if it would overwrite too soon."""
     nodes, outputs = list(block.nodes), list(block.outputs)
     inputs = {node.parameters[0]: index for index, node in enumerate(nodes) if node.kind is Source.INPUT}
     overwrites = [(inputs[read], position) for read, position in sorted(shared) if read in inputs]

@@ -59,7 +59,8 @@ def core_options(
     if operations and not chosen.takes_operations:
         able = ", ".join(name for name, each in architectures().items() if each.takes_operations)
         raise InputError(
-            f"--arch {chosen.name} cannot have --ops or --program: its words cannot hold scalars; these can: {able}"
+            f"--arch {chosen.name} cannot have --ops or --program: its words cannot hold scalars;"
+            f" these can: {able}"
         )
     if as_published:
         _check_published(curve, chosen, given)

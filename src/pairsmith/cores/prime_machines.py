@@ -11,6 +11,8 @@ from math import inf
 from typing import NamedTuple
 
 from pairsmith.compiler import compile_task
+from pairsmith.compiler.machine import Machine
+from pairsmith.compiler.program import Program
 from pairsmith.cores.prime_design import (
     FORWARDING_WORTHWHILE,
     WORTHWHILE,
@@ -74,14 +76,19 @@ class Search:
     budget: Area
     space: Space
     _best: Choice | None = None
-    _fitting: list[Choice] = field(default_factory=list)
+    _trials: dict[Machine, Program] = field(default_factory=dict)
     _products: dict[int, float] = field(default_factory=dict)
     """By terms, those of one request. No design is faster than its multiplier allows."""
     _lacked_logic: bool = False
+    _has_room: Callable[[int, Machine], bool] = field(init=False)
     _too_much_ram: list[Area] = field(default_factory=list)
 
-    def ranked(self) -> list[Choice]:
-        """The designs tried that fit, by latency × interval². No other can beat the first."""
+    def best(self, has_room: Callable[[int, Machine], bool] = lambda *_: True) -> Choice | None:
+        """The design with the least latency × interval², if any fits.
+
+        `has_room` takes a multiplier's terms and a machine, and strikes out those with too little RAM.
+        """
+        self._best, self._has_room = None, has_room
         for terms in self.space.terms:
             for contexts in self.space.contexts:
                 for clock in self.space.clocks:
@@ -90,7 +97,7 @@ class Search:
                     # A slower clock pays only in the registers that it saves.
                     if not self._lacked_logic:
                         break
-        return sorted(self._fitting, key=lambda choice: choice.cost)
+        return self._best
 
     def least(self) -> Area:
         """Of what would do: the budget, with as little as will serve of each resource that it lacks."""
@@ -183,14 +190,17 @@ class Search:
         if design.logic.excess(self.budget):
             self._lacked_logic = True
             return None
-        program = compile_task(self.task_of(plan.terms), design.machine)
+        if not self._has_room(plan.terms, design.machine):
+            return None
+        if design.machine not in self._trials:
+            self._trials[design.machine] = compile_task(self.task_of(plan.terms), design.machine)
+        program = self._trials[design.machine]
         self._products[plan.terms] = program.work["multiplier"] / plan.interval
         if (area := design.area(program)).excess(self.budget):
             self._too_much_ram.append(area)
             return None
         if (cost := design.cost(program)) > most:
             return None
-        self._fitting.append(Choice(cost, design, plan))
         if self._can_win(cost):
-            self._best = self._fitting[-1]
+            self._best = Choice(cost, design, plan)
         return cost

@@ -1,10 +1,12 @@
-"""The choice among machines that fit the pairing, of the fastest whose block RAM holds the operations too."""
+"""The fastest machine whose block RAM holds a core's operations, and not only the pairing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
+from pairsmith.compiler.machine import Machine
 from pairsmith.compiler.program import Program, Stop
-from pairsmith.cores.prime_machines import Choice
+from pairsmith.cores.prime_machines import Choice, Search
 from pairsmith.cores.prime_programs import Programs
 from pairsmith.devices import Area
 from pairsmith.errors import InputError
@@ -12,36 +14,48 @@ from pairsmith.formulas.prime import Style
 from pairsmith.gateware.processor.cost import own_kbits, processor_memory, register_kbits
 
 
+class _Overflow(NamedTuple):
+    terms: int
+    draft: Program
+    kbits: int
+
+    def foretells(self, terms: int, machine: Machine, budget: int) -> bool:
+        """Whether another machine would overflow too. With the same lanes, only its registers differ much."""
+        draft = self.draft
+        if (terms, len(machine.lanes)) != (self.terms, len(draft.machine.lanes)):
+            return False
+        roms = self.kbits - register_kbits(draft.machine, draft.rows)
+        return roms + register_kbits(machine, draft.rows) > budget
+
+
 def fitted(
-    programs: Programs, choices: Sequence[Choice], style_of: Callable[[int], Style], budget: Area
-) -> tuple[Choice, Style]:
-    """`choices` come fastest first, and `style_of` takes a multiplier's terms. Tables go before a machine does."""
-    rows: dict[tuple[int, int], int] = {}
-    """Those of the last draft for a multiplier's terms and a number of lanes. Other drafts differ little."""
-    least: tuple[int, Choice, Style] | None = None
-    for choice in choices:
-        machine, kind = choice.design.machine, (choice.multiplier.terms, len(choice.design.lanes))
-        if least and register_kbits(machine, rows.get(kind, 1) * 3 // 4 + 1) > max(
-            budget.bram_kbits, least[0]
-        ):
-            continue
+    programs: Programs, search: Search, style_of: Callable[[int], Style], budget: Area
+) -> tuple[Choice, Style] | None:
+    """None if not even the pairing fits. `style_of` takes a multiplier's terms.
+
+    The tables of constant points are given up before a machine is.
+    """
+    overflows: list[_Overflow] = []
+
+    def has_room(terms: int, machine: Machine) -> bool:
+        return not any(each.foretells(terms, machine, budget.bram_kbits) for each in overflows)
+
+    while choice := search.best(has_room):
+        terms = choice.multiplier.terms
         for tables in (True, False):
-            style = replace(style_of(choice.multiplier.terms), tables=tables)
-            draft = programs.draft(style, machine)
-            rows[kind], kbits = draft.rows, processor_memory(draft).bram_kbits
-            if kbits <= budget.bram_kbits:
+            style = replace(style_of(terms), tables=tables)
+            draft = programs.draft(style, choice.design.machine)
+            if (kbits := processor_memory(draft).bram_kbits) <= budget.bram_kbits:
                 return choice, style
-            if least is None or kbits < least[0]:
-                least = kbits, choice, style
-            if register_kbits(machine, draft.rows) > budget.bram_kbits:
-                break
-    assert least
-    kbits, choice, style = least
-    costs = _costs(programs, programs.draft(style, choice.design.machine))
+        overflows.append(_Overflow(terms, draft, kbits))
+    if not overflows:
+        return None
+    _, draft, kbits = min(overflows, key=lambda each: each.kbits)
     remedy = "a larger --device" if _is_cut(programs, budget) else f"--set bram={kbits}"
+    costs = _costs(programs, draft)
     raise InputError(
-        f"the operations need {kbits:,} kbit of block RAM, and the budget is {budget.bram_kbits:,}; give {remedy},"
-        f" or leave some out. In kbit, each has this much of its own: {costs}"
+        f"the core needs {kbits:,} kbit of block RAM, and the budget is {budget.bram_kbits:,}: give {remedy}"
+        + (f", or fewer operations. Besides what they share, in kbit: {costs}" if costs else "")
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple, Self
 
-from pairsmith.compiler import compile_tasks
+from pairsmith.compiler import compile_task, compile_tasks
 from pairsmith.compiler.machine import Machine
 from pairsmith.compiler.program import Program
 from pairsmith.cores.core import Options
@@ -24,7 +24,7 @@ TUNING_SETTINGS = {
 }
 DEFAULT_EFFORT = 60
 """A few seconds, past which the scheduler finds little."""
-_BATCHES = (8, 4, 2)
+_BATCHES = (12, 8, 4, 2)
 _REFUSAL = Task(1, 0, lambda request: Reply((request.element.whole(0),)))
 
 
@@ -83,7 +83,7 @@ class Programs:
         return compile_tasks(self.tasks(style), machine)
 
     def best(self, style: Style, machine: Machine, fits: Callable[[Program], bool]) -> tuple[Program, Tuning]:
-        """From a style whose draft fits. Pairs share squarings as far as the registers' RAM has rows to spare."""
+        """From a style whose draft fits. Pairs share squarings as far as the registers have rows to spare."""
         draft = self.draft(style, machine)
         kbits = register_kbits(machine, draft.rows)
 
@@ -91,8 +91,11 @@ class Programs:
             return fits(program) and register_kbits(machine, program.rows) <= kbits
 
         for batch in () if self.tuning.batch else _BATCHES:
-            if is_free(batched := self.draft(replace(style, batch=batch), machine)):
-                draft, style = batched, replace(style, batch=batch)
+            wider = replace(style, batch=batch)
+            # The pairing alone is much quicker to compile than all the operations.
+            alone = compile_task(self.tasks(wider)[0], machine)
+            if is_free(alone) and is_free(batched := self.draft(wider, machine)):
+                draft, style = batched, wider
                 break
         # Shorter blocks can overlap worse, so the draft competes too.
         polished = compile_tasks(

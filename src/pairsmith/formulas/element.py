@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import fields
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, NoReturn, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol, Self, TypeVar, cast
 
 if TYPE_CHECKING:
     from pairsmith.formulas.control import Runner
@@ -111,5 +111,5 @@ def refill(nest: Any, elements: Iterator[Any]) -> Any:
 def shape(nest: Any) -> Hashable:
     """All that is static in a nest."""
     if (parts := _parts(nest)) is not None:
-        return type(nest), tuple(map(shape, parts))
+        return cast(Hashable, (type(nest), tuple(map(shape, parts))))
     return Element if _is_element(nest) else nest

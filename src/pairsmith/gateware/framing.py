@@ -209,7 +209,8 @@ class Framing(StreamPorts):
         super().__init__(inner, form.data_bits, wipe_cycles, {})
 
     def _frame_requests(self, m: Module) -> None:
-        request, beat_leaves = self.inner.input, Signal()
+        request = self.inner.input
+        beat_leaves = Signal()
         beat_valid, beat_data, beat_last, beat_notes = self._request_register(
             m, beat_leaves, self._form.notes(self.s_axis_tdata)
         )

@@ -6,6 +6,7 @@ from typing import Any
 from amaranth import Array, Module, Mux, Signal, Value
 from amaranth.lib.wiring import In
 
+from pairsmith.gateware.delay import cut
 from pairsmith.gateware.framing import StreamPorts
 from pairsmith.packets import CODE_BITS
 from pairsmith.status import Status
@@ -65,7 +66,7 @@ class OperationFraming(StreamPorts):
         is_whole = ends & may_end
         is_early = beat.last & ~is_whole
         m.d.comb += [
-            leaves.eq(dropping | request.ready & ~is_early),
+            leaves.eq(cut(m, "leaves", dropping | request.ready & ~is_early)),
             request.valid.eq(beat.valid & ~dropping),
             request.payload.data.eq(beat.data),
             request.payload.operation.eq(operation),

@@ -10,6 +10,9 @@ from pairsmith.language.scalars import Scalar
 from pairsmith.language.scope import current_curve, scope, tower
 from pairsmith.language.values import Flag, Value, expect, routine, select
 
+Operand = object
+"""An element, an integer, or a constant in python-flint's field."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FieldElement(Value):
@@ -26,7 +29,7 @@ class FieldElement(Value):
     def _like(cls, other: Any) -> Self:
         raise NotImplementedError
 
-    def __mul__(self, other: Any) -> Self:
+    def __mul__(self, other: Operand) -> Self:
         raise NotImplementedError
 
     def is_zero(self) -> Flag:
@@ -37,7 +40,7 @@ class FieldElement(Value):
         raise NotImplementedError
 
     def inverse_root(self, non_square: Any) -> tuple[Flag, Self]:
-        """Whether x is a square, and 1/√x if so or else 1/√(non_square·x). Zero is a square, and gives zero."""
+        """Whether x is a square, and 1/√x if so or else 1/√(non_square·x). Zero is one, and gives zero."""
         raise NotImplementedError
 
     def sign(self) -> Flag:
@@ -48,28 +51,29 @@ class FieldElement(Value):
         """Whether it is the larger of itself and its negative, as Zcash's compression has it."""
         raise NotImplementedError
 
-    def __add__(self, other: Any) -> Self:
+    def __add__(self, other: Operand) -> Self:
         return type(self)(self.held + self._like(other).held) if self._takes(other) else NotImplemented
 
-    def __sub__(self, other: Any) -> Self:
+    def __sub__(self, other: Operand) -> Self:
         return type(self)(self.held - self._like(other).held) if self._takes(other) else NotImplemented
 
     def __neg__(self) -> Self:
         return type(self)(-self.held)
 
-    def __radd__(self, other: Any) -> Self:
+    def __radd__(self, other: Operand) -> Self:
         return self + other
 
-    def __rsub__(self, other: Any) -> Self:
+    def __rsub__(self, other: Operand) -> Self:
         return -self + other
 
-    def __rmul__(self, other: Any) -> Self:
+    def __rmul__(self, other: Operand) -> Self:
         return self * other
 
-    def __truediv__(self, other: Any) -> Self:
-        return self * (other.inverse() if isinstance(other, FieldElement) else self.field()(other).inverse())
+    def __truediv__(self, other: Operand) -> Self:
+        inverse: Operand = (other if isinstance(other, FieldElement) else self.field()(other)).inverse()
+        return self * inverse
 
-    def __rtruediv__(self, other: Any) -> Self:
+    def __rtruediv__(self, other: Operand) -> Self:
         return self.inverse() * other
 
     def __pow__(self, exponent: int) -> Self:
@@ -80,12 +84,13 @@ class FieldElement(Value):
 
         if expect(int, exponent) <= 0:
             return (self**-exponent).inverse() if exponent else self._like(1)
-        return Powers(operator.mul, squared, None, product_cost=1).power(self, exponent)
+        powers: Powers[Self] = Powers(operator.mul, squared, None, product_cost=1)
+        return powers.power(self, exponent)
 
     def _takes(self, other: Any) -> bool:
         return isinstance(other, int | Fp | type(self) | type(self.field()(0)))
 
-    def equals(self, other: Any) -> Flag:
+    def equals(self, other: Operand) -> Flag:
         return (self - other).is_zero()
 
     def sqrt(self) -> tuple[Flag, Self]:
@@ -112,10 +117,10 @@ class Fp(FieldElement):
         return current_curve().field.context
 
     @classmethod
-    def _like(cls, other: Any) -> "Fp":  # type: ignore[override]
+    def _like(cls, other: Any) -> "Fp":
         return other if isinstance(other, Fp) else cls.of(int(other))
 
-    def __mul__(self, other: Any) -> "Fp":  # type: ignore[override]
+    def __mul__(self, other: Operand) -> "Fp":
         return Fp(self.held * self._like(other).held) if self._takes(other) else NotImplemented
 
     def integer(self) -> Scalar:
@@ -125,10 +130,10 @@ class Fp(FieldElement):
     def is_zero(self) -> Flag:
         return Flag(self.held.is_zero())
 
-    def inverse(self) -> "Fp":  # type: ignore[override]
+    def inverse(self) -> "Fp":
         return Fp(self.held.inverse())
 
-    def inverse_root(self, non_square: Any) -> tuple[Flag, "Fp"]:  # type: ignore[override]
+    def inverse_root(self, non_square: Any) -> tuple[Flag, "Fp"]:
         element, root = inverse_root(current_curve(), self.held)
         is_square, ratio = Flag(element), (current_curve().beta / non_square).sqrt()
         return is_square, Fp(root) if ratio**2 == 1 else select(is_square, Fp(root), Fp(root) * ratio)
@@ -152,12 +157,12 @@ class Fp2(FieldElement):
         return current_curve().fp2
 
     @classmethod
-    def _like(cls, other: Any) -> "Fp2":  # type: ignore[override]
+    def _like(cls, other: Any) -> "Fp2":
         if isinstance(other, int | Fp):
             return cls.of(other)
         return other if isinstance(other, Fp2) else cls.of(*map(int, other.to_list()))
 
-    def __mul__(self, other: Any) -> "Fp2":  # type: ignore[override]
+    def __mul__(self, other: Operand) -> "Fp2":
         if isinstance(other, Fp2):
             return Fp2(
                 tower().square2(self.held) if other is self else tower().multiply2(self.held, other.held)
@@ -180,10 +185,10 @@ class Fp2(FieldElement):
     def is_zero(self) -> Flag:
         return self.norm().is_zero()
 
-    def inverse(self) -> "Fp2":  # type: ignore[override]
+    def inverse(self) -> "Fp2":
         return self.conjugate() * self.norm().inverse()
 
-    def inverse_root(self, non_square: Any) -> tuple[Flag, "Fp2"]:  # type: ignore[override]
+    def inverse_root(self, non_square: Any) -> tuple[Flag, "Fp2"]:
         """By two roots in Fp: that of the norm, and that of the first coordinate's square."""
         beta, norm = Fp.field()(current_curve().beta), self.norm()
         is_square, over_root = norm.inverse_root(Fp.field()(int(non_square.norm())))

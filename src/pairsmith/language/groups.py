@@ -41,7 +41,7 @@ class TwistPoint(Point[Fp2]):
         return self._psi().equals(multiple._times_z() * 6 if current_curve().family == "bn" else multiple)
 
     def clear_cofactor(self) -> "G2":
-        """The multiple by h_eff: Budroni and Pintore's on a BLS12 curve, and Fuentes-Castañeda's on a BN one."""
+        """The multiple by h_eff: after Budroni and Pintore on BLS12, and Fuentes-Castañeda et al. on BN."""
         q, zq = TwistPoint(self.held), self._times_z()
         if current_curve().family == "bn":
             return G2((zq + (zq * 3)._psi() + zq._psi(2) + q._psi(3)).held)

@@ -13,7 +13,7 @@ from pairsmith.language.values import Flag, expect, routine, select
 
 
 def map_to_curve(u: Fp) -> CurvePoint:
-    """Simplified SWU where the curve's file gives an isogeny, and otherwise Shallue and van de Woestijne's."""
+    """Simplified SWU where the curve's file gives an isogeny, or else Shallue and van de Woestijne's."""
     return CurvePoint(_mapped(expect(Fp, u), current_curve().g1_isogeny))
 
 

@@ -1,7 +1,7 @@
 """Multiples of a subgroup's points by secret scalars.
 
-A term is four points, each with a stream of bits. One step takes a bit of each, and adds the sum of the points
-that they choose, from a table of all sixteen (Straus, 1964). A lookup reads every entry.
+A term is four points, each with a stream of bits. One step takes a bit of each, and adds the sum of the
+points that they choose, from a table of all sixteen (Straus, 1964). A lookup reads every entry.
 """
 
 from collections.abc import Iterable, Sequence
@@ -16,7 +16,7 @@ from pairsmith.language.fields import Fp
 from pairsmith.language.points import K, Point, Points, additions, doublings, equation_over, negated, times_z
 from pairsmith.language.scalars import Scalar, digits_in_base_z
 from pairsmith.language.scope import current_curve, tower
-from pairsmith.language.values import expect, routine, select
+from pairsmith.language.values import Flag, expect, routine, select
 
 M = TypeVar("M", bound="Member[Any]")
 _STREAMS = 4
@@ -125,7 +125,7 @@ def _table(point: Member[Any], base: int) -> Points:
 
 
 def _known_table(equation: Weierstrass, known: Any, base: int) -> list[Any]:
-    table = [None]
+    table: list[Any] = [None]
     for _ in range(_STREAMS):
         table += [equation.add(entry, known) for entry in table]
         known = equation.multiply(known, base)
@@ -159,7 +159,8 @@ def _doubling_and_sums_by_digits(
 
 
 def _looked_up(term: _Term) -> tuple[Projective, _Term]:
-    bits, streams = [], []
+    bits: list[Flag] = []
+    streams = []
     for stream in term.streams:
         taken = []
         for _ in range(_STREAMS // len(term.streams)):

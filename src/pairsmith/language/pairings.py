@@ -11,6 +11,7 @@ from pairsmith.formulas.prime import checks, fp12
 from pairsmith.formulas.prime.final import final_exponentiation
 from pairsmith.formulas.prime.fixed_lines import FixedPair
 from pairsmith.formulas.prime.fp12 import Fp12
+from pairsmith.formulas.prime.ladder import Ladder
 from pairsmith.formulas.prime.miller import Walk, finite_pair, first_step, miller_loop
 from pairsmith.formulas.prime.style import Style
 from pairsmith.formulas.prime.tower import Tower
@@ -20,7 +21,7 @@ from pairsmith.formulas.task import Listed
 from pairsmith.language.fields import Fp, Fp2
 from pairsmith.language.groups import G1, G2
 from pairsmith.language.scope import scope, tower
-from pairsmith.language.values import Flag, Value, expect, require, routine
+from pairsmith.language.values import Flag, Value, expect, require, routine, select
 from pairsmith.status import Status
 
 
@@ -65,8 +66,8 @@ def _comparison_in_Fp12(f: GT, g: GT) -> Flag:
 def pairing_product(pairs: Iterable[tuple[G1, G2]]) -> GT:
     """The product of the optimal ate pairings, to the power that `pairing` gives without `--exact`.
 
-    The pairs share their squarings. A constant point of G2 has its lines computed beforehand, and a pair of two
-    constants its whole Miller value.
+    The pairs share their squarings. A constant point of G2 has its lines computed beforehand, and a pair of
+    two constants its whole Miller value.
     """
     constant, fixed, walks = [], [], []
     for p, q in pairs:
@@ -78,16 +79,40 @@ def pairing_product(pairs: Iterable[tuple[G1, G2]]) -> GT:
             walks.append(_walk(expect(G1, p), q))
     values = [_known_value(constant)] if constant else []
     if walks or fixed:
-        f, first, others = miller_loop(tower(), walks[0] if walks else None, Listed(tuple(walks[1:])), fixed)
-        values.append(GT(f))
-        assert isinstance(others, Listed)
-        for walk in (first, *others.items):
-            if walk and walk.luggage:
-                with stage(POINT_CHECKS):
-                    require(_subgroup_test_in_G2(walk.q, walk.t), Status.SUBGROUP)
+        values.append(_miller_value(walks, fixed))
     if not values:
         return GT.one()
     return GT(final_exponentiation(tower(), False, reduce(GT.__mul__, values).held).with_factor(1).held)
+
+
+def _miller_value(walks: Sequence[Walk], fixed: Sequence[FixedPair]) -> GT:
+    """The loop does subgroup tests on its way: each Q's, and that of a lone untested point of G1.
+
+    Two points of G1 are as quick to test side by side, after it.
+    """
+    curve, first = tower().curve, walks[0] if walks else None
+    riders = [point for point in scope().untested if isinstance(point, G1)]
+    p = None
+    if first and len(riders) == 1 and curve.family == "bls12" and _claims_test(riders[0]):
+        p = _affine(select(riders[0].is_infinite(), G1.generator(), riders[0]), is_normal=True)
+        first = first._replace(ladder=Ladder.at(curve.b, curve.z, p))
+    f, first, others = miller_loop(tower(), first, Listed(tuple(walks[1:])), fixed)
+    assert isinstance(others, Listed)
+    with stage(POINT_CHECKS):
+        for walk in (first, *others.items):
+            if walk and walk.luggage:
+                require(_subgroup_test_in_G2(walk.q, walk.t), Status.SUBGROUP)
+        if p and first and first.ladder:
+            require(Flag(checks.in_g1(tower(), p, first.ladder)), Status.SUBGROUP)
+    return GT(f)
+
+
+def _claims_test(point: G1 | G2) -> bool:
+    """Whether its subgroup test was still to come. The caller must then do it."""
+    untested = scope().untested
+    others = [each for each in untested if each is not point]
+    was_untested, untested[:] = len(others) < len(untested), others
+    return was_untested
 
 
 def _beats(q: G2) -> tuple[int, ...]:
@@ -96,16 +121,16 @@ def _beats(q: G2) -> tuple[int, ...]:
 
 def _walk(p: G1, q: G2) -> Walk:
     """Its luggage is whether the last T is to give Q's subgroup test, which is then nearly free."""
-    untested = scope().untested
-    others = [point for point in untested if point is not q]
-    is_untested, untested[:] = len(others) < len(untested), others
-    points = (each for point in (p, q) for each in (_affine(point), point.is_infinite().element))
-    return first_step(tower(), *_stand_ins_for_infinity(*points), luggage=is_untested)
+    points = (
+        each for point in (p, q) for each in (_affine(point, point.is_normal), point.is_infinite().element)
+    )
+    at, finite = _stand_ins_for_infinity(*points)
+    return first_step(tower(), at, finite, luggage=_claims_test(q))
 
 
-def _affine(point: G1 | G2) -> Affine:
+def _affine(point: G1 | G2, is_normal: bool) -> Affine:
     """Of a finite point."""
-    x, y = point.held[:2] if point.is_normal else point.affine()
+    x, y = point.held[:2] if is_normal else point.affine()
     return Affine(x.held, y.held)
 
 

@@ -69,14 +69,14 @@ class Point(Value, Generic[K]):
     def __sub__(self, other: "Point[K]") -> Self:
         return self + -other
 
-    def __mul__(self, factor: Any) -> Self:
+    def __mul__(self, factor: object) -> Self:
         if not isinstance(factor, int):
             return NotImplemented
         if self.known or not factor:
             return self.constant(equation_over(self.over).multiply(self.known, factor))
         return type(self)(*multiples((self.held,), factor))
 
-    def __rmul__(self, factor: Any) -> Self:
+    def __rmul__(self, factor: object) -> Self:
         return self * factor
 
     def is_infinite(self) -> Flag:

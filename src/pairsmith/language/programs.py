@@ -9,7 +9,7 @@ from pairsmith.language.operation import Operation
 
 
 def load_program(text: str, label: str) -> list[Operation]:
-    """Run a program's text, and return the operations that it defines, in order. `label` names it in refusals."""
+    """Run a program's text, and return the operations that it defines, in order. `label` is its name."""
     # Dataclasses and annotations in quotes look their module up by name.
     module = sys.modules[f"pairsmith program {label}"] = ModuleType(f"pairsmith program {label}")
     with blamed_on(label):

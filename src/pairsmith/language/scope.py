@@ -1,4 +1,4 @@
-"""What the values of a running operation have in common: the curve, and the tests that the request must pass."""
+"""What the values of a running operation share: the curve, and the tests that the request must pass."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

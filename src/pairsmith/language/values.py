@@ -12,7 +12,7 @@ from pairsmith.status import Status
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
-MOST_REPEATS = 1 << 16
+MOST_REPEATS = 10_000
 
 
 class Value(Compound):
@@ -100,5 +100,5 @@ def repeat(count: int, step: Callable[[T], T], state: T) -> T:
 
 
 def routine(function: F) -> F:
-    """Mark a function of values that the core holds once, as straight-line code, however often it is called."""
+    """Mark a function of values that the core holds once, as straight-line code, for all its calls."""
     return control.routine(function.__name__.strip("_").replace("_", " "))(_without_refusals(function))

@@ -37,7 +37,7 @@ def kzg_verifier(setup: Beats) -> Operation:
     def kzg_verify(commitment: CompressedG1, z: ReducedScalar, y: ReducedScalar, proof: CompressedG1) -> Flag:
         """Whether a KZG proof opens a commitment to y at z, as EIP-4844's verify_kzg_proof.
 
-        The equation is e(C − [y]G, H) = e(π, [τ − z]H). With z on the other side, both points of G2 are constant.
+        The equation is e(C − [y]G, H) = e(π, [τ − z]H). With z moved across, both points of G2 are constant.
         """
         opened = commitment + linear_combination([(proof, z), (-G1.generator(), y)])
         return pairing_product([(opened, -G2.generator()), (proof, G2.of(setup))]).is_one()

@@ -112,9 +112,9 @@ def _design(size: Area, contexts: tuple[int, ...], curve: Curve, options: Option
 
     # The machine is the same whatever the checks, so that they can be compared.
     search = Search(curve, lambda terms: programs.pairing("full", style_of(terms)), budget, space)
-    if not (choices := search.ranked()):
+    if (found := fitted(programs, search, style_of, budget)) is None:
         raise _refusal(options, budget, search.least())
-    (_, design, multiplier), style = fitted(programs, choices, style_of, budget)
+    (_, design, multiplier), style = found
     program, tuning = programs.best(style, design.machine, lambda each: not design.area(each).excess(budget))
     chosen = {
         **{key: getattr(budget, name) for key, name in BUDGET_KEYS.items()},

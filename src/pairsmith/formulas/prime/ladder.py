@@ -17,6 +17,13 @@ g1_double = routine("doubling in G1")(complete.double)
 g1_add = routine("addition in G1")(complete.add)
 
 
+@routine("doublings in G1")
+def g1_doublings(b: int, point: Projective) -> Projective:
+    for _ in range(DOUBLINGS_AN_ITERATION):
+        point = complete.double(b, point)
+    return point
+
+
 @dataclass(frozen=True)
 class Ladder(Compound):
     """Two passes of double-and-add over |z|. The caller does the doublings that come two in a row."""

@@ -12,7 +12,7 @@ from pairsmith.formulas.flags import either, select
 from pairsmith.formulas.prime import fp12, twist
 from pairsmith.formulas.prime.fixed_lines import FixedPair, fixed_lines
 from pairsmith.formulas.prime.fp12 import Fp12, Line
-from pairsmith.formulas.prime.ladder import DOUBLINGS_AN_ITERATION, Ladder, g1_double
+from pairsmith.formulas.prime.ladder import Ladder, g1_doublings
 from pairsmith.formulas.prime.steps import Addend, loop_steps
 from pairsmith.formulas.prime.tower import Tower
 from pairsmith.formulas.prime.twist import Affine, Projective, Target
@@ -98,7 +98,7 @@ def _advance(
     f: Fp12 | None,
     walk: Walk,
 ) -> tuple[Fp12, Walk]:
-    """Multiply in the walk's line, and take its next step if it has one. Its ladder `rides` along, if asked."""
+    """Multiply in a walk's line, and take its next step if it has one. If asked, its ladder `rides` too."""
     at, q, line, t, ladder, _ = walk
     if not following:
         assert f is not None
@@ -107,6 +107,12 @@ def _advance(
     if f is None:  # it is 1, so the line becomes f without a product
         t, following_line = point_step(tower, t, addend, at)
         loop = Loop(fp12.from_line(tower, line), following_line, t)
+    elif not is_tangent and tower.style.is_multiplier_bound:
+        t, following_line = point_step(tower, t, addend, at)
+        loop = Loop(absorb(tower, f, line, False), following_line, t)
+        if ladder and rides:
+            ladder = ladder.before_doublings()
+            ladder = ladder.after_doublings(g1_doublings(tower.curve.b, ladder.total))
     elif ladder and rides:
         ladder = ladder.before_doublings()
         loop, doubled = iteration_with_ladder(tower, Loop(f, line, t), is_tangent, addend, at, ladder.total)
@@ -148,6 +154,5 @@ def iteration(tower: Tower, loop: Loop, is_tangent: bool, addend: Affine | None,
 def iteration_with_ladder(
     tower: Tower, loop: Loop, is_tangent: bool, addend: Affine | None, at: Target, point: Projective
 ) -> tuple[Loop, Projective]:
-    for _ in range(DOUBLINGS_AN_ITERATION):
-        point = g1_double(tower.curve.b, point)
+    point = g1_doublings(tower.curve.b, point)
     return iteration(tower, loop, is_tangent, addend, at), point

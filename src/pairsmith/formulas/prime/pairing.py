@@ -1,4 +1,4 @@
-"""The operation `pairing`: a Miller loop and the checks for each batch of pairs, then one final exponentiation."""
+"""`pairing`: a Miller loop and the checks for each batch of pairs, then one final exponentiation."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -117,7 +117,7 @@ class _Pairing:
         )
 
     def _ladder(self, p: Affine | None) -> Ladder | None:
-        return p and Ladder.at(self.tower.curve.b, self.tower.curve.z, p)  # type: ignore[return-value]
+        return Ladder.at(self.tower.curve.b, self.tower.curve.z, p) if p else None
 
     def _walk(self, passed: Passed, beats: Beats) -> tuple[Passed, Walk]:
         passed, (at, q, p) = self._pair(passed, beats)

@@ -11,7 +11,7 @@ Row = tuple[Any, ...]
 """One element for each root that is being taken."""
 
 _WIDTH = 4
-"""A signature needs this many roots at once, and every multiplier can start as many while one is in flight."""
+"""A signature needs this many roots at once. As a rule, as many products start while one is in flight."""
 _MOST_SQUARINGS = 4
 _LARGEST_DIGIT = 7
 

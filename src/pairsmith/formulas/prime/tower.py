@@ -34,7 +34,8 @@ class Pair(NamedTuple):
         """A multiple by an integer or an element of Fp."""
         return Pair(self.c0 * scalar, self.c1 * scalar)
 
-    __rmul__ = __mul__
+    def __rmul__(self, scalar: object, /) -> "Pair":
+        return self * scalar
 
     def conjugate(self) -> "Pair":
         return Pair(self.c0, -self.c1)

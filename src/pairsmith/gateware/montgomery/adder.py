@@ -62,7 +62,7 @@ class Sums:
         reduce = Operation(Kind.REDUCE, (), control, latency, 1, self._reduced, self._reduced_bound)
         sums = [self.sum(coefficients, latency) for coefficients in self._coefficients()]
         wholes = (replace(each, kind=Kind.WHOLE_SUM) for each in sums if each.parameters in _WHOLE_SUMS)
-        return [*sums, reduce, *wholes]
+        return [*sums, *wholes, reduce]
 
     def sum(self, coefficients: tuple[int, ...], latency: int) -> Operation:
         first, second, third = (*coefficients, 0, 0)[:3]

@@ -4,12 +4,13 @@ from amaranth import Array, Const, Module, Mux, Value
 from amaranth.lib import data
 
 from pairsmith.compiler.program import Condition, Program
+from pairsmith.gateware.delay import cut
 from pairsmith.gateware.processor.encoding import Encoding
 from pairsmith.gateware.processor.ring import Ring
 
 
 class Branches:
-    """On a call's first tick its condition is tested, and on the second a taken branch replaces its way onward.
+    """A call's condition is tested on its first tick. On the second, a taken branch replaces its way onward.
 
     So a branch costs no tick of its own. `item` is the offset of the running call's item in the batch.
     """
@@ -37,12 +38,15 @@ class Branches:
             return branch.condition.matches(*sorted(present)) if present else Const(0)
 
         counter = now.counters[branch.counter if counters > 1 else 0] if counters else Const(0)
-        holds = (
+        counts_on = cut(m, "counts_on", counter != branch.count) & is_about(Condition.COUNT)
+        has_group = ~state.now.last_group
+        holds = counts_on | cut(
+            m,
+            "goes_on",
             is_about(Condition.CALL, Condition.RETURN)
-            | is_about(Condition.GROUPS) & ~state.now.last_group
-            | is_about(Condition.ROOM) & ~state.now.last_group & now.has_room
-            | is_about(Condition.ITEMS) & now.has_items
-            | is_about(Condition.COUNT) & (counter != branch.count)
+            | is_about(Condition.GROUPS) & has_group
+            | is_about(Condition.ROOM) & has_group & now.has_room
+            | is_about(Condition.ITEMS) & now.has_items,
         )
         m.d.comb += [
             own.next.testing.eq(mode.now.turns & ~state.now.ends_group & ~state.now.ends_request),

@@ -11,6 +11,7 @@ from pairsmith.gateware.arithmetic.graph import SHIFT_REGISTER_CYCLES
 from pairsmith.gateware.processor.encoding import Encoding
 from pairsmith.gateware.processor.registers import sources
 from pairsmith.gateware.processor.station import padding
+from pairsmith.gateware.rom import part_depths, rom_kbits
 
 _CONTROL = Area(luts=300, ffs=200)
 _A_CONTEXT = Area(luts=10, ffs=180)
@@ -45,9 +46,12 @@ def processor_logic(machine: Machine, lut_inputs: int) -> Area:
 
 def processor_memory(program: Program) -> Area:
     machine, encoding = program.machine, Encoding(program)
-    code = block_kbits(len(program.words), encoding.word.size)
-    calls = block_kbits(len(program.calls), encoding.call.size)
-    constants = block_kbits(len(program.data), machine.format.modulus.bit_length())
+    words, width, pace = len(program.words), encoding.word.size, encoding.pace.size
+    code = rom_kbits(words, width)
+    if part_depths(words, width)[1:]:
+        code = rom_kbits(words, width - pace) + block_kbits(words, pace)
+    calls = rom_kbits(len(program.calls), encoding.call.size)
+    constants = rom_kbits(len(program.data), machine.format.modulus.bit_length())
     return Area(bram_kbits=register_kbits(program.machine, program.rows) + code + calls + constants)
 
 
@@ -59,7 +63,7 @@ def register_kbits(machine: Machine, rows: int) -> int:
 def own_kbits(program: Program, calls: Set[int], others: Set[int]) -> int:
     """The ROM of some calls, with that of their code and data unless the `others` use it too."""
     encoding = Encoding(program)
-    bits = len(calls) * encoding.call.size
+    bits: int = len(calls) * encoding.call.size
     for field, size, width in (
         ("address", len(program.words), encoding.word.size),
         ("data", len(program.data), program.machine.format.modulus.bit_length()),

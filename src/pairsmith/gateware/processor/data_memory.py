@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from amaranth import Module, Mux
-from amaranth.lib import memory
 
 from pairsmith.compiler.machine import Kind, Operation, Unit
 from pairsmith.gateware.delay import delayed
+from pairsmith.gateware.rom import rom
 from pairsmith.gateware.unit import ArithmeticUnit
 
 _LATENCY = 3
@@ -25,15 +25,12 @@ class DataMemory(ArithmeticUnit):
 
     def elaborate(self, platform: object) -> Module:
         m, words = Module(), self._words
-        m.submodules.words = rom = memory.Memory(
-            shape=max(words).bit_length(), depth=max(2, len(words)), init=words, attrs={"rom_style": "block"}
-        )
-        port = rom.read_port()
         # An idle lane's address may lie past the end, where a simulator would read nothing defined.
-        m.d.comb += port.addr.eq(Mux(self.start, self.operands[0], 0))
+        address = Mux(self.start, self.operands[0], 0)[: len(words).bit_length()]
+        word = rom(m, "words", words, max(words).bit_length(), address)
         is_read = delayed(m, self.start, _LATENCY - 1, "is_read", control=True)
         m.d.comb += [
-            self.result.eq(delayed(m, Mux(is_read, delayed(m, port.data, 1, "word"), 0), 1, "result")),
+            self.result.eq(delayed(m, Mux(is_read, delayed(m, word, 1, "word"), 0), 1, "result")),
             self.done.eq(delayed(m, is_read, 1, "done", control=True)),
         ]
         return m

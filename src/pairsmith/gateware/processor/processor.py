@@ -49,8 +49,12 @@ class Processor(wiring.Component):
         return (self.program.ticks(groups, code) - 1) * machine.contexts + reply_cycles(machine) + 1
 
     def interval_of(self, code: int) -> int:
-        machine = self.program.machine
-        return self.program.ticks(code=code) + machine.ticks(reply_cycles(machine))
+        """Contexts overlap all but their use of a port, which can bind a short operation."""
+        program, machine = self.program, self.program.machine
+        draining = machine.ticks(reply_cycles(machine))
+        replying = (len(program.starts[code].outputs) - 1) * machine.beat_ticks + draining
+        ports = max(program.receiving_ticks(code), replying) * machine.contexts + 1
+        return max(program.ticks(code=code) + draining, ports)
 
     def _wipe_cycles(self) -> int:
         """The rows are swept while the last words that were read drain from the units."""

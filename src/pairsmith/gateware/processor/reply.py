@@ -18,8 +18,8 @@ def reply_cycles(machine: Machine) -> int:
 class ReplyCollector(wiring.Component):
     """The register file cannot stall, so a reply's elements pass by in a circle, and this takes each.
 
-    `reading`, `beat`, `last` and the request's `status` come from the sequencer, and `word` is the read that they
-    cause. `finished` is high from the taking of the last element until `release`.
+    `reading`, `beat`, `last` and the request's `status` come from the sequencer, and `word` is the read
+    that they cause. `finished` is high from the taking of the last element until `release`.
     """
 
     def __init__(self, program: Program, data_bits: int) -> None:

@@ -1,7 +1,7 @@
 """Steps each context through taking a group, running the calls, replying, and wiping its registers."""
 
-from amaranth import Array, Module, Mux
-from amaranth.lib import data, memory, wiring
+from amaranth import Array, Cat, Const, Module, Mux, Value
+from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.compiler.program import Program
@@ -10,6 +10,7 @@ from pairsmith.gateware.delay import cut
 from pairsmith.gateware.processor.branches import Branches
 from pairsmith.gateware.processor.encoding import Encoding
 from pairsmith.gateware.processor.ring import Ring
+from pairsmith.gateware.rom import part_depths, rom
 
 _MODE = dict.fromkeys(
     ("loading", "running", "replying", "resting", "steps", "turns", "wraps", "released", "wiping"), 1
@@ -87,21 +88,15 @@ class Sequencer(wiring.Component):
             ),
         }
         state = Ring(m, "state", fields, program.machine.contexts)
-        code = _rom(m, "code", encoding.words(), encoding.word.size)
-        calls = _rom(m, "calls", encoding.calls(), encoding.call.size)
-        if state.upcoming is not None:
-            m.d.comb += [code.addr.eq(state.upcoming.fetched), calls.addr.eq(state.upcoming.next_call)]
-        else:
-            # A lone context's word stays in the ROM's own register until it has run.
-            m.d.comb += [
-                code.addr.eq(state.now.to_fetch),
-                code.en.eq(mode.now.steps),
-                calls.addr.eq(state.now.next_call),
-            ]
+        # A lone context's word stays in the ROM's own register until it has run.
+        ahead = state.upcoming
+        reading = (state.now.to_fetch, mode.now.steps) if ahead is None else (ahead.fetched, Const(1))
+        next_call = (state.now if ahead is None else ahead).next_call
+        calls = rom(m, "calls", encoding.calls(), encoding.call.size, next_call)
         m.d.comb += [
             self.can_load.eq(mode.now.loading & ~mode.now.resting),
             self.issue.eq(mode.now.steps & state.now.issuing),
-            self.word.eq(code.data),
+            self.word.eq(self._code(m, *reading)),
             self.call.eq(state.now.call),
             self.last.eq(mode.now.wraps),
             self.replying.eq(mode.now.replying & self.may_reply),
@@ -111,7 +106,7 @@ class Sequencer(wiring.Component):
             self.row.eq(state.now.row),
         ]
         self._pace(m, mode, state)
-        self._fetch(m, mode, state, data.View(encoding.call, calls.data))
+        self._fetch(m, mode, state, data.View(encoding.call, calls))
         self._stream(m, mode, state)
         if encoding.branches:
             m.d.comb += self.item.eq(Branches(m, program, encoding, mode, state, self.load_operation).item)
@@ -127,6 +122,17 @@ class Sequencer(wiring.Component):
         if self._wipes:
             self._wipe(m, mode, state)
         return m
+
+    def _code(self, m: Module, address: Value, enable: Value) -> Value:
+        """The pace steers the next read, so it has no time for a choice among the parts of a ROM."""
+        words, width, pace = self._encoding.words(), self._encoding.word.size, self._encoding.pace.size
+        if len(part_depths(len(words), width)) == 1:
+            return rom(m, "code", words, width, address, enable)
+        paces, issues = zip(*(divmod(word, 1 << width - pace) for word in words), strict=True)
+        return Cat(
+            rom(m, "code", issues, width - pace, address, enable),
+            rom(m, "paces", paces, pace, address, enable, in_one_part=True),
+        )
 
     def _pace(self, m: Module, mode: Ring, state: Ring) -> None:
         """Whether the next tick is a step. Each test of several bits is made a tick ahead."""
@@ -230,10 +236,3 @@ class Sequencer(wiring.Component):
             state.next.row.eq(Mux(wiping, row + 1, self._program.constant_rows)),
             mode.next.wiping.eq(~self.load & Mux(wiping, rows_remain, mode.now.released)),
         ]
-
-
-def _rom(m: Module, name: str, words: list[int], width: int) -> memory.ReadPort:
-    # Quartus has no word for any block RAM. On a family without M20K blocks it warns, and chooses.
-    attrs = {"rom_style": "block", "romstyle": "M20K"}
-    m.submodules[name] = rom = memory.Memory(shape=width, depth=max(2, len(words)), init=words, attrs=attrs)
-    return rom.read_port()
