@@ -6,7 +6,6 @@ import pairsmith
 from pairsmith.flow import peers
 from pairsmith.flow.peers import Peer
 
-
 OPERATION_SIZES = ("small", "medium", "large")
 """Those for which bls12-381 is measured with `--ops all`."""
 

@@ -178,6 +178,7 @@ class Processor(wiring.Component):
         input_row = delayed(m, _table(rows, sequencer.beat), lag, "input_row")
         wiping = delayed(m, sequencer.wiping, lag, "wiping", control=True)
         wiped_row = delayed(m, sequencer.row, lag, "wiped_row")
+        m.d.comb += [arrival.eq(lane.write) for arrival, lane in zip(registers.arrivals, lanes, strict=False)]
         for number, lane in enumerate(lanes):
             enable, row, result = (
                 lane.write.enable | wiping,

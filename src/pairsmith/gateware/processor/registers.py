@@ -38,7 +38,7 @@ class RegisterFile(wiring.Component):
 
     All that reaches a RAM passes a register first, from which the machine's latencies count. `words[i]` is
     the register at `addresses[i]` of `context`. `writes[i]` and `results[i]` are for bank i of the next
-    cycle's context.
+    cycle's context. `arrivals` are the writes of the lanes alone, as no load or wipe needs the shortest path.
     """
 
     def __init__(self, program: Program) -> None:
@@ -54,6 +54,9 @@ class RegisterFile(wiring.Component):
                 "addresses": In(program.address_bits).array(ports),
                 "words": Out(machine.format.word_bits).array(ports),
                 "writes": In(write_layout(program)).array(len(machine.lanes)),
+                "arrivals": In(write_layout(program)).array(
+                    len(machine.lanes) * (machine.latencies.forwarding > 1)
+                ),
                 "results": In(machine.format.word_bits).array(len(machine.lanes)),
             }
         )
@@ -72,7 +75,7 @@ class RegisterFile(wiring.Component):
         ]
         arriving = [
             data.View(write.shape(), cut(m, f"arriving_{bank}", write.as_value()))
-            for bank, write in enumerate(self.writes if machine.latencies.forwarding > 1 else ())
+            for bank, write in enumerate(self.arrivals)
         ]
         for port, (address, word) in enumerate(zip(self.addresses, self.words, strict=True)):
             # The choice of a forwarded word has a great fan-out, so it has its own copy of the bank.
