@@ -8,6 +8,7 @@ from pairsmith.curves import curve_from_keys
 from pairsmith.curves.verifier_keys import VerifierKeys
 from pairsmith.language.programs import load_program
 from pairsmith.operations.catalog import choose
+from pairsmith.operations.groups import g1_decompress
 
 TOY = curve_from_keys({"family": "bls12", "z": -56})
 OPENING = "from pairsmith.language import *\n@operation\n"
@@ -45,6 +46,11 @@ def refusal(text, build):
         ("repeat(3, lambda y: (require(y.is_zero(), Status.SUBGROUP), y)[1], x)", "cannot stand in"),
         ("require(x.is_zero(), Status.LENGTH)", "refuses with Status.NONCANONICAL"),
         ("pairing_product([(G2.generator(), p)])", "expected G2, not G1"),
+        ("x / current_curve().p", "ZeroDivisionError"),
+        ("x / 2.5", "unsupported operand"),
+        ("select(x.is_zero(), {1: x}, {1: -x})", "a dict cannot hold"),
+        ("select(x.is_zero(), k, x.integer())", ".widened()"),
+        ("repeat(200, lambda y: repeat(200, lambda z: z * z, y), x)", "from 0 to 10,000"),
         ("nowhere(x)", "NameError"),
         ("raise SystemExit(0)", "SystemExit"),
     ],
@@ -59,6 +65,15 @@ def test_a_mistake_in_the_body_names_its_line(statement, cause):
 @pytest.mark.parametrize(
     ("text", "start"),
     [
+        (
+            "def f(x: Fp) -> Fp:\n c = iter(range(9))\n return repeat(4, lambda y: y * y + next(c), x)",
+            "mine.py:5: a loop's step",
+        ),
+        (
+            "def f(x: Repeated[Fp]) -> Fp:\n c = [2, 3, 4]\n"
+            " return x.fold(lambda y, z: z * c.pop(), Fp.of(0), inline=True)",
+            "mine.py:5: a loop's step",
+        ),
         ("def f(x: Fp) -> Fp:\n    if x.is_zero():\n        return x\n    return -x", "mine.py:4: `if`"),
         (
             "def f(x: Fp) -> Fp:\n    return routine(lambda y: y * x)(x + 1)",
@@ -96,8 +111,17 @@ def test_a_mistake_in_the_definition_names_its_line(text, start):
 
 
 def test_loops_that_would_run_for_too_long_are_refused():
-    text = "def f(x: Fp) -> Fp:\n    return repeat(9999, lambda y: repeat(9999, lambda z: z * z, y), x)"
+    text = "def f(x: Fp) -> Fp:\n    return repeat(9999, lambda y: y.sqrt()[1], x)"
     assert refusal(text, build=True).endswith("the most is 50,000")
+
+
+@pytest.mark.parametrize(
+    ("curve", "beat", "cause"),
+    [("bn254", 1, "three spare bits"), ("eta3-97", 1, "only BN"), (TOY, -1, "from 0 to")],
+)
+def test_evaluation_refuses_what_no_core_could_be_asked(curve, beat, cause):
+    with pytest.raises(InputError, match=cause):
+        g1_decompress.evaluate(curve, [beat])
 
 
 def test_a_file_without_operations_is_refused():

@@ -89,7 +89,23 @@ def in_group(p: CurvePoint) -> tuple[Flag, Flag]:
     return p.is_in_group(), (p * current_curve().r).is_infinite()
 
 
-OWN = [fields, roots, power, fibonacci, bilinear, in_group]
+@operation
+def rounds(x: Fp, k: Scalar) -> tuple[Fp, Fp, Scalar]:
+    @routine
+    def mixed(state, *, twice=False):
+        return [state[1] * (1 + twice) + constant, state[0]]
+
+    state = [x, routine(lambda: Fp.of(1))()]
+    for each in (3, 5, 7):
+        constant = each
+        state = mixed(state)
+    wide = x.integer()
+    return *repeat(2, lambda pair: mixed(pair, twice=True), state), select(
+        k.is_odd(), k.widened(wide.bits), wide
+    )
+
+
+OWN = [rounds, fields, roots, power, fibonacci, bilinear, in_group]
 
 
 @pytest.fixture(scope="module", params=["python", 1, 3], ids=lambda way: f"terms={way}")
@@ -142,6 +158,11 @@ def test_nested_loops_over_the_bits_of_a_scalar(run, exponent):
         0,
         (pow(7, exponent, TOY.p), exponent, exponent % 2 ^ (exponent < 1000)),
     )
+
+
+def test_a_routine_may_take_lists_and_read_a_variable_that_changes_between_calls(run):
+    assert run(rounds, (100, 9)) == (0, (29, 217, 9))
+    assert run(rounds, (100, 8)) == (0, (29, 217, 100))
 
 
 def test_a_head_with_groups_and_a_refusal_within_them(run):

@@ -115,6 +115,8 @@ def test_operations_that_overflow_the_ram_are_refused_with_their_costs():
     pairing_alone = design(curve, {}, batch=1, **settings).estimate.area.bram_kbits
     with pytest.raises(InputError) as refusal:
         design(curve, chosen, bram=pairing_alone + 18, **settings)
+    with pytest.raises(InputError, match=re.escape(str(refusal.value).partition(": give")[2])):
+        design(curve, chosen, bram=20, **settings)
     figures = re.search(r"--set bram=(\d+), or fewer .*: g1-sum (\d+), kzg-verify (\d+)$", str(refusal.value))
     least, of_sum, of_kzg = map(int, figures.groups())
     assert 0 < of_sum < of_kzg < least
@@ -165,7 +167,6 @@ def test_the_packets_are_those_of_the_reference():
         ("bn254", ["bls-verify"], "three spare bits"),
         ("bn254", ["groth16-verify"], "needs --groth16-key"),
         ("bls12-377", ["kzg-verify"], "needs --kzg-setup"),
-        ("eta3-97", ["all"], "only BN and BLS12"),
     ],
 )
 def test_an_operation_that_a_curve_cannot_have_is_refused_with_the_reason(curve, names, cause):

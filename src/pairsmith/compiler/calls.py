@@ -34,6 +34,14 @@ class Body:
     tracer: Tracer
     outputs: tuple[int, ...]
 
+    def form(self) -> object:
+        """Equal for two bodies that compute the same in the same way."""
+        calls = [
+            ((*target[:-1], target.body.form()) if isinstance(target, LoopBody) else target, arguments)
+            for _, target, arguments, _ in self.tracer.calls
+        ]
+        return self.tracer.graph.nodes, calls, self.tracer.captured, self.outputs
+
 
 class LoopBody(NamedTuple):
     """Its inputs are the state, an item, a group and what it captures. It gives the next state and item."""
@@ -131,11 +139,20 @@ class Recorder:
         """The last state, and a nest that stands for the new items. `step` takes a group after those two."""
         caller = self._session.current
         given = elements_of((state, item))
-        with self.within(Tracer(self._session, caller)) as tracer:
-            inner_state, inner_item = _inputs_like(tracer, (state, item))
-            results = step(inner_state, inner_item, tracer.inputs(group))
-        outputs, states = _indices(tracer, results), len(elements_of(state))
-        body = LoopBody(over, count, states, len(given) - states, group, Body(tracer, outputs))
+
+        def traced() -> tuple[Body, Any]:
+            with self.within(Tracer(self._session, caller)) as tracer:
+                inner_state, inner_item = _inputs_like(tracer, (state, item))
+                results = step(inner_state, inner_item, tracer.inputs(group))
+            return Body(tracer, _indices(tracer, results)), results
+
+        inner, results = traced()
+        if over in (Over.COUNT, Over.GROUPS) and inner.form() != traced()[0].form():
+            raise TypeError(
+                "a loop's step must do the same on every turn, so it cannot change a Python variable"
+            )
+        tracer, outputs, states = inner.tracer, inner.outputs, len(elements_of(state))
+        body = LoopBody(over, count, states, len(given) - states, group, inner)
         arguments = (*map(caller.index, given), *tracer.captured)
         caller.calls.append(Call(current_label(), body, arguments, len(outputs)))
 

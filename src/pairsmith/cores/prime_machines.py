@@ -80,7 +80,7 @@ class Search:
     _products: dict[int, float] = field(default_factory=dict)
     """By terms, those of one request. No design is faster than its multiplier allows."""
     _lacked_logic: bool = False
-    _has_room: Callable[[int, Machine], bool] = field(init=False)
+    _has_room: Callable[[int, Machine], bool] = field(default=lambda *_: True)
     _too_much_ram: list[Area] = field(default_factory=list)
 
     def best(self, has_room: Callable[[int, Machine], bool] = lambda *_: True) -> Choice | None:

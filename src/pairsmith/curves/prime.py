@@ -120,9 +120,19 @@ class PrimeCurve:
         return self.own.g2_isogeny or self._inherited.g2_isogeny
 
     @property
+    def beat_bits(self) -> int:
+        """Those of p, rounded up to whole bytes."""
+        return -(-self.element_bits // 8) * 8
+
+    @property
+    def scalar_bits(self) -> int:
+        """Those of r, rounded up to whole bytes."""
+        return -(-self.r.bit_length() // 8) * 8
+
+    @property
     def has_compression(self) -> bool:
         """Whether a beat has room above p for the three flags of a compressed point."""
-        return -self.element_bits % 8 >= _FLAG_BITS
+        return self.beat_bits - self.element_bits >= _FLAG_BITS
 
     @property
     def _inherited(self) -> Conventions:

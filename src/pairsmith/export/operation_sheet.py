@@ -83,7 +83,7 @@ def _growth(name: str, latencies: Sequence[int]) -> Growth:
 
 
 def _layouts(curve: PrimeCurve) -> dict[Wire, str]:
-    scalar_bits = -(-curve.r.bit_length() // 8) * 8
+    scalar_bits = curve.scalar_bits
     return {
         Wire.FP: "One element",
         Wire.FP2: "c0, c1",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
-from pairsmith.formulas.element import elements_of, shape
+from pairsmith.formulas.element import elements_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -86,16 +86,4 @@ def repeat(count: int, step: Callable[[T], T], state: T) -> T:
     """Apply `step` to a nest `count` times, in a loop that the sequencer counts."""
     if count < 2:
         return step(state) if count else state
-    return cast(T, elements_of(state)[0].runner.repeat(count, keeping_shape(step), state))
-
-
-def keeping_shape(step: Callable[..., T]) -> Callable[..., T]:
-    """A loop's step, which must give the kind of state that it gets first."""
-
-    def checked(state: T, *others: Any) -> T:
-        following = step(state, *others)
-        if shape(following) != shape(state):
-            raise TypeError("a loop's step must return values of the same types as it takes")
-        return following
-
-    return checked
+    return cast(T, elements_of(state)[0].runner.repeat(count, step, state))

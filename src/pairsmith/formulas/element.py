@@ -86,7 +86,7 @@ class Compound:
 def _parts(nest: Any) -> tuple[Any, ...] | None:
     if isinstance(nest, Compound):
         return tuple(getattr(nest, field.name) for field in fields(nest) if field.init)  # type: ignore[arg-type]
-    return nest if isinstance(nest, tuple) else None
+    return tuple(nest) if isinstance(nest, tuple | list) else None
 
 
 def _is_element(thing: Any) -> bool:
@@ -94,7 +94,7 @@ def _is_element(thing: Any) -> bool:
 
 
 def elements_of(nest: Any) -> list[Any]:
-    """The elements in a nest of tuples and compounds, in order. All else in it is static."""
+    """The elements in a nest of tuples, lists and compounds, in order. All else in it is static."""
     if (parts := _parts(nest)) is not None:
         return [element for part in parts for element in elements_of(part)]
     return [nest] if _is_element(nest) else []
@@ -105,6 +105,8 @@ def refill(nest: Any, elements: Iterator[Any]) -> Any:
     if (parts := _parts(nest)) is None:
         return next(elements) if _is_element(nest) else nest
     filled = [refill(part, elements) for part in parts]
+    if isinstance(nest, list):
+        return filled
     return tuple.__new__(type(nest), filled) if isinstance(nest, tuple) else type(nest)(*filled)
 
 

@@ -1,6 +1,6 @@
 """The stream ports of a core with several operations: the code, and the lengths that go with each."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from amaranth import Array, Module, Mux, Signal, Value
@@ -40,27 +40,28 @@ class OperationFraming(StreamPorts):
         operation = Signal(range(len(codes)), reset_less=True)
         is_first = ~begun & ~beat.valid
 
-        def table(entries: list[int]) -> Value:
+        def table(entries: Sequence[int]) -> Value:
             return Value.cast(Array(entries)[operation])
 
         # Beats come every other cycle at most, so all that follows from the position has a cycle to do so.
         limit = Signal.like(position, name="limit", reset_less=True)
         ends, may_end, must_end = (Signal(name=n, reset_less=True) for n in ("ends", "may_end", "must_end"))
         firsts, groups = [(head or group) - 1 for head, group in lengths], [max(g - 1, 0) for _, g in lengths]
-        group_limit = table(groups)
+        chunk_limit = Mux(in_groups, table(groups), table(firsts))
+        is_one_part = [not (head and group) for head, group in lengths]
+        is_fixed = [not group for _, group in lengths]
         m.d.sync += [
-            limit.eq(Mux(in_groups, group_limit, table(firsts))),
-            ends.eq(Mux(position == 0, Mux(in_groups, group_limit, table(firsts)) == 0, position == limit)),
-            may_end.eq(in_groups | table([not (head and group) for head, group in lengths])),
-            must_end.eq(table([not group for _, group in lengths])),
+            limit.eq(chunk_limit),
+            ends.eq(Mux(position == 0, chunk_limit == 0, position == limit)),
+            may_end.eq(in_groups | table(is_one_part)),
+            must_end.eq(table(is_fixed)),
         ]
         with m.If(is_first), m.Switch(Mux(self.s_axis_tvalid, self.s_axis_tuser, 0)):
-            for place, (code, (head, group)) in sorted(
-                enumerate(self._lengths.items()), key=lambda each: each[1]
-            ):
+            for code in sorted(codes):  # UNKNOWN is the greatest, so the default comes last
+                place = codes.index(code)
                 with m.Default() if code == UNKNOWN else m.Case(code):
                     m.d.sync += [operation.eq(place), ends.eq(firsts[place] == 0)]
-                    m.d.sync += [may_end.eq(not (head and group)), must_end.eq(not group)]
+                    m.d.sync += [may_end.eq(is_one_part[place]), must_end.eq(is_fixed[place])]
 
         # An early last beat stays in the register, and so pads its own request.
         is_whole = ends & may_end

@@ -61,6 +61,6 @@ def taken_apart(layout: Layout, value: Any) -> list[Any]:
     """A value for each part."""
     if isinstance(layout, Part):
         return [value]
-    if not isinstance(value, tuple) or len(value) != len(layout.members):
+    if not isinstance(value, tuple | list) or len(value) != len(layout.members):
         raise TypeError(f"expected a tuple of {len(layout.members)} values, as the annotation says")
     return [each for pair in zip(layout.members, value, strict=True) for each in taken_apart(*pair)]

@@ -8,7 +8,7 @@ from pairsmith.formulas.prime.chains import Powers
 from pairsmith.formulas.prime.roots import inverse_root
 from pairsmith.language.scalars import Scalar
 from pairsmith.language.scope import current_curve, scope, tower
-from pairsmith.language.values import Flag, Value, expect, routine, select
+from pairsmith.language.values import Flag, Value, expect, pure_routine, select
 
 Operand = object
 """An element, an integer, or a constant in python-flint's field."""
@@ -39,7 +39,7 @@ class FieldElement(Value):
         """1/x, and zero for zero."""
         raise NotImplementedError
 
-    def inverse_root(self, non_square: Any) -> tuple[Flag, Self]:
+    def _inverse_root(self, non_square: Any) -> tuple[Flag, Self]:
         """Whether x is a square, and 1/√x if so or else 1/√(non_square·x). Zero is one, and gives zero."""
         raise NotImplementedError
 
@@ -70,7 +70,13 @@ class FieldElement(Value):
         return self * other
 
     def __truediv__(self, other: Operand) -> Self:
-        inverse: Operand = (other if isinstance(other, FieldElement) else self.field()(other)).inverse()
+        if isinstance(other, FieldElement):
+            return self * other.inverse()
+        if not self._takes(other):
+            return NotImplemented
+        if (divisor := self.field()(other)).is_zero():
+            raise ZeroDivisionError("the divisor is a multiple of p")
+        inverse: Operand = divisor.inverse()
         return self * inverse
 
     def __rtruediv__(self, other: Operand) -> Self:
@@ -96,7 +102,7 @@ class FieldElement(Value):
     def sqrt(self) -> tuple[Flag, Self]:
         """Whether it is a square, and if so one of its roots."""
         curve = current_curve()
-        is_square, inverse = self.inverse_root(
+        is_square, inverse = self._inverse_root(
             self.field()(curve.beta if isinstance(self, Fp) else list(curve.xi))
         )
         return is_square, self * inverse
@@ -133,7 +139,7 @@ class Fp(FieldElement):
     def inverse(self) -> "Fp":
         return Fp(self.held.inverse())
 
-    def inverse_root(self, non_square: Any) -> tuple[Flag, "Fp"]:
+    def _inverse_root(self, non_square: Any) -> tuple[Flag, "Fp"]:
         element, root = inverse_root(current_curve(), self.held)
         is_square, ratio = Flag(element), (current_curve().beta / non_square).sqrt()
         return is_square, Fp(root) if ratio**2 == 1 else select(is_square, Fp(root), Fp(root) * ratio)
@@ -188,13 +194,13 @@ class Fp2(FieldElement):
     def inverse(self) -> "Fp2":
         return self.conjugate() * self.norm().inverse()
 
-    def inverse_root(self, non_square: Any) -> tuple[Flag, "Fp2"]:
+    def _inverse_root(self, non_square: Any) -> tuple[Flag, "Fp2"]:
         """By two roots in Fp: that of the norm, and that of the first coordinate's square."""
         beta, norm = Fp.field()(current_curve().beta), self.norm()
-        is_square, over_root = norm.inverse_root(Fp.field()(int(non_square.norm())))
+        is_square, over_root = norm._inverse_root(Fp.field()(int(non_square.norm())))
         a = select(is_square, self, self * non_square)
         square = _coordinate_squared(a, over_root)
-        return is_square, _inverse_root_in_Fp2(a, over_root, square, *square.inverse_root(beta))
+        return is_square, _inverse_root_in_Fp2(a, over_root, square, *square._inverse_root(beta))
 
     def sign(self) -> Flag:
         c0, c1 = self.parts()
@@ -205,7 +211,7 @@ class Fp2(FieldElement):
         return select(c1.integer().is_below(1), c0.is_larger(), c1.is_larger())
 
 
-@routine
+@pure_routine
 def _coordinate_squared(a: Fp2, over_root: Fp) -> Fp:
     """For a = (x0 + x1·u)², one of x0² and βx1² that is not zero unless a is. `over_root` is 1/√N(a)."""
     a0, _ = a.parts()
@@ -213,7 +219,7 @@ def _coordinate_squared(a: Fp2, over_root: Fp) -> Fp:
     return select(square.is_zero(), a0, square)
 
 
-@routine
+@pure_routine
 def _inverse_root_in_Fp2(a: Fp2, over_root: Fp, square: Fp, is_first: Flag, over_coordinate: Fp) -> Fp2:
     known, other = square * over_coordinate, a.parts()[1] * over_coordinate / 2
     root = select(is_first, Fp2.of(known, other), Fp2.of(other * current_curve().beta, known))

@@ -9,7 +9,7 @@ from pairsmith.language.fields import Fp, Fp2
 from pairsmith.language.groups import CurvePoint, TwistPoint
 from pairsmith.language.points import K, equation_over
 from pairsmith.language.scope import current_curve
-from pairsmith.language.values import Flag, expect, routine, select
+from pairsmith.language.values import Flag, expect, pure_routine, select
 
 
 def map_to_curve(u: Fp) -> CurvePoint:
@@ -29,7 +29,7 @@ def _mapped(u: K, isogeny: Isogeny | None) -> Projective:
         roots = tuple((x * x * x + equation_over(type(u)).a6).sqrt() for x in xs)
         return _first_point(u, xs, roots)
     top, bottom, zu2, numerator, radicand = _first_candidate(u, isogeny)
-    is_square, inverse = radicand.inverse_root(u.field()(list(isogeny.z)))
+    is_square, inverse = radicand._inverse_root(u.field()(list(isogeny.z)))
     top, y = _point_of_swu(u, isogeny, top, zu2, numerator, is_square, inverse)
     # Each polynomial is taken to the same degree in top/bottom, so that the powers of `bottom` cancel.
     polynomials = [getattr(isogeny, name) for name in POLYNOMIALS]
@@ -48,7 +48,7 @@ def _signed_as(u: K, y: K) -> K:
     return select(u.sign() ^ y.sign(), -y, y)
 
 
-@routine
+@pure_routine
 def _first_candidate(u: K, isogeny: Isogeny) -> tuple[K, ...]:
     """x = top/bottom; Zu²; and for g(x) = n/d, both n and nd, whose inverse root then needs no inversion."""
     a, b, z = (u.field()(list(each)) for each in (isogeny.a, isogeny.b, isogeny.z))
@@ -61,7 +61,7 @@ def _first_candidate(u: K, isogeny: Isogeny) -> tuple[K, ...]:
     return top, bottom, zu2, numerator, numerator * bottom3
 
 
-@routine
+@pure_routine
 def _point_of_swu(
     u: K, isogeny: Isogeny, top: K, zu2: K, numerator: K, is_square: Flag, inverse: K
 ) -> tuple[K, K]:
@@ -71,14 +71,14 @@ def _point_of_swu(
     return select(is_square, top, top * zu2), _signed_as(u, y)
 
 
-@routine
+@pure_routine
 def _step_of_the_isogeny(
     values: tuple[K, ...], row: tuple[K, ...], top: K, bottom: K, power: K
 ) -> tuple[Any, K]:
     return tuple(value * top + k * power for value, k in zip(values, row, strict=True)), power * bottom
 
 
-@routine
+@pure_routine
 def _image_under_the_isogeny(values: tuple[K, ...], y: K) -> Projective:
     x_top, x_bottom, y_top, y_bottom = values
     z = x_bottom * y_bottom
@@ -88,7 +88,7 @@ def _image_under_the_isogeny(values: tuple[K, ...], y: K) -> Projective:
     )
 
 
-@routine
+@pure_routine
 def _three_candidates(u: K) -> tuple[K, ...]:
     """Section 6.6.1, for a = 0."""
     equation = equation_over(type(u))
@@ -103,7 +103,7 @@ def _three_candidates(u: K) -> tuple[K, ...]:
     return -offset - z / 2, offset - z / 2, ratio * ratio * (-4 * g / slope) + z
 
 
-@routine
+@pure_routine
 def _first_point(u: K, xs: tuple[K, ...], roots: tuple[tuple[Flag, K], ...]) -> Projective:
     x, y = xs[-1], roots[-1][1]
     for candidate, (is_square, root) in zip(xs[1::-1], roots[1::-1], strict=True):

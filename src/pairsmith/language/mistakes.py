@@ -13,11 +13,10 @@ def blamed_on(file: str, line: int | None = None) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        lines = [
-            number
-            for frame, number in traceback.walk_tb(error.__traceback__)
-            if frame.f_code.co_filename == file
-        ]
+        frames = list(traceback.walk_tb(error.__traceback__))
+        if isinstance(error, SystemExit) and frames[-1][0].f_globals["__name__"].startswith("pairsmith."):
+            raise  # a signal's
+        lines = [number for frame, number in frames if frame.f_code.co_filename == file]
         cause = str(error)
         if isinstance(error, SyntaxError) and error.filename == file:
             lines, cause = [error.lineno or 1], error.msg

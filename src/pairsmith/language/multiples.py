@@ -16,7 +16,7 @@ from pairsmith.language.fields import Fp
 from pairsmith.language.points import K, Point, Points, additions, doublings, equation_over, negated, times_z
 from pairsmith.language.scalars import Scalar, digits_in_base_z
 from pairsmith.language.scope import current_curve, tower
-from pairsmith.language.values import Flag, expect, routine, select
+from pairsmith.language.values import Flag, expect, pure_routine, select
 
 M = TypeVar("M", bound="Member[Any]")
 _STREAMS = 4
@@ -35,7 +35,7 @@ class Member(Point[K]):
         equation = equation_over(cls.over)
         if not equation.contains(known) or equation.multiply(known, current_curve().r):
             raise ValueError(f"this constant is not a point of {cls.__name__} on {current_curve().name}")
-        return cls.constant(known)
+        return cls._constant(known)
 
     def __mul__(self, factor: Any) -> Self:
         return linear_combination([(self, factor)]) if isinstance(factor, Scalar) else super().__mul__(factor)
@@ -52,7 +52,7 @@ def phi(point: Projective) -> Projective:
     return point._replace(x=point.x * omega(current_curve()))
 
 
-@routine
+@pure_routine
 def psi(point: Projective, power: int) -> Projective:
     x, y, z = (each.conjugate() if power % 2 else each for each in point)
     x_factor, y_factor = psi_factors(tower(), power)
@@ -84,7 +84,7 @@ def _loop(kind: type[Member[Any]], pairs: Sequence[tuple[Member[Any], Scalar]]) 
     else:
         steps = -(-bits // _STREAMS)
         is_comb = tower().style.tables and all(point.known for point, _ in pairs)
-        widened = [(point, Scalar(scalar.word, _STREAMS * steps)) for point, scalar in pairs]
+        widened = [(point, scalar.widened(_STREAMS * steps)) for point, scalar in pairs]
         terms = [
             _Term(_table(point, 1 << steps), _teeth(scalar))
             if is_comb
@@ -110,7 +110,7 @@ def _table(point: Member[Any], base: int) -> Points:
     """
     if point.known and tower().style.tables:
         return tuple(
-            point.constant(each).held for each in _known_table(equation_over(point.over), point.known, base)
+            point._constant(each).held for each in _known_table(equation_over(point.over), point.known, base)
         )
     powers = [point.held]
     if base == 2:
@@ -144,7 +144,7 @@ def _powers_of_z(point: Projective) -> Points:
     return signed(psi(point, 1)), psi(point, 2), signed(psi(point, 3))
 
 
-@routine
+@pure_routine
 def _doubling_and_sums_by_digits(
     state: tuple[Projective, tuple[_Term, ...]],
 ) -> tuple[Projective, tuple[_Term, ...]]:

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from random import Random
 from typing import Any, get_args, get_origin, get_type_hints, overload
 
-from pairsmith.curves import PrimeCurve
+from pairsmith.curves import Curve, PrimeCurve, load_curve
+from pairsmith.errors import InputError
 from pairsmith.formulas.evaluate import Evaluated
 from pairsmith.formulas.flags import status_of
 from pairsmith.formulas.prime.quadratic import tower_of
@@ -20,12 +22,13 @@ from pairsmith.language.annotations import MOST_BEATS, Layout, Several, layout_o
 from pairsmith.language.mistakes import blamed_on
 from pairsmith.language.request import Repeated, values_of
 from pairsmith.language.scope import REFUSALS, Scope, entered
-from pairsmith.language.wires import COMPRESSED, encoded, test_subgroups
+from pairsmith.language.wires import COMPRESSED, encoded, require_subgroups
 from pairsmith.packets import Packets, Wire, beats_of
 from pairsmith.status import Status
 
 Function = Callable[..., Any]
 Examples = Callable[[PrimeCurve, Random], Iterable[Sequence[int]]]
+PRIME_ONLY = "only BN and BLS12 curves have operations besides the pairing"
 _EVALUATION = Style(inverter=True)
 
 
@@ -45,14 +48,26 @@ class Operation:
 
     def objection(self, curve: PrimeCurve) -> str | None:
         """Why the curve cannot have it, or None if it can."""
-        return objection_to(self.packets, curve)
+        packets = self.packets
+        if curve.has_compression or all(
+            w not in COMPRESSED for _, w in packets.head + packets.group + packets.reply
+        ):
+            return None
+        return "a compressed point needs three spare bits in a beat"
 
     def task(self, curve: PrimeCurve, style: Style) -> Task:
         packets = self.packets
         return Task(beats_of(packets.head), beats_of(packets.group), partial(self._reply, curve, style))
 
-    def evaluate(self, curve: PrimeCurve, beats: Sequence[int]) -> tuple[int, tuple[int, ...]]:
-        """The status and the beats that a core answers, computed in Python."""
+    def evaluate(self, curve: str | Path | Curve, beats: Sequence[int]) -> tuple[int, tuple[int, ...]]:
+        """The status and the beats that a core answers, computed in Python. `curve` is as for `build`."""
+        curve = load_curve(curve)
+        if not isinstance(curve, PrimeCurve):
+            raise InputError(f"{curve.name} cannot have {self.name}: {PRIME_ONLY}")
+        if reason := self.objection(curve):
+            raise InputError(f"{curve.name} cannot have {self.name}: {reason}")
+        if not _are_beats(curve, beats):
+            raise InputError(f"each beat of a request must be an integer from 0 to 2^{curve.beat_bits} - 1")
         status, zeros = int(Status.LENGTH), (0,) * beats_of(self.packets.reply)
         if self.packets.groups(len(beats)) is None:
             return status, zeros
@@ -63,13 +78,10 @@ class Operation:
 
     def examples(self, curve: PrimeCurve, rng: Random) -> list[tuple[int, ...]]:
         """The requests that its author supplies."""
-        width = -(-curve.element_bits // 8) * 8
         with self._blamed():
             requests = [tuple(each) for each in self.make_examples(curve, rng)] if self.make_examples else []
-            if not all(
-                each and all(isinstance(b, int) and 0 <= b < 1 << width for b in each) for each in requests
-            ):
-                raise ValueError(f"each example of {self.name} must be one or more integers of {width} bits")
+            if not all(each and _are_beats(curve, each) for each in requests):
+                raise ValueError(f"an example must be one or more integers of {curve.beat_bits} bits")
         return requests
 
     def _blamed(self) -> AbstractContextManager[None]:
@@ -87,19 +99,15 @@ class Operation:
             result = self.function(*values_of(self.head, request.head), *groups)
             if not all(each.is_folded for each in groups):
                 raise TypeError(f"{self.name} must fold its repeated groups")
-            test_subgroups()
+            require_subgroups()
             values = zip(parts_of(self.reply), taken_apart(self.reply, result), strict=True)
             beats = tuple(beat for part, value in values for beat in encoded(part.wire, value))
             with stage(PACKETS, "conversion of the reply"):
                 return Reply(beats, status_of(passed).exported())
 
 
-def objection_to(packets: Packets, curve: PrimeCurve) -> str | None:
-    if not curve.has_compression and any(
-        w in COMPRESSED for _, w in packets.head + packets.group + packets.reply
-    ):
-        return "a compressed point needs three spare bits in a beat"
-    return None
+def _are_beats(curve: PrimeCurve, beats: Sequence[object]) -> bool:
+    return all(isinstance(beat, int) and 0 <= beat < 1 << curve.beat_bits for beat in beats)
 
 
 @overload

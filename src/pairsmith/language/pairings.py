@@ -21,7 +21,7 @@ from pairsmith.formulas.task import Listed
 from pairsmith.language.fields import Fp, Fp2
 from pairsmith.language.groups import G1, G2
 from pairsmith.language.scope import scope, tower
-from pairsmith.language.values import Flag, Value, expect, require, routine, select
+from pairsmith.language.values import Flag, Value, expect, pure_routine, require, select
 from pairsmith.status import Status
 
 
@@ -57,7 +57,7 @@ class GT(Value):
         return self.equals(GT.one())
 
 
-@routine
+@pure_routine
 def _comparison_in_Fp12(f: GT, g: GT) -> Flag:
     gaps = (Fp2(part) for a, b in zip(f.held, g.held, strict=True) for part in a - b)
     return reduce(Flag.__and__, map(Fp2.is_zero, gaps))
@@ -134,12 +134,12 @@ def _affine(point: G1 | G2, is_normal: bool) -> Affine:
     return Affine(x.held, y.held)
 
 
-@routine
+@pure_routine
 def _stand_ins_for_infinity(*points: Any) -> Any:
     return finite_pair(tower(), *points)
 
 
-@routine
+@pure_routine
 def _subgroup_test_in_G2(q: Affine, t: Projective) -> Flag:
     return Flag(checks.in_g2(tower(), q, t, "optimal-ate"))
 

@@ -11,7 +11,7 @@ from pairsmith.formulas.prime.chains import sparse_digits
 from pairsmith.formulas.prime.twist import Projective
 from pairsmith.language.fields import FieldElement, Fp, Fp2
 from pairsmith.language.scope import current_curve
-from pairsmith.language.values import Flag, Value, routine, select
+from pairsmith.language.values import Flag, Value, pure_routine, select
 
 K = TypeVar("K", Fp, Fp2)
 Points = tuple[Projective, ...]
@@ -37,21 +37,21 @@ class Point(Value, Generic[K]):
     over: ClassVar[type[Any]]
 
     @classmethod
-    def normal(cls, x: K, y: K, is_infinite: Flag, known: Any = None) -> Self:
+    def _normal(cls, x: K, y: K, is_infinite: Flag, known: Any = None) -> Self:
         zero, one = cls.over.of(0), cls.over.of(1)
         point = cls(select(is_infinite, Projective(zero, one, zero), Projective(x, y, one)))
         point.__dict__.update(is_normal=True, known=known)
         return point
 
     @classmethod
-    def constant(cls, known: Any) -> Self:
+    def _constant(cls, known: Any) -> Self:
         """Of coordinates in python-flint's field, or of None."""
         x, y = map(cls.over._like, known or (0, 0))
-        return cls.normal(x, y, Flag.of(known is None), known)
+        return cls._normal(x, y, Flag.of(known is None), known)
 
     @classmethod
     def infinity(cls) -> Self:
-        return cls.constant(None)
+        return cls._constant(None)
 
     def __add__(self, other: "Point[K]") -> Self:
         if not isinstance(other, Point) or other.over is not self.over:
@@ -61,9 +61,9 @@ class Point(Value, Generic[K]):
 
     def __neg__(self) -> Self:
         if self.known:
-            return self.constant(equation_over(self.over).negate(self.known))
+            return self._constant(equation_over(self.over).negate(self.known))
         if self.is_normal:
-            return self.normal(self.held.x, -self.held.y, self.is_infinite())
+            return self._normal(self.held.x, -self.held.y, self.is_infinite())
         return type(self)(negated(self.held))
 
     def __sub__(self, other: "Point[K]") -> Self:
@@ -73,7 +73,7 @@ class Point(Value, Generic[K]):
         if not isinstance(factor, int):
             return NotImplemented
         if self.known or not factor:
-            return self.constant(equation_over(self.over).multiply(self.known, factor))
+            return self._constant(equation_over(self.over).multiply(self.known, factor))
         return type(self)(*multiples((self.held,), factor))
 
     def __rmul__(self, factor: object) -> Self:
@@ -98,12 +98,12 @@ def negated(point: Projective) -> Projective:
     return point._replace(y=-point.y)
 
 
-@routine
+@pure_routine
 def doublings(points: Points) -> Points:
     return tuple(complete.double(equation_over(type(point.x)).a6, point) for point in points)
 
 
-@routine
+@pure_routine
 def additions(lefts: Points, rights: Points) -> Points:
     return tuple(map(_sum, lefts, rights))
 
@@ -123,7 +123,7 @@ def _sum(s: Projective, t: Projective) -> Projective:
     return select(total.y.is_zero() & total.z.is_zero(), other, total)
 
 
-@routine
+@pure_routine
 def _comparison_of_points(s: Projective, t: Projective) -> Flag:
     return (s.x * t.z).equals(t.x * s.z) & (s.y * t.z).equals(t.y * s.z)  # type: ignore[no-any-return]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any, Generic, NoReturn, TypeVar
 
@@ -9,7 +10,8 @@ from pairsmith.formulas import control
 from pairsmith.formulas.task import Beats, Request
 from pairsmith.language.annotations import Layout, assembled, parts_of
 from pairsmith.language.scope import REFUSALS, entered, scope
-from pairsmith.language.wires import decoded, test_subgroups
+from pairsmith.language.values import keeping_types
+from pairsmith.language.wires import decoded, require_subgroups
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -38,16 +40,20 @@ class Repeated(Generic[T]):
         outer = scope()
         if self.is_folded or outer.passed is None:
             raise TypeError("a request's groups are folded once, and not in a routine or in repeat()")
-        self.is_folded, checked = True, control.keeping_shape(step)
+        self.is_folded, checked = True, keeping_types(step)
 
         def taking(state: tuple[S, tuple[Any, ...]], beats: Beats) -> tuple[S, tuple[Any, ...]]:
             passed = dict(zip(REFUSALS, state[1], strict=True))
             with entered(replace(outer, passed=passed, untested=[])):
                 following = checked(state[0], values_of(self._layout, beats))
-                test_subgroups()
+                require_subgroups()
             return following, tuple(passed.values())
 
-        body = control.routine("a group's tests and step")(taking) if inline else taking
-        state, flags = self._request.fold(body, (start, tuple(outer.passed.values())))
+        def inlined(*arguments: Any) -> Any:
+            return control.routine("a group's tests and step")(partial(taking))(*arguments)
+
+        state, flags = self._request.fold(
+            inlined if inline else taking, (start, tuple(outer.passed.values()))
+        )
         outer.passed.update(zip(REFUSALS, flags, strict=True))
         return state  # type: ignore[no-any-return]

@@ -19,14 +19,22 @@ class Scalar(Value):
     @classmethod
     def of(cls, number: int) -> "Scalar":
         """A constant, as wide as a request's scalar."""
-        if not 0 <= expect(int, number) < 1 << scalar_bits():
-            raise ValueError(f"a Scalar is from 0 to 2^{scalar_bits()} - 1")
-        return cls(scope().element.whole(number), scalar_bits())
+        if not 0 <= expect(int, number) < 1 << current_curve().scalar_bits:
+            raise ValueError(f"a Scalar is from 0 to 2^{current_curve().scalar_bits} - 1")
+        return cls(scope().element.whole(number), current_curve().scalar_bits)
 
     def is_below(self, limit: int) -> Flag:
         if not 0 < expect(int, limit) < 1 << self.bits:
             return Flag.of(limit > 0)
         return Flag(flags.is_below(self.word, limit))
+
+    def widened(self, bits: int) -> "Scalar":
+        """The same number, with more bits, up to those of a beat."""
+        if not self.bits <= expect(int, bits) <= current_curve().beat_bits:
+            raise ValueError(
+                f"this Scalar widens to between {self.bits} and {current_curve().beat_bits} bits"
+            )
+        return Scalar(self.word, bits)
 
     def is_odd(self) -> Flag:
         return Flag(self.word.select(self.word.constant(1), self.word.constant(0), Test.ODD))
@@ -35,7 +43,7 @@ class Scalar(Value):
         """The top bit, and the others moved up by one."""
         return self._doubled_less(1 << self.bits)
 
-    def less(self, amount: int) -> tuple[Flag, "Scalar"]:
+    def _less(self, amount: int) -> tuple[Flag, "Scalar"]:
         """Whether it is `amount` or more, and what is left after taking that off if it is."""
         return self._unless_negative(self.word.whole_sum(1, self.word.whole(amount), -1), self.word)
 
@@ -48,11 +56,6 @@ class Scalar(Value):
         return fits, select(fits, Scalar(difference, self.bits), Scalar(otherwise, self.bits))
 
 
-def scalar_bits() -> int:
-    """Those of r, rounded up to whole bytes."""
-    return -(-current_curve().r.bit_length() // 8) * 8
-
-
 @control.side_by_side("digits of scalars", 2)
 def digits_in_base_z(scalars: tuple[Scalar, ...]) -> tuple[tuple[Scalar, ...], ...]:
     """On a BLS12 curve r < z⁴, so a scalar modulo r has four digits in base |z|. They come lowest first.
@@ -63,7 +66,7 @@ def digits_in_base_z(scalars: tuple[Scalar, ...]) -> tuple[tuple[Scalar, ...], .
     reduced = []
     for scalar in scalars:
         for shift in reversed(range((((1 << scalar.bits) - 1) // curve.r).bit_length())):
-            _, scalar = scalar.less(curve.r << shift)
+            _, scalar = scalar._less(curve.r << shift)
         reduced.append((scalar, 0))
     halves = _divided(reduced, curve.z**2)
     quarters = [

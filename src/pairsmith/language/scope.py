@@ -22,6 +22,8 @@ class Scope:
     """A flag for each of `REFUSALS`. Within a routine or a counted loop there are none."""
     untested: list[Any] = field(default_factory=list)
     """The request's points whose subgroup test is still to come. A pairing does G2's on its way."""
+    turns: int = 1
+    """The product of the counts of the loops around."""
 
 
 _CURRENT: ContextVar[Scope] = ContextVar("scope")

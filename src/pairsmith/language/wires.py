@@ -11,9 +11,9 @@ from pairsmith.language.fields import FieldElement, Fp, Fp2
 from pairsmith.language.groups import G1, G2, CurvePoint, TwistPoint
 from pairsmith.language.pairings import GT
 from pairsmith.language.points import Point, equation_over
-from pairsmith.language.scalars import Scalar, scalar_bits
+from pairsmith.language.scalars import Scalar
 from pairsmith.language.scope import current_curve, scope
-from pairsmith.language.values import Flag, expect, require, routine, select
+from pairsmith.language.values import Flag, expect, pure_routine, require, select
 from pairsmith.packets import Wire
 from pairsmith.status import Status
 
@@ -34,15 +34,15 @@ COMPRESSED = (Wire.COMPRESSED_G1, Wire.COMPRESSED_G2)
 
 @stage(PACKETS, "tests and conversion of the request")
 def decoded(wire: Wire, beats: Sequence[Any]) -> Any:
-    """It requires all that the wire promises, but leaves a subgroup's test to `test_subgroups`."""
+    """It requires all that the wire promises, but leaves a subgroup's test to `require_subgroups`."""
     kind, curve = _TYPES[wire], current_curve()
     if wire in COMPRESSED:
         return _untested(_decompressed(kind, beats))
-    limits = {Wire.SCALAR: 1 << scalar_bits(), Wire.REDUCED_SCALAR: curve.r, Wire.VERDICT: 2}
+    limits = {Wire.SCALAR: 1 << current_curve().scalar_bits, Wire.REDUCED_SCALAR: curve.r, Wire.VERDICT: 2}
     for beat in beats:
         require(Flag(flags.is_below(beat, limits.get(wire, curve.p))), Status.NONCANONICAL)
     if kind is Scalar:
-        return Scalar(beats[0], scalar_bits())
+        return Scalar(beats[0], current_curve().scalar_bits)
     if kind is Flag:
         return Scalar(beats[0], 1).is_odd()
     parts = [Fp(beat.imported()) for beat in beats]
@@ -55,12 +55,12 @@ def decoded(wire: Wire, beats: Sequence[Any]) -> Any:
     x, y = _joined(parts[: len(parts) // 2]), _joined(parts[len(parts) // 2 :])
     is_infinite = _are_zero(beats)
     require(is_infinite | _test_of_the_equation(x, y), Status.OFF_CURVE)
-    point = kind.normal(x, y, is_infinite)
+    point = kind._normal(x, y, is_infinite)
     return _untested(point) if kind in (G1, G2) else point
 
 
 @stage(POINT_CHECKS)
-def test_subgroups() -> None:
+def require_subgroups() -> None:
     """Those of the points decoded in this scope that nothing else has tested."""
     while scope().untested:
         require(scope().untested.pop(0).is_in_group(), Status.SUBGROUP)
@@ -83,14 +83,14 @@ def _right_side(x: Any) -> Any:
     return x * x * x + equation_over(type(x)).a6
 
 
-@routine
+@pure_routine
 def _test_of_the_equation(x: FieldElement, y: FieldElement) -> Flag:
     return (y * y).equals(_right_side(x))
 
 
 def _flag_places() -> range:
     """Of `compressed`, `infinity` and `larger`."""
-    width = -(-current_curve().element_bits // 8) * 8
+    width = current_curve().beat_bits
     return range(width - 1, width - 4, -1)
 
 
@@ -99,14 +99,14 @@ def _decompressed(kind: Any, beats: Sequence[Any]) -> Any:
     require(is_canonical, Status.NONCANONICAL)
     is_square, y = right.sqrt()
     require(is_infinite | is_square, Status.OFF_CURVE)
-    return kind.normal(x, _choice_of_y(y, is_larger), is_infinite)
+    return kind._normal(x, _choice_of_y(y, is_larger), is_infinite)
 
 
-@routine
+@pure_routine
 def _flags_and_x(beats: tuple[Any, ...]) -> tuple[Any, Any, Flag, Flag, Flag]:
     rest, found = Scalar(beats[0], 0), []
     for place in _flag_places():
-        is_set, rest = rest.less(1 << place)
+        is_set, rest = rest._less(1 << place)
         found.append(is_set)
     is_compressed, is_infinite, is_larger = found
     wholes = [*beats[1:], rest.word]
@@ -116,7 +116,7 @@ def _flags_and_x(beats: tuple[Any, ...]) -> tuple[Any, Any, Flag, Flag, Flag]:
     return x, _right_side(x), is_canonical, is_infinite, is_larger
 
 
-@routine
+@pure_routine
 def _choice_of_y(y: Any, is_larger: Flag) -> Any:
     return select(y.is_larger() ^ is_larger, -y, y)
 

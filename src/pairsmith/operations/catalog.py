@@ -7,6 +7,7 @@ from pairsmith.curves import Curve, PrimeCurve
 from pairsmith.curves.verifier_keys import Groth16Key, VerifierKeys
 from pairsmith.errors import InputError, one_of, plain
 from pairsmith.language import Operation
+from pairsmith.language.operation import PRIME_ONLY
 from pairsmith.operations import groups, verifiers
 from pairsmith.packets import CODE_BITS, PAIRING
 
@@ -54,23 +55,18 @@ BUILT_IN = {
         BuiltIn(14, _GROTH16.make(Groth16Key((), (), (), (), ((),))), _GROTH16),
     )
 }
-_PRIME_ONLY = "only BN and BLS12 curves have operations besides the pairing"
 
 
 def objection(name: str, curve: Curve) -> str | None:
     """Why a curve cannot have a built-in operation, whatever its keys, or None if it can."""
-    return BUILT_IN[name].operation.objection(curve) if isinstance(curve, PrimeCurve) else _PRIME_ONLY
+    return BUILT_IN[name].operation.objection(curve) if isinstance(curve, PrimeCurve) else PRIME_ONLY
 
 
 def choose(
-    curve: Curve, names: Sequence[str], keys: VerifierKeys, programs: Sequence[Operation]
+    curve: PrimeCurve, names: Sequence[str], keys: VerifierKeys, programs: Sequence[Operation]
 ) -> dict[int, Operation]:
     """By code: those that `--ops` names, and then the users' own. `pairing` is not among them."""
     asked = {one_of("operation", name, (*BUILT_IN, ALL, PAIRING)) for name in names}
-    if not isinstance(curve, PrimeCurve):
-        if asked or programs:
-            raise InputError(f"{curve.name} cannot have --ops or --program: {_PRIME_ONLY}")
-        return {}
     chosen = {}
     for name, (code, made, keyed) in BUILT_IN.items():
         key, reason = keyed and getattr(keys, keyed.field), objection(name, curve)

@@ -14,7 +14,7 @@ from pairsmith.protocols.groth16 import snarkjs
 from pairsmith.protocols.groth16.files import read_lone_key, snarkjs_curve
 from pairsmith.protocols.groth16.verifier import warn_if_forgeable
 from pairsmith.protocols.text import read_hex
-from pairsmith.reference.wires import beat_bits, decode, encode_point, wire_refusal
+from pairsmith.reference.wires import decode, encode_point, wire_refusal
 from pairsmith.text import STANDARD_INPUT, file_label, read_text
 
 MOST_PUBLIC_INPUTS = 64
@@ -57,7 +57,7 @@ def _read_setup(curve: PrimeCurve, text: str) -> Beats:
         raise InputError(
             f"{curve.name} takes no KZG setup: compressed points need three spare bits in a beat"
         )
-    size = beat_bits(curve) // 8
+    size = curve.beat_bits // 8
     wanted = f"it must be [τ]₂ alone, compressed, which on {curve.name} is {2 * size} bytes in hex"
     try:
         content = read_hex(text, _SETUP)
@@ -78,7 +78,7 @@ def _read_setup(curve: PrimeCurve, text: str) -> Beats:
 
 def _setup_text(curve: PrimeCurve, setup: Beats) -> str:
     beats = encode_point(curve, Wire.COMPRESSED_G2, decode(curve, Wire.G2, setup))
-    return "".join(beat.to_bytes(beat_bits(curve) // 8).hex() for beat in beats) + "\n"
+    return "".join(beat.to_bytes(curve.beat_bits // 8).hex() for beat in beats) + "\n"
 
 
 def _read_groth16_key(curve: PrimeCurve, text: str) -> Groth16Key:

@@ -17,11 +17,9 @@ from pairsmith.reference.wires import (
     ANY_POINT_WIRES,
     COMPRESSED_WIRES,
     POINT_WIRES,
-    beat_bits,
     encode_point,
     flags,
     group_of,
-    scalar_bits,
     wire_refusal,
 )
 from pairsmith.status import Status
@@ -105,7 +103,7 @@ def _random_value(curve: PrimeCurve, wire: Wire, rng: Random) -> Request:
         return prime.reply(curve, [random_pair(curve, rng)], "optimal-ate", 1)
     limit = {
         Wire.UNIFORM: 256 ** uniform_bytes(curve),
-        Wire.SCALAR: 1 << scalar_bits(curve),
+        Wire.SCALAR: 1 << curve.scalar_bits,
         Wire.REDUCED_SCALAR: curve.r,
         Wire.VERDICT: 2,
     }.get(wire, curve.p)
@@ -135,11 +133,11 @@ def _faults(curve: PrimeCurve, wire: Wire, edges: dict[str, Request]) -> dict[St
 def _wire_edges(curve: PrimeCurve, wire: Wire, rng: Random) -> dict[str, Request]:
     if wire in POINT_WIRES:
         return _point_edges(curve, wire, rng)
-    p, r, widest = curve.p, curve.r, 1 << scalar_bits(curve)
+    p, r, widest = curve.p, curve.r, 1 << curve.scalar_bits
     if wire is Wire.VERDICT:
-        return {"is 0": (0,), "is 1": (1,), "is 2": (2,), "has its top bit set": (1 << beat_bits(curve) - 1,)}
+        return {"is 0": (0,), "is 1": (1,), "is 2": (2,), "has its top bit set": (1 << curve.beat_bits - 1,)}
     if wire is Wire.REDUCED_SCALAR:
-        return {"is 0": (0,), "is r − 1": (r - 1,), "is r": (r,), "is all ones": (2 ** beat_bits(curve) - 1,)}
+        return {"is 0": (0,), "is r − 1": (r - 1,), "is r": (r,), "is all ones": (2**curve.beat_bits - 1,)}
     if wire is Wire.SCALAR:
         edges: dict[str, Request] = {
             "is 0": (0,),
@@ -147,7 +145,7 @@ def _wire_edges(curve: PrimeCurve, wire: Wire, rng: Random) -> dict[str, Request
             "is r": (r,),
             "is all ones": (widest - 1,),
         }
-        return edges | ({"is a bit too wide": (widest,)} if scalar_bits(curve) < beat_bits(curve) else {})
+        return edges | ({"is a bit too wide": (widest,)} if curve.scalar_bits < curve.beat_bits else {})
     good = _random_value(curve, wire, rng)
     if wire is Wire.GT:
         return {"is 1": GT_ONE, "ends in p": (*good[:-1], p)}

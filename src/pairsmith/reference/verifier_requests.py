@@ -13,7 +13,7 @@ from pairsmith.reference.maps import map_to_group
 from pairsmith.reference.operations import combination, generator, input_sum
 from pairsmith.reference.packet_requests import small_order_points
 from pairsmith.reference.requests import Request, groups
-from pairsmith.reference.wires import COMPRESSED_WIRES, beat_bits, decode, encode_point
+from pairsmith.reference.wires import COMPRESSED_WIRES, decode, encode_point
 
 Requests = dict[str, Request]
 
@@ -106,7 +106,7 @@ def proofs(curve: PrimeCurve, key: Groth16Key, rng: Random) -> tuple[Requests, R
 
 def _tau_in_g1(curve: PrimeCurve, setup: Request) -> Point:
     if suits_ethereum_setup(curve):
-        ethereum = divmod(int(TAU_G2, 16), 1 << beat_bits(curve))
+        ethereum = divmod(int(TAU_G2, 16), 1 << curve.beat_bits)
         if setup == encode_point(curve, Wire.G2, decode(curve, Wire.COMPRESSED_G2, ethereum)):
             point: Point = decode(curve, Wire.COMPRESSED_G1, [int(TAU_G1, 16)])
             return point

@@ -17,19 +17,11 @@ ANY_POINT_WIRES = (Wire.CURVE_POINT, Wire.TWIST_POINT)
 POINT_WIRES = (Wire.G1, Wire.G2, *ANY_POINT_WIRES, *COMPRESSED_WIRES)
 
 
-def beat_bits(curve: PrimeCurve) -> int:
-    return -(-curve.element_bits // 8) * 8
-
-
-def scalar_bits(curve: PrimeCurve) -> int:
-    return -(-curve.r.bit_length() // 8) * 8
-
-
 def flags(curve: PrimeCurve) -> tuple[int, int, int]:
     """The masks of a compressed point's first beat: compressed, infinity, and y is the larger."""
     if not curve.has_compression:
         raise InputError(f"{curve.name} has no compressed points: they need three spare bits in a beat")
-    top = 1 << beat_bits(curve) - 1
+    top = 1 << curve.beat_bits - 1
     return top, top >> 1, top >> 2
 
 
@@ -123,7 +115,7 @@ def _canonical_fault(curve: PrimeCurve, wire: Wire, beats: Sequence[int]) -> str
     if wire in COMPRESSED_WIRES:
         return _compression_fault(curve, beats)
     limit, fault = {
-        Wire.SCALAR: (1 << scalar_bits(curve), f"has more than {scalar_bits(curve)} bits"),
+        Wire.SCALAR: (1 << curve.scalar_bits, f"has more than {curve.scalar_bits} bits"),
         Wire.REDUCED_SCALAR: (curve.r, "is not below r"),
         Wire.VERDICT: (2, "is neither 0 nor 1"),
         Wire.FP: (curve.p, "is not below p"),
@@ -133,8 +125,8 @@ def _canonical_fault(curve: PrimeCurve, wire: Wire, beats: Sequence[int]) -> str
 
 def _compression_fault(curve: PrimeCurve, beats: Sequence[int]) -> str | None:
     compressed, infinity, _ = flags(curve)
-    if beats[0] >> beat_bits(curve):
-        return f"has an element of more than {beat_bits(curve)} bits"
+    if beats[0] >> curve.beat_bits:
+        return f"has an element of more than {curve.beat_bits} bits"
     if not beats[0] & compressed:
         return "lacks the flag of a compressed point"
     if beats[0] & infinity:

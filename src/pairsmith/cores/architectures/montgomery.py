@@ -113,7 +113,16 @@ def _design(size: Area, contexts: tuple[int, ...], curve: Curve, options: Option
     # The machine is the same whatever the checks, so that they can be compared.
     search = Search(curve, lambda terms: programs.pairing("full", style_of(terms)), budget, space)
     if (found := fitted(programs, search, style_of, budget)) is None:
-        raise _refusal(options, budget, search.least())
+        least = search.least()
+        if options.operations and least.bram_kbits > budget.bram_kbits:
+            # They need more than the pairing alone, and their own refusal says how much.
+            fitted(
+                programs,
+                replace(search, budget=replace(budget, bram_kbits=least.bram_kbits)),
+                style_of,
+                budget,
+            )
+        raise _refusal(options, budget, least)
     (_, design, multiplier), style = found
     program, tuning = programs.best(style, design.machine, lambda each: not design.area(each).excess(budget))
     chosen = {
