@@ -6,8 +6,11 @@ from pathlib import Path
 import pytest
 
 import pairsmith
-from benchmarks.rows import ROWS
+from benchmarks.measure import groth16_texts
+from benchmarks.rows import OPERATION_SIZES, ROWS
 from pairsmith.cores import catalog
+from pairsmith.operations.catalog import choose
+from pairsmith.protocols.keys import load_verifier_keys
 
 ROOT = Path(__file__).parent.parent.parent
 RESULTS = json.loads((ROOT / "benchmarks/results.json").read_text())
@@ -32,6 +35,9 @@ def design(row, checks):
 def test_cycles_without_checks(row):
     core, published = design(row, "none"), RESULTS[row.name]
     assert (core.latency, core.interval) == (published["latency"], published["interval"])
+    if "further_pair" in published:
+        further = core.top.inner.latency_of(0, 8) - core.top.inner.latency
+        assert round(further / 7) == published["further_pair"]
     if "routines" in published:
         listed = {(r["stage"], r["name"], r["calls"], r["cycles"]) for r in published["routines"]}
         assert {(*label, times, cycles) for label, times, cycles in core.activity().calls} < listed
@@ -47,6 +53,21 @@ def test_cycles_with_checks(row):
     core, published = design(row, None), RESULTS[row.name]
     assert core.latency == published["checked_latency"]
     assert core.interval == published.get("checked_interval", core.interval)
+
+
+@pytest.mark.parametrize(
+    "arch",
+    [pytest.param(arch, marks=() if arch == "medium" else pytest.mark.slow) for arch in OPERATION_SIZES],
+)
+def test_cycles_of_the_operations(arch, tmp_path):
+    curve, key = pairsmith.load_curve("bls12-381"), tmp_path / "key.json"
+    key.write_text(groth16_texts("bls12-381", inputs=2)[0])
+    operations = choose(curve, ["all"], load_verifier_keys(curve, None, key)[0], [])
+    core = catalog.design_core(curve, catalog.core_options(curve, arch, operations=operations))
+    for name, published in RESULTS[f"ops:{arch}"]["operations"].items():
+        built = core.operations[name]
+        assert (built.latency, built.interval) == (published["latency"], published["interval"]), name
+        assert round((built.latency_of(8) - built.latency) / 7) == published.get("further", 0), name
 
 
 def test_the_readmes_full_size_core_verifies_with_the_cycles_that_it_shows(command, tmp_path):

@@ -8,7 +8,9 @@ import pytest
 from cocotb_tools.runner import get_runner
 
 import pairsmith
-from pairsmith.reference.requests import random_pair
+from pairsmith.operations.catalog import BUILT_IN
+from pairsmith.packets import PAIRING_PACKETS
+from pairsmith.reference import random_request
 
 SMALL = {"terms": 1, "lanes": 1, "operands": 2, "dsps": 6, "forwarding": 1}
 SHARED = {"terms": 3, "lanes": 3, "operands": 3, "contexts": 3}
@@ -21,17 +23,24 @@ def differences(curve_file, tmp_path, monkeypatch):
     """The signals that differ, for each way to end a request."""
     monkeypatch.syspath_prepend(Path(__file__).parent)
 
-    def compare(name, arch, settings, endings, wipe=True):
+    def compare(name, arch, settings, endings, wipe=True, operation=None):
         curve, folder = pairsmith.load_curve(curve_file(name)), tmp_path / "core"
         settings = {"effort": 0, **settings}
-        manifest = pairsmith.build(curve, folder, arch=arch, settings=settings, checks="none", wipe=wipe)
+        ops = [operation] if operation else []
+        manifest = pairsmith.build(
+            curve, folder, arch=arch, settings=settings, checks="none", wipe=wipe, ops=ops
+        )
+        packets = BUILT_IN[operation].operation.packets if operation else PAIRING_PACKETS
         assert (manifest.wipe_cycles is not None) == wipe
         job = {"working_cycles": 400, "endings": endings, "wipe_cycles": manifest.wipe_cycles or 400}
+        job["code"] = BUILT_IN[operation].code if operation else 0
         runner, sources = get_runner("icarus"), [folder / file for file in manifest.files]
         runner.build(sources=sources, hdl_toplevel=manifest.top, build_dir=tmp_path)
 
         def left_by(seed):
-            env = {"JOB": json.dumps(job | {"request": random_pair(curve, random.Random(seed))})}
+            env = {
+                "JOB": json.dumps(job | {"request": random_request(curve, packets, random.Random(seed), 1)})
+            }
             runner.test("wiping_bench", manifest.top, test_dir=tmp_path, extra_env=env)
             return json.loads((tmp_path / "left.json").read_text())
 
@@ -52,6 +61,11 @@ def differences(curve_file, tmp_path, monkeypatch):
 )
 def test_nothing_is_left_of_a_request(name, arch, settings, endings, differences):
     assert differences(name, arch, settings, endings) == [[]] * len(endings)
+
+
+@pytest.mark.slow
+def test_nothing_is_left_of_a_secret_scalar(differences):
+    assert differences("bls12-toy", "small", SMALL, ALSO_AFTER_A_REPLY, operation="g1-msm") == [[]] * 3
 
 
 def test_without_wiping_it_stays(differences):

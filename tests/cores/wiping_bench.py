@@ -62,6 +62,8 @@ async def left_by(dut, request, ending, working_cycles, wipe_cycles):
 async def record(dut):
     job = json.loads(os.environ["JOB"])
     dut.s_axis_tvalid.value, dut.m_axis_tready.value = 0, 1
+    if job["code"]:
+        dut.s_axis_tuser.value = job["code"]
     Clock(dut.clk, PERIOD_NS, "ns").start(start_high=False)
     left = [
         await left_by(dut, job["request"], ending, job["working_cycles"], job["wipe_cycles"])

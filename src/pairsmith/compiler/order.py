@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pairsmith.compiler.calls import Call, LoopBody, Shared
 from pairsmith.compiler.graph import Node, Source, ancestors
 
-_FEW = 3
+_FEW_TAKERS = 3
 
 
 def ordered_calls(nodes: Sequence[Node], calls: Sequence[Call], outputs: Sequence[int]) -> list[list[int]]:
@@ -81,7 +81,7 @@ def glue_outputs(nodes: Sequence[Node], demands: Sequence[tuple[int, ...]]) -> l
                 continue
             if not nodes[index].operands:
                 outputs[number] += [index] * (index in demand)
-                if index in demand and takers[index] > _FEW:
+                if index in demand and takers[index] > _FEW_TAKERS:
                     stored.add(index)
             elif (home := placed.setdefault(index, number)) < number or index in demand:
                 outputs[home].append(index)

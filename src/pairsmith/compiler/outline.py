@@ -25,16 +25,17 @@ def outline(tasks: Mapping[int, Task], machine: Machine) -> Outline:
 @lru_cache(maxsize=4)  # a search compiles one task for many machines
 def _outline(tasks: tuple[tuple[int, Task], ...], dialect: Dialect) -> Outline:
     session, several = Session(dialect), len(tasks) > 1
-    recorder, bodies, has_status = Recorder(session, shares=several), [], several
+    recorder, bodies = Recorder(session, shares=several), []
     for _, task in tasks:
         with recorder.within(Tracer(session)) as tracer:
             elements, status = task.body(TracedRequest(recorder, tracer, task.head, task.group))
-            status = elements[0].whole(0) if several and status is None else status
-        has_status = status is not None
-        bodies.append(Body(tracer, tuple(map(tracer.index, (*[status] * has_status, *elements)))))  # type: ignore[arg-type]
-    replies = [len(body.outputs) for body in bodies] * several
-    result = Outline(max(*replies, *(beats for _, task in tasks for beats in (task.head, task.group))))
-    result.has_status = has_status
+            if status is None and several:
+                status = elements[0].whole(0)
+        reply = elements if status is None else (status, *elements)
+        bodies.append(Body(tracer, tuple(map(tracer.index, reply))))
+    lengths = [beats for _, task in tasks for beats in (task.head, task.group)]
+    lengths += [len(body.outputs) for body in bodies if several]
+    result = Outline(max(lengths), has_status=status is not None)
     builder = _Builder(result, dialect)
     for (code, task), body in zip(tasks, bodies, strict=True):
         items, outputs = builder.items(body, range(task.head), copies_inputs=several)
@@ -150,11 +151,8 @@ class _Builder:
             self._outline.subroutines.append(self._subroutines[body])
         subroutine = self._subroutines[body]
         entering = copies(label, zip(arguments * width, subroutine.parameters, strict=False))
-        return [
-            *entering,
-            subroutine,
-            *copies(label, zip(subroutine.results, results, strict=False)),
-        ], results
+        leaving = copies(label, zip(subroutine.results, results, strict=False))
+        return [*entering, subroutine, *leaving], results
 
     def _loop(
         self, label: Label, loop: LoopBody, arguments: list[int]
@@ -166,26 +164,42 @@ class _Builder:
         inputs[given:given] = range(loop.group)
         body, outputs = self.items(loop.body, inputs, carried.values())
         state = [(outputs[position], variable) for position, variable in carried.items()]
+        fields, replacing = self._arrays(label, loop, arguments, body, outputs, state)
+        variables.close(label, body, state, fields)
+        entering = [(arguments[position], variable) for position, variable in carried.items()]
+        opened = OpenLoop(label, Loop(loop.over, loop.most, body), entering, replacing)
+        return [opened], [*inputs[: loop.state], *fields]
 
-        # A field of the new item is made in its own array, unless it is needed elsewhere too.
+    def _arrays(
+        self,
+        label: Label,
+        loop: LoopBody,
+        arguments: Sequence[int],
+        body: list[Item],
+        outputs: Sequence[int],
+        state: Sequence[tuple[int, int]],
+    ) -> tuple[list[int], list[tuple[int, int]]]:
+        """The array of each field of the new item, and the old arrays whose places those might take.
+
+        A field is made in its own array, unless it is needed elsewhere too. Then the body ends with a copy.
+        """
+        variables, old_item = self._variables, range(loop.state, loop.state + loop.item)
         made = variables.written(body) - {variables.find(each) for pair in state for each in pair}
         fields, moves, replacing = [], [], []
         for position, output in enumerate(outputs[loop.state :], loop.state):
             field = variables.find(output)
-            if not loop.state <= loop.body.outputs[position] < given:
+            if loop.body.outputs[position] not in old_item:
                 if field not in made:
-                    moves.append((field, field := variables.fresh(1)[0]))
+                    (array,) = variables.fresh(1)
+                    moves.append((field, array))
+                    field = array
                 made.discard(field)
                 self._outline.arrays.add(field)
-                replacing += [(arguments[position], field)] if len(outputs) == given else []
+                if len(outputs) == old_item.stop:
+                    replacing.append((arguments[position], field))
             fields.append(field)
         body += copies(label, moves)
-        variables.close(label, body, state, fields)
-        entering = [(arguments[position], variable) for position, variable in carried.items()]
-        return [OpenLoop(label, Loop(loop.over, loop.most, body), entering, replacing)], [
-            *inputs[: loop.state],
-            *fields,
-        ]
+        return fields, replacing
 
 
 def _with_loads(block: Block, dialect: Dialect) -> tuple[Block, tuple[int, ...]]:
@@ -193,7 +207,7 @@ def _with_loads(block: Block, dialect: Dialect) -> tuple[Block, tuple[int, ...]]
     graph, moved = Graph(), list[int]()
     data: list[int] = []
     for kind, parameters, operands in block.nodes:
-        if kind is Source.CONSTANT and abs(centred(*parameters, dialect.modulus)) > LARGEST_MULTIPLE:  # type: ignore[call-arg]
+        if kind is Source.CONSTANT and abs(centred(parameters[0], dialect.modulus)) > LARGEST_MULTIPLE:
             moved.append(graph.add(Kind.LOAD, (), [graph.add(Source.OFFSET, [len(data)])]))
             data += parameters
         else:

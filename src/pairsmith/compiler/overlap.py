@@ -45,19 +45,10 @@ class Flight:
     ) -> tuple[int, "Flight"]:
         """The gap before a call with these addresses, and what is under way after it."""
         written = dict(zip(results, footprint.ready, strict=True))
-        gap = (
-            max(
-                0,
-                *(
-                    self.ready.get(arguments[position], 0) - tick
-                    for position, tick in footprint.first_reads.items()
-                ),
-                # An unused result may still be on its way to a register that this call writes.
-                *(self.ready.get(address, 0) - tick + 1 for address, tick in written.items()),
-            )
-            if written
-            else 0
-        )
+        reads = [(arguments[position], tick) for position, tick in footprint.first_reads.items()]
+        # An unused result may still be on its way to a register that this call writes.
+        writes = [(address, tick - 1) for address, tick in written.items()]
+        gap = max([0, *(self.ready.get(address, 0) - tick for address, tick in reads + writes)])
         while any(self.holds.get(held, 0) >> gap & bits for held, bits in footprint.holds.items()):
             gap += 1
         ready = {address: tick - gap for address, tick in self.ready.items()} | written

@@ -80,6 +80,7 @@ class Variables:
         Only what the items make, and the `owned` variables, may be overwritten.
         """
         last: dict[int, float] = {}
+        """The place of each variable's last use. An initial value is used just before its loop."""
         for place, item in enumerate(items):
             if isinstance(item, OpenLoop):
                 last.update((self.find(initial), place - 0.5) for initial, _ in item.state)
@@ -97,7 +98,7 @@ class Variables:
                 for initial, carried in item.state:
                     if self.find(initial) in free and last[self.find(initial)] < place:
                         join(carried, initial)
-                tied += copies(item.label, (tuple(map(self.find, pair)) for pair in item.state))  # type: ignore[misc]
+                tied += copies(item.label, ((self.find(old), self.find(new)) for old, new in item.state))
                 replaced: set[int] = set()
                 for old, new in item.items:
                     is_dead = last.get(self.find(old), 0) <= place and self.find(old) not in replaced

@@ -41,6 +41,20 @@ def test_sums(exercise, form, clock, operands):
     assert exercise(adder, jobs) == sums
 
 
+def test_selects_by_a_flag_a_sign_and_a_parity(exercise, form, clock):
+    selector, one = montgomery.selector(form, clock), pow(form.factor, -1, form.modulus)
+    by_flag, by_sign, by_parity = selector.description.operations
+    passing = [
+        (by_flag, one),
+        (by_sign, -1),
+        (by_sign, -(2 ** form.modulus.bit_length())),
+        (by_parity, 2**20 + 1),
+    ]
+    failing = [(by_flag, 0), (by_sign, 0), (by_sign, 2 ** (form.word_bits - 1) - 1), (by_parity, -2)]
+    jobs = [(operation, [condition, -5, form.modulus]) for operation, condition in passing + failing]
+    assert exercise(selector, jobs) == [-5] * 4 + [form.modulus] * 4
+
+
 def test_a_sum_that_might_overflow_has_no_bound(form):
     difference = next(
         op for op in montgomery.adder(form, FAST).description.operations if op.parameters == (1, -1)
