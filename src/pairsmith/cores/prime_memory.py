@@ -13,6 +13,8 @@ from pairsmith.errors import InputError
 from pairsmith.formulas.prime import Style
 from pairsmith.gateware.processor.cost import own_kbits, processor_memory, register_kbits
 
+_SLOW_INTERVAL = 5
+
 
 class _Overflow(NamedTuple):
     terms: int
@@ -41,9 +43,9 @@ def fitted(
         return not any(each.foretells(terms, machine, budget.bram_kbits) for each in overflows)
 
     while choice := search.best(has_room):
-        terms = choice.multiplier.terms
+        terms, is_slow = choice.multiplier.terms, choice.multiplier.interval >= _SLOW_INTERVAL
         for tables in (True, False):
-            style = replace(style_of(terms), tables=tables)
+            style = replace(style_of(terms), tables=tables, is_multiplier_bound=is_slow)
             draft = programs.draft(style, choice.design.machine)
             if (kbits := processor_memory(draft).bram_kbits) <= budget.bram_kbits:
                 return choice, style

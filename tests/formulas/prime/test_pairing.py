@@ -88,7 +88,13 @@ def test_edge_requests_on_the_published_loops(keys, pairing):
 def check_edges(keys, level, pairing=None, published=False):
     curve = curve_from_keys(keys)
     pairing = pairing or curve.pairings[curve.z % len(curve.pairings)]
-    task = pairing_task(curve, pairing, level, True, Style(inverter=True, published=published, batch=2))
+    task = pairing_task(
+        curve,
+        pairing,
+        level,
+        True,
+        Style(inverter=True, published=published, batch=2, is_multiplier_bound=True),
+    )
     for name, request in edge_requests(curve, level, Random(2)).items():
         expected = expected_reply(curve, request, pairing, level)
         # Lengths and encodings are for the processor to check.

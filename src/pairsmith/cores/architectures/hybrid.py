@@ -21,7 +21,7 @@ def _objection(kind: str, curve: Curve) -> str | None:
 def _design(kind: str, curve: Curve, options: Options) -> Core:
     assert isinstance(curve, PrimeCurve)
     programs = Programs(curve, options, Tuning.read(options.settings))
-    style = programs.style()
+    style = programs.style(is_multiplier_bound=True)
     clocks = options.clocks()
     # A slower clock saves too few cycles to pay, and there is no budget that it could help to meet.
     clock = next(iter(clocks))

@@ -21,8 +21,5 @@ class Style:
     """Whether `pairing` must itself find beats that are not canonical. That needs a selector."""
     tables: bool = True
     """Whether a constant point's lines and multiples are computed beforehand. They take data memory."""
-
-    @property
-    def is_multiplier_bound(self) -> bool:
-        """With one term to a product, even a short routine keeps the multiplier busy, and takes less ROM."""
-        return not (self.two_term_product or self.quadratic)
+    is_multiplier_bound: bool = False
+    """Whether even a short routine keeps the multiplier busy. Short ones take less ROM."""
