@@ -6,6 +6,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 CODE_BITS = 8
+USERS_CODES = range(1 << CODE_BITS - 1, 1 << CODE_BITS)
+"""Those of the operations in users' programs."""
 PAIRING = "pairing"
 """The operation that every core has, with code 0."""
 
@@ -33,6 +35,7 @@ class Wire(StrEnum):
         return _BEATS.get(self, 1)
 
 
+COMPRESSED_WIRES = (Wire.COMPRESSED_G1, Wire.COMPRESSED_G2)
 _BEATS = {
     **dict.fromkeys((Wire.FP2, Wire.UNIFORM, Wire.G1, Wire.CURVE_POINT, Wire.COMPRESSED_G2), 2),
     **dict.fromkeys((Wire.G2, Wire.TWIST_POINT), 4),

@@ -9,7 +9,7 @@ from pairsmith.api.operation_choice import Choice
 from pairsmith.cores.core import Options
 from pairsmith.curves import Curve, PrimeCurve
 from pairsmith.export.known_answers import KnownAnswer
-from pairsmith.export.operation_entries import FIRST_USER_CODE
+from pairsmith.packets import USERS_CODES
 
 if TYPE_CHECKING:
     from pairsmith.language import Operation
@@ -42,7 +42,7 @@ def built_in_answers(curve: Curve, choice: Choice) -> dict[str, list[KnownAnswer
 
 def program_answers(curve: Curve, choice: Choice) -> dict[str, list[KnownAnswer]]:
     """What each of a user's operations makes of its examples and of other requests."""
-    own = [each for code, each in choice.operations.items() if code >= FIRST_USER_CODE]
+    own = [each for code, each in choice.operations.items() if code in USERS_CODES]
     return {each.name: list(_evaluated(curve, each)) for each in own}
 
 

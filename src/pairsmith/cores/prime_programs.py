@@ -93,8 +93,10 @@ class Programs:
         for batch in () if self.tuning.batch else _BATCHES:
             wider = replace(style, batch=batch)
             # The pairing alone is much quicker to compile than all the operations.
-            alone = compile_task(self.tasks(wider)[0], machine)
-            if is_free(alone) and is_free(batched := self.draft(wider, machine)):
+            batched = compile_task(self.tasks(wider)[0], machine)
+            if draft.dispatches and is_free(batched):
+                batched = self.draft(wider, machine)
+            if is_free(batched):
                 draft, style = batched, wider
                 break
         # Shorter blocks can overlap worse, so the draft competes too.

@@ -7,12 +7,11 @@ from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from pairsmith.curves.verifier_keys import Beats, Groth16Key, VerifierKeys
 from pairsmith.documents import Document
-from pairsmith.packets import CODE_BITS, Packets, Part, Wire, beats_of
+from pairsmith.packets import CODE_BITS, USERS_CODES, Packets, Part, Wire, beats_of
 
 if TYPE_CHECKING:
     from pairsmith.cores.core import BuiltOperation
 
-FIRST_USER_CODE = 128
 LISTED_GROUPS = 16
 """An entry has the latency of each request up to this many groups."""
 
@@ -96,7 +95,7 @@ class OperationEntry(_Entry):
 
     @property
     def is_built_in(self) -> bool:
-        return self.code < FIRST_USER_CODE
+        return self.code not in USERS_CODES
 
     def latency_of(self, beats: int) -> int | None:
         """That of a valid request of this length, if it is listed."""

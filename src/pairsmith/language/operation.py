@@ -22,8 +22,8 @@ from pairsmith.language.annotations import MOST_BEATS, Layout, Several, layout_o
 from pairsmith.language.mistakes import blamed_on
 from pairsmith.language.request import Repeated, values_of
 from pairsmith.language.scope import REFUSALS, Scope, entered
-from pairsmith.language.wires import COMPRESSED, encoded, require_subgroups
-from pairsmith.packets import Packets, Wire, beats_of
+from pairsmith.language.wires import encoded, require_subgroups
+from pairsmith.packets import COMPRESSED_WIRES, Packets, Wire, beats_of
 from pairsmith.status import Status
 
 Function = Callable[..., Any]
@@ -50,7 +50,7 @@ class Operation:
         """Why the curve cannot have it, or None if it can."""
         packets = self.packets
         if curve.has_compression or all(
-            w not in COMPRESSED for _, w in packets.head + packets.group + packets.reply
+            w not in COMPRESSED_WIRES for _, w in packets.head + packets.group + packets.reply
         ):
             return None
         return "a compressed point needs three spare bits in a beat"

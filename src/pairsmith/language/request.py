@@ -50,6 +50,7 @@ class Repeated(Generic[T]):
             return following, tuple(passed.values())
 
         def inlined(*arguments: Any) -> Any:
+            # A new function each time, so that a step which changes is not hidden by an earlier trace.
             return control.routine("a group's tests and step")(partial(taking))(*arguments)
 
         state, flags = self._request.fold(

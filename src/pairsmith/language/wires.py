@@ -14,7 +14,7 @@ from pairsmith.language.points import Point, equation_over
 from pairsmith.language.scalars import Scalar
 from pairsmith.language.scope import current_curve, scope
 from pairsmith.language.values import Flag, expect, pure_routine, require, select
-from pairsmith.packets import Wire
+from pairsmith.packets import COMPRESSED_WIRES, Wire
 from pairsmith.status import Status
 
 CompressedG1 = Annotated[G1, Wire.COMPRESSED_G1]
@@ -29,14 +29,13 @@ PLAIN_WIRES: dict[type, Wire] = {
 _TYPES: dict[Wire, Any] = {wire: kind for kind, wire in PLAIN_WIRES.items()} | {
     **{Wire.COMPRESSED_G1: G1, Wire.COMPRESSED_G2: G2, Wire.REDUCED_SCALAR: Scalar, Wire.UNIFORM: Fp}
 }
-COMPRESSED = (Wire.COMPRESSED_G1, Wire.COMPRESSED_G2)
 
 
 @stage(PACKETS, "tests and conversion of the request")
 def decoded(wire: Wire, beats: Sequence[Any]) -> Any:
     """It requires all that the wire promises, but leaves a subgroup's test to `require_subgroups`."""
     kind, curve = _TYPES[wire], current_curve()
-    if wire in COMPRESSED:
+    if wire in COMPRESSED_WIRES:
         return _untested(_decompressed(kind, beats))
     limits = {Wire.SCALAR: 1 << current_curve().scalar_bits, Wire.REDUCED_SCALAR: curve.r, Wire.VERDICT: 2}
     for beat in beats:
@@ -131,7 +130,7 @@ def encoded(wire: Wire, value: Any) -> list[Any]:
     if not isinstance(value, Point):
         return _wholes(value)
     x, y = value.affine()
-    if wire not in COMPRESSED:
+    if wire not in COMPRESSED_WIRES:
         return [*_wholes(x), *_wholes(y)]
     top, *rest = reversed(_wholes(x))
     marks = zip((Flag.of(True), value.is_infinite(), y.is_larger()), _flag_places(), strict=True)

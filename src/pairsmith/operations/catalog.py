@@ -9,10 +9,9 @@ from pairsmith.errors import InputError, one_of, plain
 from pairsmith.language import Operation
 from pairsmith.language.operation import PRIME_ONLY
 from pairsmith.operations import groups, verifiers
-from pairsmith.packets import CODE_BITS, PAIRING
+from pairsmith.packets import PAIRING, USERS_CODES
 
 ALL = "all"
-USERS_CODES = range(1 << CODE_BITS - 1, 1 << CODE_BITS)
 
 
 class Keyed(NamedTuple):

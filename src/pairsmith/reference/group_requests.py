@@ -5,11 +5,12 @@ from typing import Any
 
 from pairsmith.curves import PrimeCurve
 from pairsmith.curves.points import Point
+from pairsmith.packets import COMPRESSED_WIRES
 from pairsmith.reference.maps import curve_map, roots
 from pairsmith.reference.operations import GROUP_WIRES, generator
 from pairsmith.reference.packet_requests import joined, small_order_points
 from pairsmith.reference.requests import Request, groups
-from pairsmith.reference.wires import COMPRESSED_WIRES, coefficients, encode_point, encode_uniform
+from pairsmith.reference.wires import coefficients, encode_point, encode_uniform
 
 _DRAWS = 64
 """The rarest branch of a map takes a quarter of its inputs."""

@@ -8,11 +8,11 @@ from pairsmith.curves import PrimeCurve
 from pairsmith.curves.points import Point, Weierstrass
 from pairsmith.curves.verifier_keys import Groth16Key, VerifierKeys
 from pairsmith.errors import InputError, unknown
-from pairsmith.packets import Packets, Part, Wire, beats_of
+from pairsmith.packets import COMPRESSED_WIRES, Packets, Part, Wire, beats_of
 from pairsmith.reference import prime
 from pairsmith.reference.maps import map_to_group
 from pairsmith.reference.requests import groups
-from pairsmith.reference.wires import COMPRESSED_WIRES, decode, encode_point, packet_refusal, split
+from pairsmith.reference.wires import decode, encode_point, packet_refusal, split
 
 OPERATIONS = (
     *(f"{group}-{job}" for job in ("sum", "msm", "decompress", "map", "hash") for group in ("g1", "g2")),

@@ -8,14 +8,13 @@ from pairsmith.curves import PrimeCurve
 from pairsmith.curves.factors import partial_factors
 from pairsmith.curves.maps import uniform_bytes
 from pairsmith.curves.points import Point
-from pairsmith.packets import Packets, Part, Wire, beats_of
+from pairsmith.packets import COMPRESSED_WIRES, Packets, Part, Wire, beats_of
 from pairsmith.reference import prime
 from pairsmith.reference.maps import roots
 from pairsmith.reference.operations import GT_ONE
 from pairsmith.reference.requests import Group, Request, off_curve, random_pair
 from pairsmith.reference.wires import (
     ANY_POINT_WIRES,
-    COMPRESSED_WIRES,
     POINT_WIRES,
     encode_point,
     flags,

@@ -6,14 +6,14 @@ from pairsmith.curves import PrimeCurve
 from pairsmith.curves.ethereum_setup import TAU_G1, TAU_G2, suits_ethereum_setup
 from pairsmith.curves.points import Point
 from pairsmith.curves.verifier_keys import Groth16Key
-from pairsmith.packets import Wire
+from pairsmith.packets import COMPRESSED_WIRES, Wire
 from pairsmith.reference.group_requests import cancelling_element, random_element, uniforms
 from pairsmith.reference.logarithms import g2_logarithm
 from pairsmith.reference.maps import map_to_group
 from pairsmith.reference.operations import combination, generator, input_sum
 from pairsmith.reference.packet_requests import small_order_points
 from pairsmith.reference.requests import Request, groups
-from pairsmith.reference.wires import COMPRESSED_WIRES, decode, encode_point
+from pairsmith.reference.wires import decode, encode_point
 
 Requests = dict[str, Request]
 

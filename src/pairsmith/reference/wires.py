@@ -7,12 +7,11 @@ from pairsmith.curves import PrimeCurve
 from pairsmith.curves.maps import uniform_bytes
 from pairsmith.curves.points import Point
 from pairsmith.errors import InputError
-from pairsmith.packets import Packets, Part, Wire, beats_of
+from pairsmith.packets import COMPRESSED_WIRES, Packets, Part, Wire, beats_of
 from pairsmith.reference.replies import Refusal
 from pairsmith.reference.requests import Group, Request, groups
 from pairsmith.status import Status
 
-COMPRESSED_WIRES = (Wire.COMPRESSED_G1, Wire.COMPRESSED_G2)
 ANY_POINT_WIRES = (Wire.CURVE_POINT, Wire.TWIST_POINT)
 POINT_WIRES = (Wire.G1, Wire.G2, *ANY_POINT_WIRES, *COMPRESSED_WIRES)
 
