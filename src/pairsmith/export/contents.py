@@ -19,6 +19,7 @@ from pairsmith.export.interfaces import port_attributes
 from pairsmith.export.manifest import CoreManifest, Manifest, MultiplierManifest, driver_files
 from pairsmith.export.operands import PolynomialOperands, PrimeOperands, operands_of
 from pairsmith.export.operation_sheet import operation_sheet
+from pairsmith.export.systems import system_files
 from pairsmith.export.templates import render
 from pairsmith.gateware.beat import STATUS_BITS
 from pairsmith.gateware.bus.axi_lite import AXI_LITE, AxiLiteCore
@@ -71,6 +72,7 @@ def extras(manifest: Manifest, answers: KnownAnswers, registers: Mapping[str, Re
             values |= {"registers": registers, "check": check_function(manifest)}
             values["functions"] = c_operations(manifest)
             files = {name: render(f"driver.{name[-1]}", **values) for name in driver_files(manifest)}
+            files |= system_files(top, values)
     if manifest.language == "vhdl":
         attributes = port_attributes([pin.name for pin in pins(manifest)])
         files[f"vivado/{top}_wrapper.vhd"] = render("wrapper.vhd", attributes=attributes, **values)
