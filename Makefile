@@ -31,7 +31,7 @@ lock:  ## Pin the dependencies in pyproject.toml again; needs uv
 		--no-annotate --custom-compile-command "make lock" -o requirements.lock
 
 simulators:
-	@scripts/install-tools verilator iverilog ghdl gcc g++
+	@scripts/install-tools verilator iverilog ghdl gcc g++ dtc
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

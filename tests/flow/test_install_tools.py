@@ -15,3 +15,14 @@ def test_homebrew_is_not_asked_for_ghdl(tmp_path):
     assert (tmp_path / "asked").read_text() == "install icarus-verilog\n"
     assert done.returncode == 1
     assert done.stderr.endswith("try again: take GHDL from https://github.com/ghdl/ghdl/releases\n")
+
+
+def test_the_line_to_type_has_debians_names(tmp_path):
+    for program in ("xargs", "echo"):
+        (tmp_path / program).symlink_to(shutil.which(program))
+    for program in ("apt-get", "id", "sudo"):
+        (tmp_path / program).symlink_to(shutil.which("false"))
+    words = [SCRIPT, "dtc", "riscv64-unknown-elf-gcc"]
+    done = subprocess.run(words, cwd=tmp_path, env={"PATH": str(tmp_path)}, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stderr.endswith("sudo apt-get install device-tree-compiler gcc-riscv64-unknown-elf\n")
