@@ -54,12 +54,12 @@ def test_replies_through_the_driver(toy, name, hdl, simulator, tmp_path):
     [
         ("driver/toy_driver.c", "word >>= 8", "word >>= 7", "differs from the reference"),
         ("driver/toy_driver.c", "difference == 0", "difference != 0", "check disagrees"),
-        ("driver/toy_driver.c", "at + 1 == count", "at == count", "the design hangs"),
-        ("driver/toy_driver.c", "uint32_t code = 0;", "uint32_t code = ;", "failed: .*error"),
+        ("driver/toy_driver.c", "--transfer->unsent ?", "--transfer->unsent + 1 ?", "the design hangs"),
+        ("driver/toy_driver.c", "uint32_t word = 0;", "uint32_t word = ;", "failed: .*error"),
         (
             "driver/toy_driver.c",
-            "uint32_t code = 0;",
-            "uint32_t code = 0; __builtin_trap();",
+            "uint32_t word = 0;",
+            "uint32_t word = 0; __builtin_trap();",
             "stopped early",
         ),
         ("driver/toy_driver.h", "TOY_REG_RESULT 0x800", "TOY_REG_RESULT 0x900", "refuses a read at 0x900"),

@@ -3,6 +3,8 @@
 import json
 import tomllib
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
@@ -43,6 +45,17 @@ def load_curve(source: str | Path | Curve) -> Curve:
         name = source.name if isinstance(source, Field) else source
         raise InputError(f"{name} is a field, not a curve: it serves only for a multiplier")
     return _load(source, "curve", ("curves",), curve_from_keys)
+
+
+def is_preset(curve: Curve, name: str) -> bool:
+    """Whether a curve is a preset in all but its name."""
+    preset = _preset(name)
+    return replace(preset, name=curve.name) == curve
+
+
+@cache
+def _preset(name: str) -> Curve:
+    return load_curve(name)
 
 
 def load_field(source: str | Path | Curve | Field) -> Field:

@@ -100,5 +100,9 @@ def svdw_z(equation: Weierstrass, field: Any) -> Any:
 
 def uniform_bytes(curve: "PrimeCurve") -> int:
     """The bytes in each half of a uniform: half of RFC 9380's L, or as many as always stay below p."""
-    length = -(-(curve.element_bits + _SECURITY_BITS) // 8)
-    return min(-(-length // 2), (curve.element_bits - 1) // 8)
+    return -(-expanded_bytes(curve) // 2)
+
+
+def expanded_bytes(curve: "PrimeCurve") -> int:
+    """Those of expand_message for an element: RFC 9380's L, or on a toy curve what a uniform holds."""
+    return min(-(-(curve.element_bits + _SECURITY_BITS) // 8), (curve.element_bits - 1) // 8 * 2)

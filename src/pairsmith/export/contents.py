@@ -16,6 +16,7 @@ from pairsmith.export.bench_cases import KnownAnswers, bench_cases, bench_patien
 from pairsmith.export.c_interface import c_operations
 from pairsmith.export.headers import header
 from pairsmith.export.interfaces import port_attributes
+from pairsmith.export.library import Library
 from pairsmith.export.manifest import CoreManifest, Manifest, MultiplierManifest, driver_files
 from pairsmith.export.operands import PolynomialOperands, PrimeOperands, operands_of
 from pairsmith.export.operation_sheet import operation_sheet
@@ -70,9 +71,10 @@ def extras(manifest: Manifest, answers: KnownAnswers, registers: Mapping[str, Re
         if kind == "axi-lite":
             values["statuses"] = [status for status in Status if status <= manifest.highest_status]
             values |= {"registers": registers, "check": check_function(manifest)}
-            values["functions"] = c_operations(manifest)
+            library = Library(manifest, curve)
+            values |= {"functions": c_operations(manifest), "library": library}
             files = {name: render(f"driver.{name[-1]}", **values) for name in driver_files(manifest)}
-            files |= system_files(top, values)
+            files |= library.files(check_function(manifest)) | system_files(top, values)
     if manifest.language == "vhdl":
         attributes = port_attributes([pin.name for pin in pins(manifest)])
         files[f"vivado/{top}_wrapper.vhd"] = render("wrapper.vhd", attributes=attributes, **values)

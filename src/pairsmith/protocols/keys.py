@@ -14,7 +14,14 @@ from pairsmith.protocols.groth16 import snarkjs
 from pairsmith.protocols.groth16.files import read_lone_key, snarkjs_curve
 from pairsmith.protocols.groth16.verifier import warn_if_forgeable
 from pairsmith.protocols.text import read_hex
-from pairsmith.reference.wires import decode, encode_point, wire_refusal
+from pairsmith.reference.wires import (
+    beats_to_bytes,
+    bytes_to_beats,
+    compress,
+    decode,
+    encode_point,
+    wire_refusal,
+)
 from pairsmith.text import STANDARD_INPUT, file_label, read_text
 
 MOST_PUBLIC_INPUTS = 64
@@ -65,7 +72,7 @@ def _read_setup(curve: PrimeCurve, text: str) -> Beats:
         raise InputError(f"{error}; {wanted}") from None
     if len(content) != 2 * size:
         raise InputError(f"{_SETUP} has {len(content)} bytes; {wanted}")
-    compressed = (int.from_bytes(content[:size]), int.from_bytes(content[size:]))
+    compressed = bytes_to_beats(content, size)
     _require_finite_member(curve, Wire.COMPRESSED_G2, compressed, _SETUP)
     setup = encode_point(curve, Wire.G2, decode(curve, Wire.COMPRESSED_G2, compressed))
     # A ceremony's file lists [1]₂ just before [τ]₂.
@@ -77,8 +84,7 @@ def _read_setup(curve: PrimeCurve, text: str) -> Beats:
 
 
 def _setup_text(curve: PrimeCurve, setup: Beats) -> str:
-    beats = encode_point(curve, Wire.COMPRESSED_G2, decode(curve, Wire.G2, setup))
-    return "".join(beat.to_bytes(curve.beat_bits // 8).hex() for beat in beats) + "\n"
+    return beats_to_bytes(curve, compress(curve, setup)).hex() + "\n"
 
 
 def _read_groth16_key(curve: PrimeCurve, text: str) -> Groth16Key:

@@ -42,6 +42,22 @@ def encode_point(curve: PrimeCurve, wire: Wire, point: Point) -> Request:
     return (first | compressed | larger * _is_larger(point[1]), *rest)
 
 
+def compress(curve: PrimeCurve, point: Sequence[int]) -> Request:
+    """From the beats of a point of either group, by moving and comparing them."""
+    is_g1 = len(point) == Wire.G1.beats
+    wire, compressed = (Wire.G1, Wire.COMPRESSED_G1) if is_g1 else (Wire.G2, Wire.COMPRESSED_G2)
+    return encode_point(curve, compressed, decode(curve, wire, point))
+
+
+def beats_to_bytes(curve: PrimeCurve, beats: Sequence[int]) -> bytes:
+    return b"".join(beat.to_bytes(curve.beat_bits // 8) for beat in beats)
+
+
+def bytes_to_beats(data: bytes, size: int) -> Request:
+    """Big-endian numbers of `size` bytes each."""
+    return tuple(int.from_bytes(data[start : start + size]) for start in range(0, len(data), size))
+
+
 def encode_uniform(curve: PrimeCurve, element: int) -> Request:
     return divmod(element, 1 << 8 * uniform_bytes(curve))
 

@@ -11,17 +11,17 @@ from pathlib import Path
 
 from pairsmith.curves import PrimeCurve
 from pairsmith.errors import Fault
-from pairsmith.export.manifest import CoreManifest
-from pairsmith.flow.driver.bus import Bus, compile_master
+from pairsmith.export.c_interface import c_operations
+from pairsmith.export.contents import check_function
+from pairsmith.export.manifest import CoreManifest, driver_files
+from pairsmith.flow.driver.bus import Bus, compile_master, moving_cycles
 from pairsmith.flow.driver.host import start_host
 from pairsmith.flow.progress import Progress, silent
 from pairsmith.flow.shapes import Shapes
 from pairsmith.flow.simulators import choose_simulator
+from pairsmith.flow.templates import render
 
 Reply = tuple[int, tuple[int, ...]]
-
-_CYCLES_A_BYTE = 50
-"""More than the accesses for one byte of an element take, with the polls between them."""
 
 
 def run_requests(
@@ -48,18 +48,22 @@ def run_requests(
         progress("Simulating", min(cycle / cycles, 1))
 
     with (
-        start_host(folder, manifest, isinstance(curve, PrimeCurve)) as driver,
+        start_host(
+            folder, _program(manifest, isinstance(curve, PrimeCurve)), driver_files(manifest)
+        ) as driver,
         compile_master(folder, manifest, simulator).start() as master,
     ):
         bus = Bus(master, watch)
 
         def call(function: str, code: int, request: Sequence[int], by_interrupt: bool = True) -> Reply:
-            transfer = (len(request) + 2 * shapes.reply_beats(code)) * (manifest.data_bits // 8 + 10)
-            bus.allow(shapes.patience(code, len(request)) + 2 * manifest.latency + _CYCLES_A_BYTE * transfer)
+            moved = len(request) + 2 * shapes.reply_beats(code)
+            bus.allow(
+                shapes.patience(code, len(request)) + 2 * manifest.latency + moving_cycles(manifest, moved)
+            )
             elements = (f"{element:0{manifest.data_bits // 4}x}" for element in request)
-            line = driver.ask(f"{function} {code} {by_interrupt:d} {len(request)} {' '.join(elements)}")
-            while access := re.fullmatch(r"(read|write|wait) ([0-9a-f]+) ([0-9a-f]+)", line):
-                line = driver.ask(f"{_serve(bus, access[1], int(access[2], 16), int(access[3], 16)):x}")
+            line = bus.serve(
+                driver, f"{function} {code} {by_interrupt:d} {len(request)} {' '.join(elements)}"
+            )
             if not (result := re.fullmatch(r"reply (\d)((?: [0-9a-f]+)+)", line)):
                 raise Fault(f"the driver reports: {line[:200]}")
             return int(result[1]), tuple(int(element, 16) for element in result[2].split())
@@ -78,14 +82,12 @@ def run_requests(
     return replies
 
 
-def _serve(bus: Bus, access: str, offset: int, value: int) -> int:
-    if access == "read":
-        return bus.read(offset)
-    if access == "write":
-        bus.write(offset, value)
-    else:
-        bus.wait_for_interrupt()
-    return 1
+def _program(manifest: CoreManifest, takes_products: bool) -> str:
+    values: dict[str, object] = {"takes_products": takes_products, "check": check_function(manifest)}
+    values |= {"has_operations": bool(manifest.operations), "functions": c_operations(manifest)}
+    if manifest.operations:
+        values["longest_reply"] = max(entry.reply_beats for entry in manifest.operations.values())
+    return render("host.c", top=manifest.top, **values)
 
 
 def _check_cases(

@@ -1,5 +1,6 @@
 """A simulated AXI-Lite core, one access at a time."""
 
+import re
 from collections.abc import Callable
 from enum import IntEnum
 from pathlib import Path
@@ -14,6 +15,8 @@ from pairsmith.gateware.bus.registers import ADDRESS_BITS
 
 STRIDE_CYCLES = 64
 """The longest that the master runs without an answer: on an access, or asleep."""
+_CYCLES_A_BYTE = 50
+"""More than the accesses for one byte of an element take, with the polls between them."""
 
 
 class Access(IntEnum):
@@ -28,6 +31,11 @@ def compile_master(folder: Path, manifest: CoreManifest, simulator: str) -> Comp
     return CompiledBench(folder, manifest, simulator, "bus_master", values)
 
 
+def moving_cycles(manifest: CoreManifest, elements: int) -> int:
+    """More than it takes to move that many over the bus."""
+    return _CYCLES_A_BYTE * elements * (manifest.data_bits // 8 + 10)
+
+
 class Bus:
     """The master's answer is a cycle, whether the access was completed, its response and its data."""
 
@@ -39,6 +47,20 @@ class Bus:
     def allow(self, cycles: int) -> None:
         """Say how long what follows can take, if the core and the driver work."""
         self._deadline = self._cycle + cycles
+
+    def serve(self, host: Process, question: str) -> str:
+        """Make the accesses that a host program asks for, until it answers the question."""
+        line = host.ask(question)
+        while access := re.fullmatch(r"(read|write|wait) ([0-9a-f]+) ([0-9a-f]+)", line):
+            outcome = 1
+            if access[1] == "read":
+                outcome = self.read(int(access[2], 16))
+            elif access[1] == "write":
+                self.write(int(access[2], 16), int(access[3], 16))
+            else:
+                self.wait_for_interrupt()
+            line = host.ask(f"{outcome:x}")
+        return line
 
     def write(self, offset: int, value: int) -> None:
         self._last_read = None

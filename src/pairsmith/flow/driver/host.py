@@ -7,9 +7,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pairsmith.errors import InputError
-from pairsmith.export.c_interface import c_operations
-from pairsmith.export.contents import check_function
-from pairsmith.export.manifest import CoreManifest, driver_files
 from pairsmith.flow.blame import BrokenTool, probing
 from pairsmith.flow.cache import cached, discard, read_sources
 from pairsmith.flow.process import Process, start_process
@@ -22,14 +19,10 @@ _FLAGS = ("-std=c99", "-O1", "-w", "-Idriver", "-o", "host", "-x", "c")
 
 
 @contextlib.contextmanager
-def start_host(folder: Path, manifest: CoreManifest, takes_products: bool) -> Iterator[Process]:
+def start_host(folder: Path, program: str, sources: Sequence[str]) -> Iterator[Process]:
+    """The text of `program`, compiled with those of the folder's files."""
     compiler = _find_compiler()
-    values: dict[str, object] = {"takes_products": takes_products, "check": check_function(manifest)}
-    values |= {"has_operations": bool(manifest.operations), "functions": c_operations(manifest)}
-    if manifest.operations:
-        values["longest_reply"] = max(entry.reply_beats for entry in manifest.operations.values())
-    files = {"host.c": render("host.c", top=manifest.top, **values)}
-    files |= read_sources(folder, driver_files(manifest))
+    files = {"host.c": program} | read_sources(folder, sources)
     command = [*compiler, *_FLAGS, *(name for name in files if name.endswith(".c"))]
 
     def compile(work: Path) -> None:

@@ -1,0 +1,66 @@
+"""Call a function of an AXI-Lite folder's C library, against its simulated core."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from pairsmith.curves import Curve
+from pairsmith.errors import Fault
+from pairsmith.export.library import Library
+from pairsmith.export.manifest import CoreManifest
+from pairsmith.flow.driver.bus import Bus, compile_master, moving_cycles
+from pairsmith.flow.driver.host import start_host
+from pairsmith.flow.progress import Progress
+from pairsmith.flow.templates import render
+
+_REQUESTS_A_VALUE = 4
+"""More than any function makes for one element or one argument: decompress, hash, add and pair."""
+
+
+class Outcome(NamedTuple):
+    error: int
+    """The C error code."""
+    text: str
+    output: bytes
+
+
+def library_functions(manifest: CoreManifest, curve: Curve) -> list[str]:
+    """Those in the folder. A stream core has no library, and nor has a folder of 0.1.0."""
+    has_library = f"driver/{manifest.top}_bytes.h" in manifest.written
+    return Library(manifest, curve).functions if has_library else []
+
+
+def call_library(
+    folder: Path,
+    manifest: CoreManifest,
+    simulator: str,
+    progress: Progress,
+    function: str,
+    arguments: Sequence[bytes],
+) -> Outcome:
+    """library_host.c.jinja has the order of each function's arguments."""
+    sources = [name for name in manifest.written if name.startswith("driver/")]
+    headers = [PurePosixPath(name).name for name in sources if name.endswith(".h")]
+    functions = library_functions(manifest, manifest.load_curve())
+    program = render("library_host.c", top=manifest.top, headers=headers, functions=functions)
+    question = " ".join([function, str(len(arguments)), *(f"{len(each)} {each.hex()}" for each in arguments)])
+    progress(f"Compiling for {simulator}", None)
+    with (
+        start_host(folder, program, sources) as host,
+        compile_master(folder, manifest, simulator).start() as master,
+    ):
+        progress("Simulating", None)
+        bus = Bus(master, lambda _: None)
+        bus.allow(_most_cycles(manifest, arguments))
+        line = bus.serve(host, question)
+    if not (reply := re.fullmatch(r"reply (-?\d+) ((?:[0-9a-f]{2})*);(.*)", line)):
+        raise Fault(f"the library reports: {line[:200]}")
+    return Outcome(int(reply[1]), reply[3], bytes.fromhex(reply[2]))
+
+
+def _most_cycles(manifest: CoreManifest, arguments: Sequence[bytes]) -> int:
+    longest = max([manifest.latency, *(entry.latency for entry in (manifest.operations or {}).values())])
+    request = longest + (manifest.wipe_cycles or 0) + moving_cycles(manifest, 24)
+    values = sum(1 + 8 * len(each) // manifest.data_bits for each in arguments)
+    return _REQUESTS_A_VALUE * values * request
