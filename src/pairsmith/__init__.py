@@ -15,9 +15,12 @@ from typing import TYPE_CHECKING
 warnings.filterwarnings("ignore", "<pairsmith.* created but never used")
 
 if TYPE_CHECKING:
+    from pairsmith.api.checking import call_precompile as call_precompile
+    from pairsmith.api.checking import check_bls as check_bls
     from pairsmith.api.checking import check_drand as check_drand
     from pairsmith.api.checking import check_ethereum as check_ethereum
     from pairsmith.api.checking import check_groth16 as check_groth16
+    from pairsmith.api.checking import check_kzg as check_kzg
     from pairsmith.api.exploration import Exploration as Exploration
     from pairsmith.api.exploration import explore as explore
     from pairsmith.api.finding import find as find
@@ -46,12 +49,20 @@ if TYPE_CHECKING:
     from pairsmith.export.manifest import read_manifest as read_manifest
     from pairsmith.flow.progress import Progress as Progress
     from pairsmith.flow.verdict import Verification as Verification
+    from pairsmith.protocols import PrecompileResult as PrecompileResult
 
     __version__: str
 else:
     # Each is imported on first use, so that a command loads only what it needs.
     _MODULES = {
-        "api.checking": ("check_drand", "check_ethereum", "check_groth16"),
+        "api.checking": (
+            "call_precompile",
+            "check_bls",
+            "check_drand",
+            "check_ethereum",
+            "check_groth16",
+            "check_kzg",
+        ),
         "api.exploration": ("Exploration", "explore"),
         "api.finding": ("find",),
         "api.frobenius_maps": ("MapCost", "frobenius"),
@@ -65,6 +76,7 @@ else:
         "export.manifest": ("CoreManifest", "MultiplierManifest", "read_manifest"),
         "flow.progress": ("Progress",),
         "flow.verdict": ("Verification",),
+        "protocols": ("PrecompileResult",),
     }
     __all__ = sorted(name for names in _MODULES.values() for name in names)
 

@@ -93,7 +93,9 @@ def test_check_takes_a_folder_and_warns_of_edits(command, core, copy, monkeypatc
     with pytest.raises(pairsmith.InputError, match="bn254"):
         pairsmith.check_ethereum(core, "", simulator="icarus")
     (copy / "toy.f").write_text("")
-    monkeypatch.setattr("pairsmith.protocols.check_ethereum", lambda *_: True)
+    monkeypatch.setattr(
+        "pairsmith.protocols.call_precompile", lambda *_: pairsmith.PrecompileResult(True, b"1")
+    )
     status, _, err = command("check", "ethereum", copy, "-")
     assert (status, err) == (0, "warning: edited since the build: toy.f\n")
 

@@ -1,26 +1,31 @@
+import contextlib
 from random import Random
 from types import SimpleNamespace
 
 import pytest
+from modelled_bus import ModelledBus
+from modelled_cores import modelled_manifest, write_modelled_folder
 
 from pairsmith.api import checking
 from pairsmith.cli.main import main
-from pairsmith.curves import load_curve
-from pairsmith.reference import expected_reply
+from pairsmith.flow.driver.bus import Access
+from pairsmith.flow.progress import silent
+from pairsmith.flow.requests import SimulatedCore
 from pairsmith.reference.requests import groups
 
 
-class ReferenceCore:
-    """Answers as a core must, without the minutes that compiling one takes."""
+class ReferenceCore(SimulatedCore):
+    """Answers as a core must, without the minutes that compiling one takes. `asked` lists the operations."""
 
-    def __init__(self, curve, checks="full"):
-        self.curve = load_curve(curve) if isinstance(curve, str) else curve
-        self.manifest = SimpleNamespace(checks=checks)
+    def __init__(self, manifest, folder=None):
+        super().__init__(folder, manifest, None, silent)
+        self.asked = []
         self.groups = groups(self.curve)
         self._generators = [group.member(Random(1)) for group in self.groups]
 
-    def run(self, request):
-        return expected_reply(self.curve, request, "optimal-ate", self.manifest.checks)
+    def run(self, elements, operation="pairing"):
+        self.asked.append(operation)
+        return self.expected(elements, operation)
 
     def multiple(self, side, scalar):
         """The beats of a multiple of a generator of G1 (side 0) or G2 (side 1)."""
@@ -28,9 +33,49 @@ class ReferenceCore:
         return group.beats(group.equation.multiply(self._generators[side], scalar))
 
 
+class ModelledMaster:
+    """In place of the simulator that makes the C library's bus accesses."""
+
+    def __init__(self, core):
+        self._bus = ModelledBus(core.manifest)
+        self._bus.operations = core.asked
+
+    def ask(self, question):
+        kind, offset, value = (int(field, 16) for field in question.split())
+        if kind == Access.WRITE:
+            self._bus.write(offset, value)
+        return f"0 1 0 {self._bus.read(offset) if kind == Access.READ else 1:x}"
+
+
 @pytest.fixture
 def core_for():
-    return ReferenceCore
+    def make(curve, checks="full", ops=(), keys=None):
+        return ReferenceCore(modelled_manifest(curve, ops, keys, checks=checks, bus="stream"))
+
+    return make
+
+
+@pytest.fixture
+def library_core(tmp_path, monkeypatch):
+    """A core whose folder has the real C library, which runs against the reference."""
+
+    def make(curve, checks="full", ops=(), keys=None):
+        folder = tmp_path / "core"
+        core = ReferenceCore(write_modelled_folder(folder, curve, ops, keys, checks=checks), folder)
+        if ops:
+            core.run = lambda *_: pytest.fail("the request did not go through the library")
+        master = SimpleNamespace(start=lambda: contextlib.nullcontext(ModelledMaster(core)))
+        monkeypatch.setattr("pairsmith.flow.driver.library.compile_master", lambda *_: master)
+        return core
+
+    return make
+
+
+@pytest.fixture(params=["core_for", "library_core"], ids=["stream", "axi-lite"])
+def operating(request):
+    """A core with operations, on either bus."""
+    make = request.getfixturevalue(request.param)
+    return lambda curve, ops=("all",), keys=None, checks="full": make(curve, checks, ops, keys)
 
 
 @pytest.fixture

@@ -16,10 +16,10 @@ class Claim(NamedTuple):
     inputs: tuple[int, ...]
 
 
-def claim(core, inputs=(7, 0), **logarithms):
-    """A key, a proof and public inputs that satisfy the equation. IC₀ is infinity."""
+def claim(core, inputs=(7, 0), constant=0, **logarithms):
+    """A key, a proof and public inputs that satisfy the equation. IC₀ has the logarithm `constant`."""
     alpha, beta, gamma, delta = (LOGARITHMS | logarithms).values()
-    bases, order = [0, 19, 23, 29][: len(inputs) + 1], core.curve.r
+    bases, order = [constant, 19, 23, 29][: len(inputs) + 1], core.curve.r
     total = sum(base * value for base, value in zip(bases, (1, *inputs), strict=True))
     b, c = 13, 11
     a = (alpha * beta + total * gamma + c * delta) * pow(b, -1, order)

@@ -108,7 +108,7 @@ def test_a_signature_at_infinity_is_invalid(core):
         (QUICKNET, {"schemeID": CHAINED}, {}, "96 bytes, not 48 as in pedersen-bls-chained"),
         (QUICKNET, {"schemeID": "bls-unchained-g1"}, {}, "unknown scheme 'bls-unchained-g1'"),
         (QUICKNET, {"scheme": FASTNET}, {}, f"schemeID '{QUICKNET}', but scheme '{FASTNET}'"),
-        (QUICKNET, {"schemeID": None, "public_key": "00"}, {}, "1 bytes, not 48 or 96"),
+        (QUICKNET, {"schemeID": None, "public_key": "00"}, {}, "1 bytes, not 48, 96 or 128"),
         (QUICKNET, {"public_key": INFINITY + "00" * 48}, {"signature": INFINITY}, "point at infinity"),
         (CHAINED, {"public_key": INFINITY}, {"signature": INFINITY + "00" * 48}, "point at infinity"),
         (CHAINED, {}, {"previous_signature": None}, "no previous_signature"),
@@ -141,12 +141,20 @@ def test_swapped_files_are_called_that(core):
         check_drand(core, *reversed(texts(QUICKNET)))
 
 
-@pytest.mark.parametrize("curve", ["bn254", "bls12-381"])
-@pytest.mark.parametrize("name", ["bls-bn254-unchained-on-g1", None])
-def test_evmnet_is_refused_by_name(core_for, curve, name):
-    files = texts(QUICKNET, {"schemeID": name, "public_key": "01" * 128}, {"signature": "01" * 64})
-    with pytest.raises(InputError, match="evmnet's scheme, bls-bn254-unchained-on-g1, is not supported"):
-        check_drand(core_for(curve), *files)
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_a_core_with_the_operation_gets_the_whole_check(operating, scheme):
+    core = operating("bls12-381", checks="none")
+    assert check_drand(core, *texts(scheme))
+    assert core.asked == ["bls-verify" if scheme in (CHAINED, UNCHAINED) else "bls-verify-g1"]
+
+
+def test_such_a_core_refuses_what_any_other_does(operating):
+    core = operating("bls12-381", checks="none")
+    assert not check_drand(core, *texts(QUICKNET, beacon={"round": ROUND + 1}))
+    with pytest.raises(InputError, match="status 4: the signature is outside its"):
+        check_drand(core, *texts(QUICKNET, beacon={"signature": "80" + "00" * 46 + "04"}))
+    with pytest.raises(InputError, match="point at infinity"):
+        check_drand(core, *texts(CHAINED, {"public_key": INFINITY}, {"signature": INFINITY + "00" * 48}))
 
 
 def test_a_core_of_another_curve_is_refused(core_for):

@@ -1,6 +1,7 @@
 import json
 import textwrap
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -9,11 +10,15 @@ import pairsmith
 from pairsmith.cli.arguments import MAX_INPUT_BYTES
 from pairsmith.curves import curve_from_keys, load_curve
 from pairsmith.errors import Fault, InputError
-from pairsmith.protocols import check_ethereum
+from pairsmith.protocols import call_precompile
 from pairsmith.reference import edge_requests
 
 CURVES = ["bn254", "bls12-381"]
 TRUE, FALSE = "0" * 63 + "1\n", "0" * 64 + "\n"
+
+
+def check_ethereum(core, call_data):
+    return call_precompile(core, None, call_data).valid
 
 
 def encode(core, *pairs):
@@ -62,7 +67,6 @@ def test_json_output(core_for, run_check):
         ("bn254", "00" * 352 + f"{load_curve('bn254').p:064x}", "G2 point of pair 2 has a coordinate"),
         ("bn254", "0" * (MAX_INPUT_BYTES + 1), "larger than 16 MiB"),
         ("bn258", "0x", "needs a core for bn254 or bls12-381, not for bn258"),
-        ("eta3-97", "0x", "not for eta3-97"),
     ],
     ids=lambda text: text[:20],
 )
@@ -87,7 +91,7 @@ def test_the_cores_refusal_names_the_point(core_for, edge, cause):
 
 def test_a_core_that_refuses_good_points_is_at_fault(core_for):
     core = core_for("bn254")
-    core.run = lambda _: (4, (0,) * 12)
+    core.run = lambda *_: (4, (0,) * 12)
     with pytest.raises(Fault, match="status 4"):
         check_ethereum(core, call(core, 15))
 
@@ -98,6 +102,19 @@ def test_a_core_is_judged_by_its_curve_and_checks_not_its_name(core_for):
         check_ethereum(core_for(curve_from_keys({"name": "bn254", "family": "bn", "z": -133})), "0x")
     with pytest.raises(InputError, match="--checks full"):
         check_ethereum(core_for("bn254", "curve"), "0x")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["ethereum", "-"], "needs a core for bn254 or bls12-381, not for eta"),
+        (["groth16", "-", __file__, __file__], "needs a core for a BN or BLS12 curve, not for eta"),
+        (["kzg", "-"], "this core has no kzg-verify, and none for eta"),
+    ],
+)
+def test_a_supersingular_core_has_no_protocol(command, words, cause):
+    folder = Path(__file__).parent.parent / "released/0.1.0/vhdl"
+    assert cause in command("check", words[0], folder, *words[1:], stdin=b"0x").refusal()
 
 
 @pytest.mark.slow

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from pairsmith.curves.verifier_keys import Groth16Key, VerifierKeys
 from pairsmith.errors import InputError, Notice
 from pairsmith.protocols import check_groth16
 from tests.protocols.groth16_files import claim, gnark, snarkjs, texts, zokrates
@@ -59,9 +60,32 @@ def test_the_command_prints_the_notice_with_either_verdict(core_for, run_check):
     assert run_check("groth16", core, *texts(snarkjs(bad))) == (1, "invalid\n", warning)
 
 
-def test_an_ic_point_outside_g1_is_refused_though_its_input_is_zero(core_for):
-    core = core_for("bls12-381")
+@pytest.mark.parametrize("ops", [[], ["g1-msm"]])
+def test_an_ic_point_outside_g1_is_refused_though_its_input_is_zero(operating, ops):
+    core = operating("bls12-381", ops)
     files, g1 = snarkjs(claim(core, (7, 0))), core.groups[0]
     files["key"]["IC"][2] = [*g1.beats(g1.outsider(Random(1))), 1]
     with pytest.raises(InputError, match=r"IC\[2\] is outside its subgroup"):
         check_groth16(core, *texts(files))
+
+
+@pytest.fixture
+def own_key(core_for):
+    points = claim(core_for("bn254"), constant=17)
+    return VerifierKeys(groth16=Groth16Key(*points.key, tuple(points.bases)))
+
+
+@pytest.mark.parametrize(("alpha", "asked"), [(2, ["groth16-verify"]), (4, ["g1-msm", "pairing"])])
+def test_a_core_with_the_operations_does_all_the_arithmetic(operating, own_key, alpha, asked):
+    core = operating("bn254", keys=own_key)
+    good = claim(core, constant=17, alpha=alpha)
+    assert check_groth16(core, *texts(snarkjs(good)))
+    assert not check_groth16(core, *texts(snarkjs(good._replace(inputs=(7, 1)))))
+    assert core.asked == 2 * asked
+
+
+def test_only_the_cores_own_key_serves_without_full_checks(core_for, own_key):
+    core = core_for("bn254", "curve", ["all"], own_key)
+    assert check_groth16(core, *texts(snarkjs(claim(core, constant=17))))
+    with pytest.raises(InputError, match="another key than the core's needs a core built with --checks full"):
+        check_groth16(core, *texts(snarkjs(claim(core))))

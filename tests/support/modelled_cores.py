@@ -22,6 +22,14 @@ LATENCY = 1000
 
 
 def write_modelled_folder(folder, curve, ops=("all",), keys=None, **changes):
+    manifest = modelled_manifest(curve, ops, keys, **changes)
+    beats = {PAIRING: 6} | {name: each.beats for name, each in (manifest.operations or {}).items()}
+    answers = {name: [KnownAnswer((1,) * count, 0, (1,))] for name, count in beats.items()}
+    registers = register_map(manifest.data_bits, 1, bool(manifest.operations))
+    return write_folder(folder, manifest, contents.extras(manifest, answers, registers) | {"toy.v": ""})
+
+
+def modelled_manifest(curve, ops=("all",), keys=None, **changes):
     """The core's name is `toy`. `changes` are keys of the manifest, such as `checks` or `bus`."""
     curve = load_curve(curve)
     keys = keys or load_verifier_keys(curve, None, None)[0]
@@ -36,10 +44,7 @@ def write_modelled_folder(folder, curve, ops=("all",), keys=None, **changes):
         **{"latency": LATENCY, "wipe_cycles": 300, "mhz": 200.0, "estimate": estimate},
         **{"operations": entries if chosen else None, "verifier_keys": KeysEntry.of(keys)},
     }
-    manifest = CoreManifest(**values | changes)
-    answers = {name: [KnownAnswer((1,) * each.beats, 0, (1,))] for name, each in entries.items()}
-    files = contents.extras(manifest, answers, register_map(manifest.data_bits, 1, bool(chosen)))
-    return write_folder(folder, manifest, files | {"toy.v": ""})
+    return CoreManifest(**values | changes)
 
 
 def _entry(code, packets):

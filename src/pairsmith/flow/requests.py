@@ -11,6 +11,7 @@ from pairsmith.errors import Fault, InputError, notify
 from pairsmith.export.folder import notice_edits
 from pairsmith.export.manifest import CoreManifest, read_core_manifest
 from pairsmith.flow import driver
+from pairsmith.flow.driver import library
 from pairsmith.flow.progress import Progress, silent
 from pairsmith.flow.script import packet
 from pairsmith.flow.shapes import Shapes
@@ -37,7 +38,7 @@ class SimulatedCore:
         is_edited: bool = False,
     ) -> None:
         self.folder, self.manifest, self.progress = folder, manifest, progress
-        self._is_edited = is_edited
+        self.is_edited = is_edited
         self.curve = manifest.load_curve()
         self.shapes = Shapes(manifest, self.curve)
         self.simulator = choose_simulator(manifest, simulator)
@@ -74,9 +75,9 @@ class SimulatedCore:
             (answer,) = self.run_driver([elements], [code])
         else:
             answer = self._stream(elements, code)
-        if self._is_edited and entry and not entry.is_built_in:
+        if self.is_edited and entry and not entry.is_built_in:
             notify(f"the edited core's reply is unchecked, as only its program knows {operation}")
-        elif self._is_edited and answer != self.expected(elements, operation):
+        elif self.is_edited and answer != self.expected(elements, operation):
             raise Fault("the edited core's reply differs from the reference")
         return answer
 
@@ -98,6 +99,15 @@ class SimulatedCore:
             self.folder, self.manifest, requests, self.simulator, self.progress, codes
         )
         return [Answer(*reply) for reply in replies]
+
+    @functools.cached_property
+    def library_functions(self) -> list[str]:
+        return library.library_functions(self.manifest, self.curve)
+
+    def call_library(self, function: str, arguments: Sequence[bytes]) -> library.Outcome:
+        return library.call_library(
+            self.folder, self.manifest, self.simulator, self.progress, function, arguments
+        )
 
     def pair(self, elements: Sequence[int]) -> list[int]:
         """The pairing of a valid request. Points that the core itself does not check are checked here."""

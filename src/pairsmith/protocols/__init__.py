@@ -1,10 +1,12 @@
-"""Real protocols on a simulated core, which computes the product of pairings and checks every point.
+"""Real protocols on a simulated core, which does all the arithmetic that it has operations for.
 
 Each function returns the verdict, and raises InputError for input that has none.
 """
 
+from pairsmith.protocols.bls import check_bls
 from pairsmith.protocols.drand import check_drand
-from pairsmith.protocols.ethereum import check_ethereum
+from pairsmith.protocols.ethereum import PrecompileResult, call_precompile
 from pairsmith.protocols.groth16 import check_groth16
+from pairsmith.protocols.kzg import check_kzg
 
-__all__ = ["check_drand", "check_ethereum", "check_groth16"]
+__all__ = ["PrecompileResult", "call_precompile", "check_bls", "check_drand", "check_groth16", "check_kzg"]

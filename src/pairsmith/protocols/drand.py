@@ -1,4 +1,4 @@
-"""Beacons of drand's networks on BLS12-381: signatures on the round and, if chained, on the one before."""
+"""Beacons of drand's networks: signatures on the round and, if chained, on the one before."""
 
 from hashlib import sha256
 from typing import NamedTuple
@@ -6,12 +6,17 @@ from typing import NamedTuple
 from pairsmith.documents import Document, has_key, parse_json, validate
 from pairsmith.errors import InputError, notify, one_of, plain
 from pairsmith.flow.requests import SimulatedCore
-from pairsmith.protocols.product import require_core
-from pairsmith.protocols.signatures import G1_BYTES, G2_BYTES, signature_holds
-from pairsmith.protocols.text import Integer, read_hex
+from pairsmith.operations.signatures import VERIFIERS
+from pairsmith.protocols import evmnet, host_signatures
+from pairsmith.protocols.hashing import KECCAK256, SHA256, Hash
+from pairsmith.protocols.host_signatures import G1_BYTES, G2_BYTES
+from pairsmith.protocols.signatures import VERIFY, Signed
+from pairsmith.protocols.suitability import has_operation, require_preset
+from pairsmith.protocols.text import Integer, read_hex, read_sized_hex
 
 _G1_TAG = b"BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_"
 _G2_TAG = b"BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_NUL_"
+_BN254_TAG = b"BLS_SIG_BN254G1_XMD:KECCAK-256_SVDW_RO_NUL_"
 _HASH_BYTES = 32
 
 
@@ -20,6 +25,8 @@ class _Scheme(NamedTuple):
     signature_bytes: int
     tag: bytes
     chained: bool = False
+    preset: str = "bls12-381"
+    hash: Hash = SHA256
 
 
 # Where the info names none, they are tried in this order.
@@ -29,8 +36,10 @@ _SCHEMES = {
     "bls-unchained-g1-rfc9380": _Scheme(G2_BYTES, G1_BYTES, _G1_TAG),
     # fastnet hashes to G1 with G2's tag, by a mistake that it kept.
     "bls-unchained-on-g1": _Scheme(G2_BYTES, G1_BYTES, _G2_TAG),
+    "bls-bn254-unchained-on-g1": _Scheme(
+        evmnet.KEY_BYTES, evmnet.SIGNATURE_BYTES, _BN254_TAG, preset="bn254", hash=KECCAK256
+    ),
 }
-_BN254_SCHEME, _BN254_KEY_BYTES = "bls-bn254-unchained-on-g1", 128
 
 
 class _Info(Document):
@@ -53,22 +62,35 @@ def check_drand(core: SimulatedCore, info: str, beacon: str) -> bool:
     chain, pulse = _read_files(info, beacon)
     key = read_hex(chain.public_key, "the public key")
     schemes = _schemes_to_try(chain, key)
-    curve = require_core(core, "drand", ["bls12-381"])
-    signature = _sized_hex(pulse.signature, "the signature", schemes[0].signature_bytes)
+    require_preset(core, "this drand network", [schemes[0].preset])
+    signature = read_sized_hex(pulse.signature, "the signature", schemes[0].signature_bytes)
     digest = sha256(signature).digest()
     claimed = (
-        digest if pulse.randomness is None else _sized_hex(pulse.randomness, "the randomness", _HASH_BYTES)
+        digest
+        if pulse.randomness is None
+        else read_sized_hex(pulse.randomness, "the randomness", _HASH_BYTES)
     )
 
     testable = [scheme for scheme in schemes if pulse.previous_signature or not scheme.chained]
     if not testable:
         raise InputError("the beacon has no previous_signature, which a chained scheme signs")
     for scheme in testable:
-        if signature_holds(core, curve, key, signature, _message(scheme, pulse), scheme.tag):
+        if _signature_holds(core, scheme, key, signature, _message(scheme, pulse)):
             return claimed == digest
     if testable != schemes:
         notify("the beacon has no previous_signature, so it was tried only as unchained")
     return False
+
+
+def _signature_holds(
+    core: SimulatedCore, scheme: _Scheme, key: bytes, signature: bytes, message: bytes
+) -> bool:
+    if len(key) == evmnet.KEY_BYTES:
+        return evmnet.signature_holds(core, key, signature, message, scheme.tag)
+    key_group = "g1" if len(key) == G1_BYTES else "g2"
+    if has_operation(core, VERIFIERS[key_group]):
+        return Signed(VERIFY, key_group, scheme.tag, [key], [message], signature).holds_on(core)
+    return host_signatures.signature_holds(core, key, signature, message, scheme.tag)
 
 
 def _read_files(info: str, beacon: str) -> tuple[_Info, _Beacon]:
@@ -82,17 +104,14 @@ def _read_files(info: str, beacon: str) -> tuple[_Info, _Beacon]:
 
 
 def _schemes_to_try(chain: _Info, key: bytes) -> list[_Scheme]:
-    name = _scheme_name(chain)
-    if name == _BN254_SCHEME or (not name and len(key) == _BN254_KEY_BYTES):
-        raise InputError(f"evmnet's scheme, {_BN254_SCHEME}, is not supported; those on BLS12-381 are")
-    if name:
+    if name := _scheme_name(chain):
         scheme = _SCHEMES[one_of("scheme", name, _SCHEMES)]
         if len(key) != scheme.key_bytes:
             raise InputError(f"the public key has {len(key)} bytes, not {scheme.key_bytes} as in {name}")
         return [scheme]
-    if len(key) not in (G1_BYTES, G2_BYTES):
-        raise InputError(f"the public key has {len(key)} bytes, not {G1_BYTES} or {G2_BYTES}")
-    return [scheme for scheme in _SCHEMES.values() if scheme.key_bytes == len(key)]
+    if fitting := [scheme for scheme in _SCHEMES.values() if scheme.key_bytes == len(key)]:
+        return fitting
+    raise InputError(f"the public key has {len(key)} bytes, not {G1_BYTES}, {G2_BYTES} or {evmnet.KEY_BYTES}")
 
 
 def _scheme_name(chain: _Info) -> str:
@@ -107,12 +126,5 @@ def _message(scheme: _Scheme, pulse: _Beacon) -> bytes:
     previous = b""
     if scheme.chained and pulse.previous_signature:
         # Round 1 follows the chain's genesis seed, which is a hash.
-        previous = _sized_hex(pulse.previous_signature, "the previous signature", G2_BYTES, _HASH_BYTES)
-    return sha256(previous + pulse.round.to_bytes(8)).digest()
-
-
-def _sized_hex(text: str, what: str, *sizes: int) -> bytes:
-    data = read_hex(text, what)
-    if len(data) not in sizes:
-        raise InputError(f"{what} has {len(data)} bytes, not {' or '.join(map(str, sizes))}")
-    return data
+        previous = read_sized_hex(pulse.previous_signature, "the previous signature", G2_BYTES, _HASH_BYTES)
+    return scheme.hash.digest(previous + pulse.round.to_bytes(8))

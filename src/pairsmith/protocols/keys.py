@@ -91,11 +91,10 @@ def _read_groth16_key(curve: PrimeCurve, text: str) -> Groth16Key:
     key = read_lone_key(curve, text)
     if (inputs := len(key.bases) - 1) > MOST_PUBLIC_INPUTS:
         raise InputError(f"the key has {inputs} public inputs, and a core takes at most {MOST_PUBLIC_INPUTS}")
-    for name, beats in (key.alpha, key.beta, key.gamma, key.delta, *key.bases):
+    for name, beats in key.points:
         _require_finite_member(curve, Wire.G1 if len(beats) == Wire.G1.beats else Wire.G2, beats, name)
     warn_if_forgeable(key)
-    bases = tuple(base.beats for base in key.bases)
-    return Groth16Key(key.alpha.beats, key.beta.beats, key.gamma.beats, key.delta.beats, bases)
+    return key.unnamed()
 
 
 def _require_finite_member(curve: PrimeCurve, wire: Wire, beats: Beats, name: str) -> None:

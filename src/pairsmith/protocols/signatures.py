@@ -1,49 +1,90 @@
-"""BLS signatures on BLS12-381, with the key in either group. arkworks decompresses and hashes."""
+"""The three verifications of BLS signatures, with all their arithmetic in the core's operations."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from pairsmith.curves import PrimeCurve
-from pairsmith.errors import InputError
-from pairsmith.extras import install_hint
 from pairsmith.flow.requests import SimulatedCore
-from pairsmith.protocols.product import NamedPoint, negated, product_is_one
+from pairsmith.operations.signatures import KEY_GROUPS, VERIFIERS, signature_group
+from pairsmith.protocols.asking import (
+    BadValue,
+    Core,
+    NamedPoint,
+    ask,
+    holds,
+    negated,
+    prime_curve,
+    product_is_one,
+)
+from pairsmith.protocols.hashing import uniforms
+from pairsmith.protocols.library import decide
+from pairsmith.reference.wires import bytes_to_beats, compress
 
-G1_BYTES, G2_BYTES = 48, 96
-"""The size of a compressed point."""
-
-
-def signature_holds(
-    core: SimulatedCore, curve: PrimeCurve, key: bytes, signature: bytes, message: bytes, tag: bytes
-) -> bool:
-    """Whether a signature is the key's on a message. One of the two has G1_BYTES, and the other G2_BYTES."""
-    try:
-        from py_arkworks_bls12381 import G1Point, G2Point
-    except ModuleNotFoundError:
-        raise InputError(f"drand needs arkworks; {install_hint('protocols')}") from None
-    key_group, signature_group = (G1Point, G2Point) if len(key) == G1_BYTES else (G2Point, G1Point)
-    key_point = _decompressed(key_group, key, "the public key")
-    if not any(key_point.beats):
-        raise InputError("the public key is the point at infinity, under which any message would verify")
-    pairs = [
-        (_named("the generator", key_group()), _decompressed(signature_group, signature, "the signature")),
-        (key_point, _named("the hashed message", signature_group.hash_to_curve(message, tag))),
-    ]
-    first, *others = (point for pair in pairs for point in (pair if key_group is G1Point else pair[::-1]))
-    return product_is_one(core, [negated(curve, first), *others])
+VERIFY, FAST_AGGREGATE_VERIFY = "bls_verify", "bls_fast_aggregate_verify"
+AGGREGATE_VERIFY = "bls_aggregate_verify"
+_SIGNATURE = "the signature"
 
 
-def _decompressed(group: Any, data: bytes, name: str) -> NamedPoint:
-    """The subgroup check is left to the core."""
-    try:
-        point = group.from_compressed_bytes_unchecked(data)
-    except ValueError:
-        point = None
-    if point is None or bytes(point.to_compressed_bytes()) != data:
-        raise InputError(f"{name} is not the compressed form of a point on its curve")
-    return _named(name, point)
+def degree(group: str) -> int:
+    """The elements in a compressed point."""
+    return KEY_GROUPS.index(group) + 1
 
 
-def _named(name: str, point: Any) -> NamedPoint:
-    data = point.to_xy_bytes_be()
-    beats = (int.from_bytes(data[i : i + G1_BYTES]) for i in range(0, len(data), G1_BYTES))
-    return NamedPoint(name, tuple(beats))
+@dataclass(frozen=True)
+class Signed:
+    """Compressed points of the right sizes. There is one message, or for AggregateVerify one for each key."""
+
+    function: str
+    key_group: str
+    tag: bytes
+    keys: Sequence[bytes]
+    messages: Sequence[bytes]
+    signature: bytes
+
+    def holds_on(self, core: SimulatedCore) -> bool:
+        """Raises `BadValue` for a bad point. A key at infinity is one."""
+        infinity = b"\xc0".ljust(len(self.keys[0]), b"\0")
+        if infinity in self.keys:
+            name = self.key_name(self.keys.index(infinity))
+            raise BadValue(f"{name} is the point at infinity, under which any message would verify")
+        suite = [bytes([degree(self.key_group)]), self.tag]
+        arguments = [*suite, b"".join(self.keys), self.signature, *self.messages]
+        steps = self._each_signed if self.function == AGGREGATE_VERIFY else self._all_signed
+        return decide(core, self.function, arguments, steps)
+
+    def key_name(self, index: int) -> str:
+        return "the public key" if self.function == VERIFY else f"public key {index + 1}"
+
+    def _all_signed(self, core: Core) -> bool:
+        key = _named(core, self.key_name(0), self.keys[0])
+        if self.function == FAST_AGGREGATE_VERIFY:
+            total = ask(core, f"{self.key_group}-sum", self._key_points(core))
+            key = NamedPoint("the sum of the keys", compress(prime_curve(core), total))
+        values = [key, _named(core, _SIGNATURE, self.signature), *self._uniforms(core, self.messages[0])]
+        return holds(core, VERIFIERS[self.key_group], values)
+
+    def _each_signed(self, core: Core) -> bool:
+        curve, group, keys_are_g1 = prime_curve(core), signature_group(self.key_group), self.key_group == "g1"
+        generator = NamedPoint("the generator", curve.generators[:2] if keys_are_g1 else curve.generators[2:])
+        pairs = [(generator, _decompressed(core, group, _SIGNATURE, self.signature))]
+        for key, message in zip(self._key_points(core), self.messages, strict=True):
+            hashed = ask(core, f"{group}-hash", self._uniforms(core, message))
+            pairs.append((key, NamedPoint("the hashed message", hashed)))
+        first, *others = (point for pair in pairs for point in (pair if keys_are_g1 else pair[::-1]))
+        return product_is_one(core, [negated(curve, first), *others])
+
+    def _key_points(self, core: Core) -> list[NamedPoint]:
+        return [
+            _decompressed(core, self.key_group, self.key_name(index), key)
+            for index, key in enumerate(self.keys)
+        ]
+
+    def _uniforms(self, core: Core, message: bytes) -> list[tuple[str, tuple[int, ...]]]:
+        return uniforms(prime_curve(core), degree(signature_group(self.key_group)), message, self.tag)
+
+
+def _named(core: Core, name: str, point: bytes) -> NamedPoint:
+    return NamedPoint(name, bytes_to_beats(point, prime_curve(core).beat_bits // 8))
+
+
+def _decompressed(core: Core, group: str, name: str, point: bytes) -> NamedPoint:
+    return NamedPoint(name, ask(core, f"{group}-decompress", [_named(core, name, point)]))

@@ -22,6 +22,13 @@ def read_hex(text: str, what: str) -> bytes:
     return bytes.fromhex(digits)
 
 
+def read_sized_hex(text: str, what: str, *sizes: int) -> bytes:
+    data = read_hex(text, what)
+    if len(data) not in sizes:
+        raise InputError(f"{what} has {len(data)} bytes, not {' or '.join(map(str, sizes))}")
+    return data
+
+
 def integer(given: object) -> int:
     """A JSON integer, or a decimal or hex string. The ValueError's message lacks only its subject."""
     if type(given) is int:

@@ -6,10 +6,10 @@ from typing import NamedTuple, Protocol
 from pairsmith.curves import PrimeCurve, load_curve
 from pairsmith.documents import Document, parse_json, validate
 from pairsmith.errors import InputError, notify, unknown
+from pairsmith.protocols.asking import NamedPoint, require_canonical
 from pairsmith.protocols.groth16 import gnark, snarkjs, zokrates
 from pairsmith.protocols.groth16.inputs import INPUTS, bundled_inputs, has_inputs, read_inputs
 from pairsmith.protocols.groth16.points import Proof, VerifyingKey
-from pairsmith.protocols.product import NamedPoint, require_canonical
 
 CURVES = ("bn254", "bls12-381")
 _CURVE_NAMES = {"bn128": "bn254", "bn254": "bn254", "altbn128": "bn254", "bls12381": "bls12-381"}
@@ -155,7 +155,7 @@ def _read_key(curve: PrimeCurve, document: object) -> VerifyingKey:
         raise InputError("the key has no vk_alpha_1 (snarkjs), G1.Alpha (gnark) or gamma_abc (ZoKrates)")
     key = form.read_key(curve, document)
     _check_curve(curve, key.alpha, _KEY)
-    for point in (key.alpha, key.beta, key.gamma, key.delta, *key.bases):
+    for point in key.points:
         require_canonical(curve, point)
     return key
 

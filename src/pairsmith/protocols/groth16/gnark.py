@@ -7,8 +7,8 @@ from pydantic import Field
 from pairsmith.curves import PrimeCurve
 from pairsmith.documents import Document, has_key, validate
 from pairsmith.errors import InputError
+from pairsmith.protocols.asking import NamedPoint
 from pairsmith.protocols.groth16.points import Proof, VerifyingKey
-from pairsmith.protocols.product import NamedPoint
 from pairsmith.protocols.text import Integer
 
 _LEAST_SIGNED = -65535

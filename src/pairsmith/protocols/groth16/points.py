@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from pairsmith.protocols.product import NamedPoint
+from pairsmith.curves.verifier_keys import Groth16Key
+from pairsmith.protocols.asking import NamedPoint
 
 
 class VerifyingKey(NamedTuple):
@@ -12,6 +13,14 @@ class VerifyingKey(NamedTuple):
     delta: NamedPoint
     bases: list[NamedPoint]
     """The IC points: the constant term, then one for each public input."""
+
+    @property
+    def points(self) -> list[NamedPoint]:
+        return [self.alpha, self.beta, self.gamma, self.delta, *self.bases]
+
+    def unnamed(self) -> Groth16Key:
+        alpha, beta, gamma, delta, *bases = (point.beats for point in self.points)
+        return Groth16Key(alpha, beta, gamma, delta, tuple(bases))
 
 
 class Proof(NamedTuple):

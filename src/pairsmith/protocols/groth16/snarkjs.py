@@ -8,8 +8,8 @@ from pairsmith.curves import PrimeCurve
 from pairsmith.curves.verifier_keys import Beats, Groth16Key
 from pairsmith.documents import Document, has_key, validate
 from pairsmith.errors import InputError
+from pairsmith.protocols.asking import NamedPoint
 from pairsmith.protocols.groth16.points import Proof, VerifyingKey, infinity
-from pairsmith.protocols.product import NamedPoint
 from pairsmith.protocols.text import Integer
 from pairsmith.status import Status
 

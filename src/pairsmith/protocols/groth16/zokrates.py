@@ -4,8 +4,8 @@ from pydantic import Field
 
 from pairsmith.curves import PrimeCurve
 from pairsmith.documents import Document, has_key, validate
+from pairsmith.protocols.asking import NamedPoint
 from pairsmith.protocols.groth16.points import Proof, VerifyingKey, infinity
-from pairsmith.protocols.product import NamedPoint
 from pairsmith.protocols.text import Integer
 
 _G1 = tuple[Integer, Integer]
