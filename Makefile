@@ -5,10 +5,11 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 
 .PHONY: run test test-slow lint bench lock simulators
 
-run: .venv/base  ## Build a pairing core and verify it
+run: .venv/base  ## Build a core, verify it, and check a signature on it
 	@scripts/install-tools verilator g++
-	$(BIN)/pairsmith build bls12-381 --arch medium -o build/bls12-381
+	$(BIN)/pairsmith build bls12-381 --arch medium --ops all -o build/bls12-381
 	$(BIN)/pairsmith verify build/bls12-381
+	$(BIN)/pairsmith check bls build/bls12-381 examples/signature.json
 
 test: lint simulators  ## Lint, check types and imports, and run the tests on toy curves and one full-size core
 	$(BIN)/pytest -n 2
