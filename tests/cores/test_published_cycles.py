@@ -55,10 +55,8 @@ def test_cycles_with_checks(row):
     assert core.interval == published.get("checked_interval", core.interval)
 
 
-@pytest.mark.parametrize(
-    "arch",
-    [pytest.param(arch, marks=() if arch == "medium" else pytest.mark.slow) for arch in OPERATION_SIZES],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("arch", OPERATION_SIZES)
 def test_cycles_of_the_operations(arch, tmp_path):
     curve, key = pairsmith.load_curve("bls12-381"), tmp_path / "key.json"
     key.write_text(groth16_texts("bls12-381", inputs=2)[0])
@@ -70,12 +68,18 @@ def test_cycles_of_the_operations(arch, tmp_path):
         assert round((built.latency_of(8) - built.latency) / 7) == published.get("further", 0), name
 
 
-def test_the_readmes_full_size_core_verifies_with_the_cycles_that_it_shows(command, tmp_path):
-    assert command("build", "bls12-381", "--arch", "medium", "-o", tmp_path).status == 0
+def test_make_run_gives_what_the_readme_shows(command, tmp_path):
+    assert command("build", "bls12-381", "--arch", "medium", "--ops", "all", "-o", tmp_path).status == 0
     status, out, err = command("verify", tmp_path, "--seed", 1)
     assert (status, err) == (0, "")
-    assert out.partition("\n")[2] in (ROOT / "README.md").read_text("utf-8")
-    assert pairsmith.read_manifest(tmp_path).latency == RESULTS["bls12-381:medium"]["checked_latency"]
+    shown = "".join(
+        line for line in out.splitlines(True)[1:] if not line.startswith(("  requests", "  left"))
+    )
+    assert shown in (ROOT / "README.md").read_text("utf-8")
+    assert command("check", "bls", tmp_path, ROOT / "examples/signature.json") == (0, "valid\n", "")
+    for name, built in pairsmith.read_manifest(tmp_path).operations.items():
+        published = RESULTS["ops:medium"]["operations"][name]
+        assert (built.latency, built.interval) == (published["latency"], published["interval"]), name
 
 
 @pytest.mark.parametrize("row", rows(row for row in ROWS if row.curve.startswith("b") and not row.settings))

@@ -1,7 +1,6 @@
 """`check bls`, on signatures by arkworks."""
 
 import json
-from pathlib import Path
 
 import pytest
 from py_arkworks_bls12381 import G1Point, G2Point, Scalar
@@ -75,10 +74,6 @@ def test_a_bad_point_is_invalid_and_named(operating, run_check, change, cause):
     status, printed, warning = run_check("bls", operating("bls12-381"), json.dumps(fast() | change))
     assert (status, printed, warning.count("\n")) == (1, "invalid\n", 1)
     assert cause in warning
-
-
-def test_the_signature_that_make_run_checks(core):
-    assert check_bls(core, (Path(__file__).parents[2] / "examples/signature.json").read_text())
 
 
 def test_keys_that_cancel_sign_nothing(operating):

@@ -174,7 +174,8 @@ def _registers(core: Core, curve: curves.Curve, options: Options, choice: Choice
     if core.operations:
         assert isinstance(curve, curves.PrimeCurve)
         codes = {name: each.code for name, each in core.operations.items()}
-        fingerprint = operations_fingerprint(fingerprint, curve, codes, choice.keys, choice.programs)
+        wipes = core.wipe_cycles is not None
+        fingerprint = operations_fingerprint(fingerprint, curve, codes, choice.keys, choice.programs, wipes)
     return register_map(core.data_bits, fingerprint, bool(core.operations))
 
 

@@ -101,7 +101,7 @@ def test_with_operations_it_covers_codes_generators_maps_keys_and_programs():
         return SimpleNamespace(**conventions | changes)
 
     usual = {"of_core": 1, "curve": bls, "codes": {"a": 128, "b": 129}, "keys": VerifierKeys()}
-    usual["programs"] = ["one\ntwo\n"]
+    usual |= {"programs": ["one\ntwo\n"], "wipes": True}
     changes = [
         {},
         {"of_core": 2},
@@ -112,6 +112,7 @@ def test_with_operations_it_covers_codes_generators_maps_keys_and_programs():
         {"keys": VerifierKeys(kzg_setup=g2)},
         {"keys": VerifierKeys(groth16=Groth16Key(g1, g2, g2, g2, (g1,)))},
         {"programs": ["one\nthree\n"]},
+        {"wipes": False},
     ]
     assert len({operations_fingerprint(**usual | change) for change in changes}) == len(changes)
     same = {"curve": curve(), "programs": ["one\r\ntwo\r\n"]}

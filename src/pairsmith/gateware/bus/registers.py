@@ -67,12 +67,20 @@ def core_fingerprint(curve: Curve, pairing: str, checks: str, exact: bool) -> in
 
 
 def operations_fingerprint(
-    of_core: int, curve: PrimeCurve, codes: Mapping[str, int], keys: VerifierKeys, programs: Sequence[str]
+    of_core: int,
+    curve: PrimeCurve,
+    codes: Mapping[str, int],
+    keys: VerifierKeys,
+    programs: Sequence[str],
+    wipes: bool,
 ) -> int:
-    """A core's fingerprint, continued over all that decides the replies of its other operations."""
+    """A core's fingerprint, continued over all that decides the replies of its other operations.
+
+    It covers wiping too, so that a library which signs accepts no core that would keep the key.
+    """
     lines = [text.splitlines() for text in programs]  # a checkout may change how they end
     maps = [isogeny and isogeny.keys() for isogeny in (curve.g1_isogeny, curve.g2_isogeny)]
-    decisive = [dict(codes), curve.generators, maps, keys, lines]
+    decisive = [dict(codes), curve.generators, maps, keys, lines, wipes]
     return zlib.crc32(json.dumps(decisive, sort_keys=True).encode(), of_core)
 
 
