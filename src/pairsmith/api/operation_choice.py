@@ -76,9 +76,10 @@ def choose_operations(
     own = [each for text, label in zip(texts, labels, strict=True) for each in load_program(text, label)]
     operations = catalog.choose(curve, names, keys, own)
     built_in = [name for name, each in catalog.BUILT_IN.items() if each.code in operations]
+    for name, (_, _, keyed) in catalog.BUILT_IN.items():
+        if keyed and given[keyed.option] and name not in built_in:
+            raise InputError(f"{keyed.option} is for {name}, which --ops does not name")
     if "kzg-verify" not in built_in:
-        if setup:
-            raise InputError("--kzg-setup is for kzg-verify, which --ops does not name")
         keys = keys._replace(kzg_setup=None)  # a default one
     return Choice(operations, built_in, keys, key_texts, texts)
 

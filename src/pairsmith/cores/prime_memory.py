@@ -44,7 +44,7 @@ def fitted(
 
     while choice := search.best(has_room):
         terms, is_slow = choice.multiplier.terms, choice.multiplier.interval >= _SLOW_INTERVAL
-        for tables in (True, False):
+        for tables in (True, False) if programs.options.operations else (True,):
             style = replace(style_of(terms), tables=tables, is_multiplier_bound=is_slow)
             draft = programs.draft(style, choice.design.machine)
             if (kbits := processor_memory(draft).bram_kbits) <= budget.bram_kbits:

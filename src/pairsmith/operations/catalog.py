@@ -75,8 +75,6 @@ def choose(
             raise InputError(f"{curve.name} cannot have {name}: {reason}")
         if asked & {name, ALL} and not reason:
             chosen[code] = keyed.make(key) if keyed else made
-    if keys.groth16 and BUILT_IN["groth16-verify"].code not in chosen:
-        raise InputError(f"{_GROTH16.option} is for groth16-verify, which --ops does not name")
     if len(programs) > len(USERS_CODES):
         raise InputError(f"the programs have {len(programs)} operations, and a core takes {len(USERS_CODES)}")
     taken = {*BUILT_IN, ALL, PAIRING}

@@ -11,7 +11,7 @@ from pairsmith.gateware.arithmetic.graph import SHIFT_REGISTER_CYCLES
 from pairsmith.gateware.processor.encoding import Encoding
 from pairsmith.gateware.processor.registers import sources
 from pairsmith.gateware.processor.station import padding
-from pairsmith.gateware.rom import part_depths, rom_kbits
+from pairsmith.gateware.rom import rom_kbits
 
 _CONTROL = Area(luts=300, ffs=200)
 _A_CONTEXT = Area(luts=10, ffs=180)
@@ -48,7 +48,7 @@ def processor_memory(program: Program) -> Area:
     machine, encoding = program.machine, Encoding(program)
     words, width, pace = len(program.words), encoding.word.size, encoding.pace.size
     code = rom_kbits(words, width)
-    if part_depths(words, width)[1:]:
+    if encoding.has_pace_rom:
         code = rom_kbits(words, width - pace) + block_kbits(words, pace)
     calls = rom_kbits(len(program.calls), encoding.call.size)
     constants = rom_kbits(len(program.data), machine.format.modulus.bit_length())

@@ -7,6 +7,7 @@ from amaranth import Const, Mux, Shape, Value
 from amaranth.lib import data
 
 from pairsmith.compiler.program import INDEXED, Branch, CallEntry, Condition, Edge, Program, Register, Stop
+from pairsmith.gateware.rom import part_depths
 
 
 class Encoding:
@@ -61,6 +62,11 @@ class Encoding:
                 "branch": data.StructLayout(branch if self.branches else {}),
             }
         )
+
+    @property
+    def has_pace_rom(self) -> bool:
+        """The pace steers the next read, so it has no time for a choice among the parts of a ROM."""
+        return len(part_depths(len(self._program.words), self.word.size)) > 1
 
     def words(self) -> list[int]:
         words = self._program.words

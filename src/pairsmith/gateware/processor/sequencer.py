@@ -10,7 +10,7 @@ from pairsmith.gateware.delay import cut
 from pairsmith.gateware.processor.branches import Branches
 from pairsmith.gateware.processor.encoding import Encoding
 from pairsmith.gateware.processor.ring import Ring
-from pairsmith.gateware.rom import part_depths, rom
+from pairsmith.gateware.rom import rom
 
 _MODE = dict.fromkeys(
     ("loading", "running", "replying", "resting", "steps", "turns", "wraps", "released", "wiping"), 1
@@ -124,9 +124,8 @@ class Sequencer(wiring.Component):
         return m
 
     def _code(self, m: Module, address: Value, enable: Value) -> Value:
-        """The pace steers the next read, so it has no time for a choice among the parts of a ROM."""
         words, width, pace = self._encoding.words(), self._encoding.word.size, self._encoding.pace.size
-        if len(part_depths(len(words), width)) == 1:
+        if not self._encoding.has_pace_rom:
             return rom(m, "code", words, width, address, enable)
         paces, issues = zip(*(divmod(word, 1 << width - pace) for word in words), strict=True)
         return Cat(
