@@ -113,6 +113,8 @@ def test_a_file_as_people_save_it(core, run_check):
     [
         (fast(), BASIC, "_NUL_ has no FastAggregateVerify"),
         (single(), ETHEREUM.replace("POP", "AUG"), "_AUG_"),
+        (fast(), "MINE_NUL:version=2_", "_NUL_ has no FastAggregateVerify"),
+        (single(), "_AUG:_", "_AUG_"),
         (single(), "", "the tag is empty"),
         (single() | {"pubkeys": []}, ETHEREUM, "both pubkey and pubkeys"),
         (single() | {"message": None}, ETHEREUM, "no message or messages"),

@@ -10,7 +10,7 @@ from pairsmith.protocols.signatures import AGGREGATE_VERIFY, FAST_AGGREGATE_VERI
 from pairsmith.protocols.text import read_hex
 
 _FILE = "the signature's file"
-_BASIC, _AUGMENTED = b"_NUL_", b"_AUG_"
+_BASIC, _AUGMENTED = b"NUL", b"AUG"
 
 
 class _File(Document):
@@ -65,12 +65,18 @@ def _one_or_many(one: str | None, many: list[str] | None, name: str) -> list[byt
     return [read_hex(each, f"{name}s[{index}]") for index, each in enumerate(many)]
 
 
+def _scheme(tag: bytes) -> bytes:
+    """The field between a tag's last two underscores, without any note after a colon."""
+    fields = tag.split(b"_")
+    return fields[-2].partition(b":")[0] if len(fields) > 2 and not fields[-1] else b""
+
+
 def _require_scheme(signed: Signed) -> None:
     if not signed.tag:
         raise InputError("the tag is empty, which RFC 9380 forbids")
-    if signed.tag.endswith(_AUGMENTED):
+    if _scheme(signed.tag) == _AUGMENTED:
         raise InputError("a tag that ends in _AUG_ is message augmentation's, which is not supported")
-    if signed.tag.endswith(_BASIC) and signed.function == FAST_AGGREGATE_VERIFY:
+    if _scheme(signed.tag) == _BASIC and signed.function == FAST_AGGREGATE_VERIFY:
         raise InputError(
             "a tag that ends in _NUL_ has no FastAggregateVerify: without proofs of possession,"
             " one signer can forge for all"
@@ -87,5 +93,5 @@ def _require_well_formed(signed: Signed, element_bytes: int) -> None:
     ):
         if len(point) != (size := degree(group) * element_bytes):
             raise BadValue(f"{name} has {len(point)} bytes, and a point of {group.upper()} has {size}")
-    if signed.tag.endswith(_BASIC) and len(set(signed.messages)) < len(signed.messages):
+    if _scheme(signed.tag) == _BASIC and len(set(signed.messages)) < len(signed.messages):
         raise BadValue("two messages are the same, which a tag that ends in _NUL_ forbids")
