@@ -69,10 +69,10 @@ class Library:
     def has(self, function: str) -> bool:
         return function in self.functions
 
-    def only_for(self, function: str) -> str:
-        """A sentence for the comment of a BLS function that serves one of the two groups."""
-        first, *others = self._key_groups(function)
-        return "" if others else f"\n * On this core, only for keys in {first.upper()}."
+    def only_for(self, function: str) -> str | None:
+        """The group of the keys, for a BLS function that serves just one of the two."""
+        groups = self._key_groups(function) if function in signatures.FUNCTIONS else []
+        return groups[0].upper() if len(groups) == 1 else None
 
     @cached_property
     def precompiles(self) -> list[Precompile]:

@@ -11,10 +11,11 @@ from tests.export.library.binding import KEYS_IN_G1, KEYS_IN_G2, Suite
 from tests.export.library.every_call import other_calls, signature_calls
 
 REGISTERS = register_map(40, 1, True)
-COMMAND, STATUS, IRQ_ENABLE, OPERATION, OPERAND = (
-    REGISTERS[name].offset for name in ("COMMAND", "STATUS", "IRQ_ENABLE", "OPERATION", "OPERAND")
+COMMAND, STATUS, IRQ_ENABLE, OPERAND = (
+    REGISTERS[name].offset for name in ("COMMAND", "STATUS", "IRQ_ENABLE", "OPERAND")
 )
-PUSH, RESET = (REGISTERS["COMMAND"].field(name).mask for name in ("PUSH", "RESET"))
+PUSH, LAST, RESET = (REGISTERS["COMMAND"].field(name).mask for name in ("PUSH", "LAST", "RESET"))
+READY = REGISTERS["STATUS"].field("READY").mask
 
 
 @pytest.fixture(params=[KEYS_IN_G1, KEYS_IN_G2], ids=["g1", "g2"])
@@ -84,40 +85,30 @@ def test_every_function_waits_by_interrupt(toy, calls):
         assert (call(), bus.read(IRQ_ENABLE)) == (expected, 0), name
 
 
-class MappedBus:
-    """Plain memory takes the writes, and each read first hands the model what has been written there."""
-
-    def __init__(self, manifest):
-        self.memory, self._model = (ctypes.c_uint32 * 1024)(), ModelledBus(manifest)
-
-    def read(self, offset):
-        command, self.memory[COMMAND // 4] = self.memory[COMMAND // 4], 0
-        before = [OPERAND + 4 * word for word in range(REGISTERS["OPERAND"].words)] * (command & PUSH)
-        for place in before:
-            self._model.write(place, self.memory[place // 4])
-            self.memory[place // 4] = 0xFFFFFFFF
-        self._model.write(COMMAND, command)
-        if command & RESET:
-            self._model.write(OPERATION, self.memory[OPERATION // 4])
-        return self._model.read(offset)
-
-    def write(self, offset, value):
-        raise AssertionError("the driver's own function writes")
+def mapped(library):
+    """Plain memory in place of the library's core."""
+    memory, device = (ctypes.c_uint32 * 1024)(), library.device
+    device.context = ctypes.addressof(memory)
+    device.read = ctypes.cast(library.shared.toy_mmio_read, type(device.read))
+    device.write = ctypes.cast(library.shared.toy_mmio_write, type(device.write))
+    return memory
 
 
-def test_every_function_writes_to_mapped_registers(toy, calls):
-    device = toy.connect(MappedBus(toy.manifest)).device
-    device.context = ctypes.addressof(toy.bus.memory)
-    device.write = ctypes.cast(toy.shared.toy_mmio_write, type(device.write))
-    for name, (call, expected) in calls.items():
-        assert call() == expected, name
+@pytest.mark.parametrize("curve", ["bls12-toy", "bls12-381"])
+@pytest.mark.parametrize(("status", "count"), [(READY, 1), (READY, 2), (0, 1)])
+def test_an_element_reaches_mapped_registers_only_when_they_are_ready(library_of, curve, status, count):
+    library, transfer = library_of(curve), (ctypes.c_uint64 * 16)()
+    memory, element = mapped(library), bytes(range(1, library.manifest.data_bits // 8 + 1))
+    memory[STATUS // 4] = status
+    library.shared.toy_begin(transfer, ctypes.byref(library.device), 0, ctypes.c_size_t(count))
+    library.shared.toy_send(transfer, element, ctypes.c_size_t(1))
+    operand = sum(word << 32 * at for at, word in enumerate(memory[OPERAND // 4 :]))
+    pushed = (int.from_bytes(element), PUSH | LAST * (count == 1))
+    assert (operand, memory[COMMAND // 4]) == (pushed if status else (0, RESET))
 
 
 def test_init_reads_mapped_registers(toy):
-    memory, device = (ctypes.c_uint32 * 1024)(), toy.device
-    device.context = ctypes.addressof(memory)
-    device.read = ctypes.cast(toy.shared.toy_mmio_read, type(device.read))
-    device.write = ctypes.cast(toy.shared.toy_mmio_write, type(device.write))
+    memory = mapped(toy)
     assert toy.call("init") == "DEVICE"
     memory[:4] = [toy.bus.read(4 * word) for word in range(4)]
     assert (toy.call("init"), memory[COMMAND // 4]) == ("OK", RESET)
