@@ -185,15 +185,19 @@ def test_verify_finds_a_wrong_interval(copy):
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ("*holds = difference == 0;", "*holds = difference != 0;", "disagrees with the operation's own"),
         (
-            "exchange(device, TOY_OP_G1_SUM,",
-            "exchange(device, TOY_OP_G1_DECOMPRESS,",
+            "return toy_end_verdict(&transfer, holds);\n}\n\nsize_t",
+            "toy_error error = toy_end_verdict(&transfer, holds); *holds ^= 1; return error;\n}\n\nsize_t",
+            "disagrees with the operation's own",
+        ),
+        (
+            "device, TOY_OP_G1_SUM,",
+            "device, TOY_OP_G1_DECOMPRESS,",
             "g1-sum, random: the status",
         ),
         (
-            "exchange(device, code, elements, count,",
-            "exchange(device, code, elements, count + 1,",
+            "toy_begin(&transfer, device, code, reply ? count : 0);",
+            "toy_begin(&transfer, device, code, ++count);",
             "any code",
         ),
     ],

@@ -81,6 +81,7 @@ def test_words_in_fp2_are_refused_with_what_they_need(name, settings, cause):
         design(name, "medium", {"terms": 3, **settings})
 
 
+@pytest.mark.slow
 def test_a_larger_budget_never_gives_a_slower_core(curve_file):
     cores = [design(curve_file("bls12-toy"), "small", {"dsps": dsps}) for dsps in (4, 7, 12)]
     times = [core.latency * core.estimate.period for core in cores]

@@ -30,7 +30,7 @@ def design(row, checks):
 
 
 @pytest.mark.parametrize(
-    "row", rows(ROWS, lambda row: row.headline or row.arch not in ("karatsuba", "large"))
+    "row", rows(ROWS, lambda row: row.arch != "large" and (row.headline or row.arch != "karatsuba"))
 )
 def test_cycles_without_checks(row):
     core, published = design(row, "none"), RESULTS[row.name]

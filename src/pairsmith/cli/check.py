@@ -13,9 +13,7 @@ from pairsmith.cli.output import print_json, progress_bar
 from pairsmith.errors import InputError
 from pairsmith.text import STANDARD_INPUT
 
-app = typer.Typer(
-    help="Check a signature, a proof, a precompile call or a beacon on a core.", rich_markup_mode=None
-)
+app = typer.Typer(help="Check a signature, proof, precompile or beacon on a core.", rich_markup_mode=None)
 T = TypeVar("T")
 
 

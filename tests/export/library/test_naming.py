@@ -38,6 +38,11 @@ def test_two_cores_libraries_share_a_cpp_program(tmp_path):
     assert run(tmp_path / "both") == ""
 
 
+def test_a_cpp_compiler_takes_the_sources_too(tmp_path):
+    write_modelled_folder(tmp_path, "bls12-381")
+    run("c++", "-Wall", "-Werror", "-fsyntax-only", "-x", "c++", *sources(tmp_path))
+
+
 def test_each_header_stands_alone(library_of):
     assert run(*STRICT_C, "-fsyntax-only", *headers(library_of("bls12-381").folder)) == ""
 
