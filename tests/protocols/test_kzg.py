@@ -75,3 +75,9 @@ def test_point_evaluation_needs_ethereums_setup(core_for, run_check):
     other = VerifierKeys(kzg_setup=tuple(core_for("bls12-381").multiple(1, 7)))
     core = core_for("bls12-381", ops=["kzg-verify"], keys=other)
     assert "needs Ethereum's KZG setup" in run_check("ethereum", core, call_data(), options=ADDRESS)[2]
+
+
+@pytest.mark.parametrize(("curve", "setup"), [("bls12-381", ""), ("bls12-377", " --kzg-setup FILE")])
+def test_a_core_without_the_operation_is_told_its_options(core_for, run_check, curve, setup):
+    complaint = run_check("kzg", core_for(curve), json.dumps(OPENING))[2]
+    assert complaint.endswith(f"build it with --ops kzg-verify{setup}\n")

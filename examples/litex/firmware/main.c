@@ -36,8 +36,10 @@ static bls_error verify_signature(bool *holds)
 
 static bls_error verify_committee(bool *holds)
 {
+    /* Two thirds, as a light client needs for finality. */
+    const size_t quorum = (2 * 8 * sizeof committee_signers + 2) / 3;
     return bls_bls_verify_committee_decompressed(&core, &bls_ethereum_suite, BYTES(committee_points),
-        BYTES(committee_signers), BYTES(committee_root), BYTES(committee_signature), holds);
+        BYTES(committee_signers), quorum, BYTES(committee_root), BYTES(committee_signature), holds);
 }
 
 static bls_error verify_opening(bool *holds)

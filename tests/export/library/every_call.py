@@ -19,8 +19,8 @@ def signature_calls(core, suite, given):
         "bls_verify_possession": (key, proof),
         "bls_fast_aggregate_verify": (keys, _MESSAGE, signature),
         "bls_fast_aggregate_verify_decompressed": (points, _MESSAGE, signature),
-        "bls_verify_committee": (keys, b"\3", _MESSAGE, signature),
-        "bls_verify_committee_decompressed": (points, b"\3", _MESSAGE, signature),
+        "bls_verify_committee": (keys, b"\3", 2, _MESSAGE, signature),
+        "bls_verify_committee_decompressed": (points, b"\3", 2, _MESSAGE, signature),
     }
     outputs = {
         "bls_decompress_keys": (keys, points),

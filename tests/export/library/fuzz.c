@@ -97,8 +97,8 @@ static void fuzz_bls(void)
     BLS(validate_signature, fixed(signature));
     BLS(fast_aggregate_verify, list(count, key), text(0), fixed(signature), verdict());
     BLS(fast_aggregate_verify_decompressed, list(count, 2 * key), text(0), fixed(signature), verdict());
-    BLS(verify_committee, list(count, key), fixed((count + 7) / 8), text(0), fixed(signature), verdict());
-    BLS(verify_committee_decompressed, list(count, 2 * key), fixed((count + 7) / 8), text(0), fixed(signature), verdict());
+    BLS(verify_committee, list(count, key), fixed((count + 7) / 8), 0, text(0), fixed(signature), verdict());
+    BLS(verify_committee_decompressed, list(count, 2 * key), fixed((count + 7) / 8), 0, text(0), fixed(signature), verdict());
     BLS(aggregate_verify, fixed(count * key), messages(), count, fixed(signature),
         allocate((count + 1) * sizeof(toy_pair)), verdict());
     BLS_OUTPUT(decompress_keys, false, 2 * count * key, list(count, key));

@@ -27,9 +27,9 @@ class KeyLists:
         function = f"bls_fast_aggregate_verify{self._suffix}"
         return self._core.verdict(function, self._suite, keys, MESSAGE, signature)
 
-    def verify_committee(self, keys, bits, signature):
+    def verify_committee(self, keys, bits, signature, quorum=0):
         function = f"bls_verify_committee{self._suffix}"
-        return self._core.verdict(function, self._suite, keys, bits, MESSAGE, signature)
+        return self._core.verdict(function, self._suite, keys, bits, quorum, MESSAGE, signature)
 
 
 @pytest.fixture(params=["", "_decompressed"], ids=["compressed", "decompressed"])
@@ -138,7 +138,10 @@ def test_a_damaged_decompressed_key_is_refused(toy, signer):
 )
 def test_a_committees_bits_choose_its_signers(signer, lists, count, members):
     keys, signature = lists.of(*SECRETS[:count]), signer.sign(sum(SECRETS[at] for at in members), MESSAGE)
-    assert lists.verify_committee(keys, bit_vector(count, members), signature) is True
+    assert lists.verify_committee(keys, bit_vector(count, members), signature, quorum=len(members)) is True
+    assert (
+        lists.verify_committee(keys, bit_vector(count, members), signature, quorum=len(members) + 1) is False
+    )
     for flipped in (0, count - 1):
         assert lists.verify_committee(keys, bit_vector(count, {*members} ^ {flipped}), signature) is False
 
@@ -147,6 +150,7 @@ def test_a_committees_bits_choose_its_signers(signer, lists, count, members):
 def test_a_committee_of_no_signers_signs_with_infinity(signer, lists, count):
     keys, bits, infinity = lists.of(*SECRETS[:count]), bit_vector(count, []), signer.sign(0, MESSAGE)
     assert lists.verify_committee(keys, bits, infinity) is True
+    assert lists.verify_committee(keys, bits, infinity, quorum=1) is False
     for other in (
         signer.sign(5, MESSAGE),
         infinity[:-1] + b"\1",
