@@ -118,7 +118,7 @@ class Library:
             **{"expanded_bytes": expanded_bytes(self.curve), "uniform_bytes": uniform_bytes(self.curve)},
             **{"sha256_initial": _fractions_of_roots(2, 8), "sha256_constants": _fractions_of_roots(3, 64)},
             **{"kzg_version": precompiles.KZG_VERSION, "blob_elements": precompiles.BLOB_ELEMENTS},
-            "ethereum_tag": signatures.ETHEREUM_TAG,
+            **{"ethereum_tag": signatures.ETHEREUM_TAG, "verifiers": signatures.VERIFIERS},
         }
         return {f"driver/{top}_{name}": render(f"library/{name}", **values) for name in names}
 

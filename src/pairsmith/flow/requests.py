@@ -106,7 +106,13 @@ class SimulatedCore:
 
     def call_library(self, function: str, arguments: Sequence[bytes]) -> library.Outcome:
         return library.call_library(
-            self.folder, self.manifest, self.simulator, self.progress, function, arguments
+            self.folder,
+            self.manifest,
+            self.simulator,
+            self.progress,
+            self.library_functions,
+            function,
+            arguments,
         )
 
     def pair(self, elements: Sequence[int]) -> list[int]:

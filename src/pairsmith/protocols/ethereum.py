@@ -8,7 +8,13 @@ from pairsmith.errors import InputError
 from pairsmith.flow.operation_names import require_operations
 from pairsmith.flow.requests import SimulatedCore
 from pairsmith.operations import precompiles
-from pairsmith.operations.precompiles import POINT_EVALUATION, PRECOMPILES, WORD_BYTES, Precompile
+from pairsmith.operations.precompiles import (
+    POINT_EVALUATION,
+    PRECOMPILES,
+    WORD_BYTES,
+    Precompile,
+    has_ethereum_setup,
+)
 from pairsmith.packets import PAIRING, Wire
 from pairsmith.protocols import kzg
 from pairsmith.protocols.asking import (
@@ -81,8 +87,7 @@ def _choose(core: SimulatedCore, address: int | str | None) -> Precompile:
         require_full_checks(core, purpose)
     else:
         require_operations(core.manifest, [precompile.operation])
-    has_setup = precompiles.has_ethereum_setup(core.curve, core.manifest.load_keys())
-    if precompile == POINT_EVALUATION and not has_setup:
+    if precompile == POINT_EVALUATION and not has_ethereum_setup(core.curve, core.manifest.load_keys()):
         raise InputError(f"{purpose} needs Ethereum's KZG setup; build the core without --kzg-setup")
     return precompile
 

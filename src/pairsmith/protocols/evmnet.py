@@ -6,13 +6,12 @@ from pairsmith.flow.requests import SimulatedCore
 from pairsmith.protocols.asking import (
     NamedPoint,
     ask,
-    negated,
     prime_curve,
-    product_is_one,
     require_canonical,
     with_c1_first,
 )
 from pairsmith.protocols.hashing import KECCAK256, uniforms
+from pairsmith.protocols.signatures import equation_holds, infinite_key
 from pairsmith.protocols.suitability import require_full_checks
 from pairsmith.reference.wires import bytes_to_beats
 
@@ -29,9 +28,7 @@ def signature_holds(core: SimulatedCore, key: bytes, signature: bytes, message: 
         for name, point in (("the public key", key), ("the signature", signature))
     )
     if not any(key):
-        notify("the public key is the point at infinity, under which any message would verify")
+        notify(infinite_key(key_point.name))
         return False
     hashed = ask(core, "g1-hash", uniforms(curve, 1, message, tag, KECCAK256))
-    generator = NamedPoint("the generator", curve.generators[2:])
-    pairs = [negated(curve, signature_point), generator, NamedPoint("the hashed message", hashed), key_point]
-    return product_is_one(core, pairs)
+    return equation_holds(core, signature_point, [(key_point, hashed)])

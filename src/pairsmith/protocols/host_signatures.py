@@ -5,8 +5,10 @@ from typing import Any
 from pairsmith.errors import InputError
 from pairsmith.extras import install_hint
 from pairsmith.flow.requests import SimulatedCore
-from pairsmith.protocols.asking import NamedPoint, negated, prime_curve, product_is_one
+from pairsmith.protocols.asking import NamedPoint
+from pairsmith.protocols.signatures import equation_holds, infinite_key
 from pairsmith.protocols.suitability import require_full_checks
+from pairsmith.reference.requests import Request
 from pairsmith.reference.wires import bytes_to_beats
 
 G1_BYTES, G2_BYTES = 48, 96
@@ -23,13 +25,10 @@ def signature_holds(core: SimulatedCore, key: bytes, signature: bytes, message: 
     key_group, signature_group = (G1Point, G2Point) if len(key) == G1_BYTES else (G2Point, G1Point)
     key_point = _decompressed(key_group, key, "the public key")
     if not any(key_point.beats):
-        raise InputError("the public key is the point at infinity, under which any message would verify")
-    pairs = [
-        (_named("the generator", key_group()), _decompressed(signature_group, signature, "the signature")),
-        (key_point, _named("the hashed message", signature_group.hash_to_curve(message, tag))),
-    ]
-    first, *others = (point for pair in pairs for point in (pair if key_group is G1Point else pair[::-1]))
-    return product_is_one(core, [negated(prime_curve(core), first), *others])
+        raise InputError(infinite_key(key_point.name))
+    signature_point = _decompressed(signature_group, signature, "the signature")
+    hashed = _beats(signature_group.hash_to_curve(message, tag))
+    return equation_holds(core, signature_point, [(key_point, hashed)])
 
 
 def _decompressed(group: Any, data: bytes, name: str) -> NamedPoint:
@@ -40,8 +39,8 @@ def _decompressed(group: Any, data: bytes, name: str) -> NamedPoint:
         point = None
     if point is None or bytes(point.to_compressed_bytes()) != data:
         raise InputError(f"{name} is not the compressed form of a point on its curve")
-    return _named(name, point)
+    return NamedPoint(name, _beats(point))
 
 
-def _named(name: str, point: Any) -> NamedPoint:
-    return NamedPoint(name, bytes_to_beats(bytes(point.to_xy_bytes_be()), G1_BYTES))
+def _beats(point: Any) -> Request:
+    return bytes_to_beats(bytes(point.to_xy_bytes_be()), G1_BYTES)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pairsmith.flow.requests import SimulatedCore
 from pairsmith.operations.signatures import KEY_GROUPS, VERIFIERS, signature_group
+from pairsmith.packets import Wire
 from pairsmith.protocols.asking import (
     BadValue,
     Core,
@@ -17,6 +18,7 @@ from pairsmith.protocols.asking import (
 )
 from pairsmith.protocols.hashing import uniforms
 from pairsmith.protocols.library import decide
+from pairsmith.reference.requests import Request
 from pairsmith.reference.wires import bytes_to_beats, compress
 
 VERIFY, FAST_AGGREGATE_VERIFY = "bls_verify", "bls_fast_aggregate_verify"
@@ -27,6 +29,23 @@ _SIGNATURE = "the signature"
 def degree(group: str) -> int:
     """The elements in a compressed point."""
     return KEY_GROUPS.index(group) + 1
+
+
+def infinite_key(name: str) -> str:
+    """Why such a key counts for nothing."""
+    return f"{name} is the point at infinity, under which any message would verify"
+
+
+def equation_holds(core: Core, signature: NamedPoint, signed: Sequence[tuple[NamedPoint, Request]]) -> bool:
+    """Whether the generator pairs with the signature as all the keys do with their hashed messages."""
+    curve, keys_are_g1 = prime_curve(core), len(signature.beats) == Wire.G2.beats
+    generator = NamedPoint("the generator", curve.generators[:2] if keys_are_g1 else curve.generators[2:])
+    pairs = [
+        (generator, signature),
+        *((key, NamedPoint("the hashed message", hashed)) for key, hashed in signed),
+    ]
+    first, *others = (point for pair in pairs for point in (pair if keys_are_g1 else pair[::-1]))
+    return product_is_one(core, [negated(curve, first), *others])
 
 
 @dataclass(frozen=True)
@@ -44,8 +63,7 @@ class Signed:
         """Raises `BadValue` for a bad point. A key at infinity is one."""
         infinity = b"\xc0".ljust(len(self.keys[0]), b"\0")
         if infinity in self.keys:
-            name = self.key_name(self.keys.index(infinity))
-            raise BadValue(f"{name} is the point at infinity, under which any message would verify")
+            raise BadValue(infinite_key(self.key_name(self.keys.index(infinity))))
         suite = [bytes([degree(self.key_group)]), self.tag]
         arguments = [*suite, b"".join(self.keys), self.signature, *self.messages]
         steps = self._each_signed if self.function == AGGREGATE_VERIFY else self._all_signed
@@ -63,14 +81,10 @@ class Signed:
         return holds(core, VERIFIERS[self.key_group], values)
 
     def _each_signed(self, core: Core) -> bool:
-        curve, group, keys_are_g1 = prime_curve(core), signature_group(self.key_group), self.key_group == "g1"
-        generator = NamedPoint("the generator", curve.generators[:2] if keys_are_g1 else curve.generators[2:])
-        pairs = [(generator, _decompressed(core, group, _SIGNATURE, self.signature))]
-        for key, message in zip(self._key_points(core), self.messages, strict=True):
-            hashed = ask(core, f"{group}-hash", self._uniforms(core, message))
-            pairs.append((key, NamedPoint("the hashed message", hashed)))
-        first, *others = (point for pair in pairs for point in (pair if keys_are_g1 else pair[::-1]))
-        return product_is_one(core, [negated(curve, first), *others])
+        group = signature_group(self.key_group)
+        signature = _decompressed(core, group, _SIGNATURE, self.signature)
+        hashes = (ask(core, f"{group}-hash", self._uniforms(core, message)) for message in self.messages)
+        return equation_holds(core, signature, list(zip(self._key_points(core), hashes, strict=True)))
 
     def _key_points(self, core: Core) -> list[NamedPoint]:
         return [
@@ -78,7 +92,7 @@ class Signed:
             for index, key in enumerate(self.keys)
         ]
 
-    def _uniforms(self, core: Core, message: bytes) -> list[tuple[str, tuple[int, ...]]]:
+    def _uniforms(self, core: Core, message: bytes) -> list[tuple[str, Request]]:
         return uniforms(prime_curve(core), degree(signature_group(self.key_group)), message, self.tag)
 
 

@@ -36,13 +36,13 @@ def call_library(
     manifest: CoreManifest,
     simulator: str,
     progress: Progress,
+    functions: Sequence[str],
     function: str,
     arguments: Sequence[bytes],
 ) -> Outcome:
-    """library_host.c.jinja has the order of each function's arguments."""
+    """Call one of the folder's `functions`. library_host.c.jinja has the order of each one's arguments."""
     sources = [name for name in manifest.written if name.startswith("driver/")]
     headers = [PurePosixPath(name).name for name in sources if name.endswith(".h")]
-    functions = library_functions(manifest, manifest.load_curve())
     program = render("library_host.c", top=manifest.top, headers=headers, functions=functions)
     question = " ".join([function, str(len(arguments)), *(f"{len(each)} {each.hex()}" for each in arguments)])
     progress(f"Compiling for {simulator}", None)
