@@ -10,7 +10,7 @@ import pytest
 from tool_output import without_statistics
 
 import pairsmith
-from pairsmith.export.contents import pins
+from pairsmith.export.pins import pins
 from pairsmith.gateware.bus.registers import register_map
 
 TESTS = Path(__file__).parent.parent

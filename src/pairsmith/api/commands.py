@@ -23,7 +23,7 @@ def source_of(subject: curves.Curve | curves.Field, file_name: str) -> tuple[str
     return file_name, {file_name: file_text(subject)}
 
 
-def build_command(source: str, options: Options, operations: Sequence[str] = (), **others: str | None) -> str:
+def build_command(source: str, options: Options, operations: Sequence[str] = (), **others: object) -> str:
     """`operations` has the options that choose those."""
     words = [
         "build",
@@ -37,7 +37,9 @@ def build_command(source: str, options: Options, operations: Sequence[str] = (),
     ]
     flags = {"--exact": options.exact, "--as-published": options.as_published, "--no-wipe": not options.wipe}
     return _command(
-        [*words, *(flag for flag, is_set in flags.items() if is_set), *operations], options, others
+        [*words, *(flag for flag, is_set in flags.items() if is_set), *operations],
+        options,
+        {"cores": options.cores or "max", **others},
     )
 
 
@@ -45,12 +47,12 @@ def multiplier_command(source: str, arch: str, target: Target, **others: str | N
     return _command(["multiplier", source, "--arch", arch], target, others)
 
 
-def _command(words: list[str], target: Target, others: Mapping[str, str | None]) -> str:
-    defaults = {"hdl": "verilog", "bus": "stream"}
+def _command(words: list[str], target: Target, others: Mapping[str, object]) -> str:
+    defaults = {"hdl": "verilog", "bus": "stream", "cores": 1}
     for key, value in target.settings.items():
         words += ["--set", f"{key}={value}"]
-    mhz = None if target.mhz is None else str(float(target.mhz)).removesuffix(".0")
-    for option, given in {"device": target.device, "mhz": mhz, **others}.items():
+    for option, given in {"device": target.device, "mhz": target.mhz, **others}.items():
         if given != defaults.get(option):
-            words += [f"--{option}", str(given)]
+            text = str(given).removesuffix(".0") if isinstance(given, float) else str(given)
+            words += [f"--{option.replace('_', '-')}", text]
     return shlex.join(["pairsmith", *words, "-o", "DIR"])

@@ -10,24 +10,25 @@ from pairsmith.api.answers import built_in_answers, pairing_answers, program_ans
 from pairsmith.api.commands import build_command, multiplier_command, source_of
 from pairsmith.api.operation_choice import Choice, choose_operations
 from pairsmith.cores import catalog
+from pairsmith.cores.axi_lite import behind_axi_lite
 from pairsmith.cores.core import Core, Estimate, Options
+from pairsmith.cores.dma import behind_dma
+from pairsmith.cores.own_clock import on_its_own_clock
+from pairsmith.cores.ports import Ports
 from pairsmith.cores.target import Target
-from pairsmith.devices import Area, in_luts_of
+from pairsmith.devices import in_luts_of
 from pairsmith.errors import one_of
 from pairsmith.export import contents
 from pairsmith.export.folder import check_destination, write_folder
 from pairsmith.export.headers import GENERATOR
 from pairsmith.export.known_answers import answers_name, answers_text
-from pairsmith.export.manifest import Bus, CoreManifest, Expectation, Language, MultiplierManifest
+from pairsmith.export.manifest import CoreManifest, Expectation, Language, MultiplierManifest
 from pairsmith.export.names import module_name
 from pairsmith.export.operation_entries import KeysEntry, OperationEntry
 from pairsmith.export.schedule_file import schedule_name, schedule_text
 from pairsmith.flow.progress import Progress, silent
-from pairsmith.gateware.bus.axi_lite import axi_lite_area
 from pairsmith.gateware.bus.registers import Register, core_fingerprint, operations_fingerprint, register_map
 from pairsmith.packets import PAIRING
-
-_NO_BUS = Area()
 
 
 def build(
@@ -42,6 +43,9 @@ def build(
     as_published: bool = False,
     hdl: str = "verilog",
     bus: str = "stream",
+    dma_bits: int | None = None,
+    bus_mhz: float | None = None,
+    cores: int | str = 1,
     name: str | None = None,
     device: str | None = None,
     mhz: float | None = None,
@@ -60,33 +64,33 @@ def build(
     """
     curve = curves.load_curve(curve)
     choices = (curve, arch, pairing, checks, exact, settings, as_published, device, mhz, wipe)
-    options = catalog.core_options(*choices)
+    options = catalog.core_options(*choices, cores=cores)
     language = _language(hdl)
-    port = cast(Bus, one_of("--bus", bus, get_args(Bus)))
+    ports = Ports.chosen(bus, dma_bits, bus_mhz)
     top = module_name(name, "pairing", curve.name)
     check_destination(Path(folder))
 
     choice = choose_operations(curve, ops, programs, kzg_setup, groth16_key)
     if choice.operations:
-        options = catalog.core_options(*choices, operations=choice.operations)
+        options = catalog.core_options(*choices, operations=choice.operations, cores=cores)
         progress("Evaluating the operations", None)
     own = program_answers(curve, choice)  # before the long work, as it finds a program's mistakes
 
     progress("Designing the core", None)
     core = catalog.design_core(curve, options)
-    expected = _expected(
-        options, core.estimate, axi_lite_area(core.data_bits) if port == "axi-lite" else _NO_BUS
-    )
-    progress(f"Writing {language}", None)
     registers = _registers(core, curve, options, choice)
-    design = contents.with_axi_lite(core, registers) if port == "axi-lite" else core.top
-    sources = contents.sources(design, top, language)
+    core = _behind(ports, core, options, registers)
+    expected = _expected(options, core.estimate)
+    progress(f"Writing {language}", None)
+    sources = contents.sources(core.top, top, language)
 
     source, description = source_of(curve, f"{top}.toml")
     manifest = CoreManifest(
         format=1,
         generator=GENERATOR,
-        command=build_command(source, options, choice.arguments(top), hdl=language, bus=port, name=name),
+        command=build_command(
+            source, options, choice.arguments(top), hdl=language, **asdict(ports), name=name
+        ),
         top=top,
         files=list(sources),
         language=language,
@@ -101,7 +105,8 @@ def build(
         checks=cast(Any, options.checks),
         exact=exact,
         as_published=as_published,
-        bus=port,
+        **asdict(ports),
+        cores=core.engines,
         gt_power=None if core.gt_power is None else str(core.gt_power),
         busy={unit: round(share, 4) for unit, share in core.busy.items()},
         security=curve.security,
@@ -179,9 +184,17 @@ def _registers(core: Core, curve: curves.Curve, options: Options, choice: Choice
     return register_map(core.data_bits, fingerprint, bool(core.operations))
 
 
-def _expected(target: Target, estimate: Estimate, bus: Area = _NO_BUS) -> dict[str, Any]:
+def _behind(ports: Ports, core: Core, target: Target, registers: Mapping[str, Register]) -> Core:
+    if ports.bus_mhz:
+        core = on_its_own_clock(core, target.mhz or core.estimate.mhz, ports.bus_mhz)
+    if ports.dma_bits:
+        return behind_dma(core, ports.dma_bits, cast(int, registers["CONFIG"].value))
+    return behind_axi_lite(core, registers) if ports.bus == "axi-lite" else core
+
+
+def _expected(target: Target, estimate: Estimate) -> dict[str, Any]:
     """The manifest's keys for the FPGA and the clock."""
-    area = in_luts_of(target.family, estimate.area, estimate.lut_inputs) + in_luts_of(target.family, bus, 6)
+    area = in_luts_of(target.family.lut_inputs, estimate.area, estimate.lut_inputs)
     target.check_fit(area)
     figures = Expectation(**asdict(area), family=target.family.name, period_ps=round(estimate.period))
     return {"device": target.device, "mhz": float(target.mhz or estimate.mhz), "estimate": figures}

@@ -50,7 +50,17 @@ def build(
     exact: Annotated[bool, typer.Option("--exact", help="The exact final exponent, not a multiple.")] = False,
     as_published: AsPublished = False,
     hdl: Hdl = "verilog",
-    bus: Annotated[str, typer.Option(metavar="NAME", help="stream or axi-lite.")] = "stream",
+    bus: Annotated[str, typer.Option(metavar="NAME", help="stream, axi-lite or dma.")] = "stream",
+    dma_bits: Annotated[
+        int | None,
+        typer.Option(metavar="BITS", help="For dma: 32, 64, 128, 256 or 512. Default: 64."),
+    ] = None,
+    bus_mhz: Annotated[
+        float | None, typer.Option(metavar="MHZ", help="The clock of axi-lite or dma; the core gets its own.")
+    ] = None,
+    cores: Annotated[
+        str, typer.Option(metavar="N", help="Engines behind the ports, or max to fill --device.")
+    ] = "1",
     name: Name = None,
     device: Device = None,
     mhz: Mhz = None,
@@ -91,6 +101,9 @@ def build(
             as_published=as_published,
             hdl=hdl,
             bus=bus,
+            dma_bits=dma_bits,
+            bus_mhz=bus_mhz,
+            cores=cores,
             name=name,
             device=device,
             mhz=mhz,

@@ -48,6 +48,7 @@ def core_options(
     mhz: float | None = None,
     wipe: bool = True,
     operations: Mapping[int, "Operation"] = {},
+    cores: int | str = 1,
 ) -> Options:
     """Check the choices of `build` against a curve, and fill in those left out."""
     supersingular = curve.family == "supersingular"
@@ -82,6 +83,7 @@ def core_options(
         mhz=mhz,
         wipe=wipe,
         operations=operations,
+        cores=1 if cores == 1 else None if cores == "max" else int(cores),
     )
 
 
@@ -111,7 +113,7 @@ def design_multiplier(field: Field, architecture: MultiplierArchitecture, target
 def _met(design: AnyDesign, target: Target) -> AnyDesign:
     estimate = design.estimate
     target.check_clock(estimate.period)
-    target.check_fit(in_luts_of(target.family, estimate.area, estimate.lut_inputs))
+    target.check_fit(in_luts_of(target.family.lut_inputs, estimate.area, estimate.lut_inputs))
     return design
 
 

@@ -1,11 +1,11 @@
 """What an architecture is asked for, and what it gives back."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from pairsmith.cores.target import Target
-from pairsmith.devices import Area
+from pairsmith.devices import Area, in_luts_of
 from pairsmith.packets import Packets
 
 if TYPE_CHECKING:
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from pairsmith.compiler.activity import Activity
     from pairsmith.curves import Curve, Field
     from pairsmith.language import Operation
+
+MOST_ENGINES = 64
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +30,8 @@ class Options(Target):
     wipe: bool = True
     operations: Mapping[int, "Operation"] = field(default_factory=dict)
     """Those besides `pairing`, by code."""
+    cores: int | None = 1
+    """The engines behind the ports, or None for as many as the part has room for."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,10 @@ class Estimate:
     """In picoseconds."""
     mhz: float
     """The clock that it was pipelined for. Without `--mhz`, that is the folder's aim."""
+
+    def plus(self, area: Area) -> "Estimate":
+        """With more around it, which counts six-input LUTs."""
+        return replace(self, area=self.area + in_luts_of(self.lut_inputs, area, 6))
 
 
 @dataclass(frozen=True)
@@ -76,6 +84,9 @@ class Core:
     wipe_cycles: int | None = None
     operations: Mapping[str, BuiltOperation] = field(default_factory=dict)
     """By name, with `pairing` first. Unless it is empty, `top` has the input `s_axis_tuser`."""
+    contexts: int | None = None
+    """The requests that an engine works on at once, unless all requests have one length and one latency."""
+    engines: int = 1
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,7 @@ def prime_core(
         activity=partial(activity, program),
         wipe_cycles=processor.wipe_cycles,
         operations=operations,
+        contexts=design.contexts,
     )
 
 

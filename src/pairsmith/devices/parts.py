@@ -23,6 +23,9 @@ class Area:
     def __add__(self, other: "Area") -> "Area":
         return Area(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
+    def __mul__(self, count: int) -> "Area":
+        return Area(*(amount * count for amount in astuple(self)))
+
     def cut_to(self, limit: "Area") -> "Area":
         return Area(*map(min, astuple(self), astuple(limit)))
 
@@ -38,9 +41,9 @@ class Area:
         )
 
 
-def in_luts_of(family: Family, area: Area, lut_inputs: int) -> Area:
-    """An area that counts LUTs of another size, roughly in the family's own."""
-    return replace(area, luts=round(area.luts * _LUT4S[lut_inputs] / _LUT4S[family.lut_inputs]))
+def in_luts_of(wanted_inputs: int, area: Area, lut_inputs: int) -> Area:
+    """An area that counts LUTs of one size, roughly in those of another."""
+    return replace(area, luts=round(area.luts * _LUT4S[lut_inputs] / _LUT4S[wanted_inputs]))
 
 
 @dataclass(frozen=True)

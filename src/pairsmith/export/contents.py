@@ -3,44 +3,31 @@
 import random
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from amaranth.lib import wiring
 
-from pairsmith.cores.core import Core
 from pairsmith.cores.settings import split_budget
 from pairsmith.curves import PrimeCurve
 from pairsmith.devices import find_part
 from pairsmith.export import verilog, vhdl
 from pairsmith.export.bench_cases import KnownAnswers, bench_cases, bench_patience
 from pairsmith.export.c_interface import c_operations
+from pairsmith.export.dma_driver import dma_files
+from pairsmith.export.dma_sheet import dma_values
 from pairsmith.export.headers import header
 from pairsmith.export.interfaces import port_attributes
 from pairsmith.export.library import Library
 from pairsmith.export.manifest import CoreManifest, Manifest, MultiplierManifest, driver_files
 from pairsmith.export.operands import PolynomialOperands, PrimeOperands, operands_of
 from pairsmith.export.operation_sheet import operation_sheet
+from pairsmith.export.pins import pins
 from pairsmith.export.systems import system_files
 from pairsmith.export.templates import render
-from pairsmith.gateware.beat import STATUS_BITS
-from pairsmith.gateware.bus.axi_lite import AXI_LITE, AxiLiteCore
 from pairsmith.gateware.bus.registers import Register
-from pairsmith.packets import CODE_BITS
 from pairsmith.status import Status
 from pairsmith.text import microseconds
 
 _BENCH_PRODUCTS = 8
-
-
-@dataclass(frozen=True)
-class Pin:
-    name: str
-    is_input: bool
-    width: int = 1
-
-
-def with_axi_lite(core: Core, registers: Mapping[str, Register]) -> wiring.Component:
-    return AxiLiteCore(core.top, registers, wipes=core.wipe_cycles is not None)
 
 
 def sources(top: wiring.Component, name: str, language: str) -> dict[str, str]:
@@ -68,13 +55,18 @@ def extras(manifest: Manifest, answers: KnownAnswers, registers: Mapping[str, Re
         values |= {"cases": cases, "patience": bench_patience(manifest, curve, cases)}
         if manifest.operations and isinstance(curve, PrimeCurve):
             values["sheet"] = operation_sheet(manifest, curve)
-        if kind == "axi-lite":
+        if kind != "stream":
             values["statuses"] = [status for status in Status if status <= manifest.highest_status]
             values |= {"registers": registers, "check": check_function(manifest)}
             library = Library(manifest, curve)
             values |= {"functions": c_operations(manifest), "library": library}
-            files = {name: render(f"driver.{name[-1]}", **values) for name in driver_files(manifest)}
-            files |= library.files(check_function(manifest)) | system_files(top, values)
+            files = library.files(check_function(manifest))
+        if kind == "axi-lite":
+            files |= {name: render(f"driver.{name[-1]}", **values) for name in driver_files(manifest)}
+            files |= system_files(top, values)
+        if kind == "dma":
+            values |= dma_values(manifest, values)
+            files |= dma_files(manifest, curve, values)
     if manifest.language == "vhdl":
         attributes = port_attributes([pin.name for pin in pins(manifest)])
         files[f"vivado/{top}_wrapper.vhd"] = render("wrapper.vhd", attributes=attributes, **values)
@@ -98,26 +90,6 @@ def check_function(manifest: CoreManifest) -> str:
     if manifest.curve["family"] == "supersingular":
         return f"{manifest.top}_check_equal"
     return f"{manifest.top}_check" if manifest.checks == "full" else f"{manifest.top}_check_trusted"
-
-
-def pins(manifest: Manifest) -> list[Pin]:
-    """The top module's ports."""
-    if isinstance(manifest, MultiplierManifest):
-        bits = manifest.operand_bits
-        ports = [Pin("in_valid", True), Pin("in_ready", False), Pin("a", True, bits), Pin("b", True, bits)]
-        ports += [Pin("out_valid", False), Pin("product", False, bits)]
-    elif manifest.bus == "axi-lite":
-        ports = [Pin(f"s_axi_{name}", m.flow == wiring.In, m.shape) for name, m in AXI_LITE.members.items()]
-        ports.append(Pin("irq", False))
-    else:
-        ports = []
-        for side, enters in (("s_axis", True), ("m_axis", False)):
-            ports += [Pin(f"{side}_tdata", enters, manifest.data_bits), Pin(f"{side}_tvalid", enters)]
-            ports += [Pin(f"{side}_tready", not enters), Pin(f"{side}_tlast", enters)]
-        if manifest.operations:
-            ports.append(Pin("s_axis_tuser", True, CODE_BITS))
-        ports.append(Pin("m_axis_tuser", False, STATUS_BITS))
-    return [Pin("clk", True), Pin("rst", True), *ports]
 
 
 def _plain(name: str) -> str:

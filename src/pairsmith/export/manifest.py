@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from pairsmith import curves
+from pairsmith.cores.core import MOST_ENGINES
+from pairsmith.cores.ports import Bus, DmaBits
 from pairsmith.curves.verifier_keys import VerifierKeys
 from pairsmith.devices.parts import RESOURCES
 from pairsmith.documents import Document, has_key, validate
@@ -23,7 +25,6 @@ Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$"
 Decimal = Annotated[str, StringConstraints(pattern=r"^-?[0-9]{1,4000}$")]
 Width = Annotated[int, Field(gt=0, le=1 << 20)]
 Language = Literal["verilog", "vhdl"]
-Bus = Literal["stream", "axi-lite"]
 
 
 class Expectation(Document):
@@ -76,6 +77,12 @@ class CoreManifest(_Manifest):
     exact: bool
     as_published: bool = False
     bus: Bus
+    dma_bits: DmaBits | None = None
+    """The width of tdata on `dma`."""
+    bus_mhz: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    """The bus's clock, if the core has another."""
+    cores: int = Field(default=1, gt=0, le=MOST_ENGINES)
+    """The engines behind the ports. `interval` is that of them all."""
     gt_power: Decimal | None = None
     wipe_cycles: Cycles | None = None
     busy: dict[str, float]
@@ -94,6 +101,12 @@ class CoreManifest(_Manifest):
                 raise ValueError("must give each operation a code of its own, and `pairing` code 0")
             if self.curve.get("family") == "supersingular":
                 raise ValueError("has operations on a supersingular curve")
+        return self
+
+    @model_validator(mode="after")
+    def _check_ports(self) -> Self:
+        if (self.bus == "dma") != (self.dma_bits is not None) or (self.bus == "stream" and self.bus_mhz):
+            raise ValueError("has `dma_bits` or `bus_mhz` that does not go with its bus")
         return self
 
     @property
@@ -186,5 +199,5 @@ def read_manifest_file(path: Path) -> Manifest:
 
 def driver_files(manifest: Manifest) -> list[str]:
     """The header and the source of a folder's C driver, if it has one."""
-    has_driver = isinstance(manifest, CoreManifest) and manifest.bus == "axi-lite"
+    has_driver = isinstance(manifest, CoreManifest) and manifest.bus != "stream"
     return [f"driver/{manifest.top}_driver.{suffix}" for suffix in "hc"] if has_driver else []

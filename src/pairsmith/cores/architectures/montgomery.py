@@ -81,7 +81,7 @@ def _lack_for_fp2(curve: PrimeCurve, space: Space) -> str | None:
 
 def _budget(size: Area, options: Options) -> Area:
     """The size's own, as the settings change it, and no more than the part holds."""
-    settings, default = options.settings, in_luts_of(options.family, size, lut_inputs=6)
+    settings, default = options.settings, in_luts_of(options.family.lut_inputs, size, lut_inputs=6)
     luts = integer(settings, "luts", default.luts, 0, MOST_LUTS)
     budget = Area(
         luts=luts,

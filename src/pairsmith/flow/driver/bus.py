@@ -6,8 +6,8 @@ from enum import IntEnum
 from pathlib import Path
 
 from pairsmith.errors import Fault
-from pairsmith.export.contents import pins
 from pairsmith.export.manifest import CoreManifest
+from pairsmith.export.pins import pins
 from pairsmith.flow.bench import CompiledBench
 from pairsmith.flow.process import Process
 from pairsmith.gateware.bus.axi_lite import OKAY
