@@ -3,11 +3,13 @@
 import functools
 import importlib
 import pkgutil
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from pairsmith.cores.core import Architecture, Core, Multiplier, MultiplierArchitecture, Options
+from pairsmith.cores.core import MOST_ENGINES, Architecture, Core, Multiplier, MultiplierArchitecture, Options
+from pairsmith.cores.engines import side_by_side
 from pairsmith.cores.settings import means
 from pairsmith.cores.target import Target
 from pairsmith.curves import Curve, Field, PolynomialField
@@ -83,7 +85,7 @@ def core_options(
         mhz=mhz,
         wipe=wipe,
         operations=operations,
-        cores=1 if cores == 1 else None if cores == "max" else int(cores),
+        cores=_engines(cores, device),
     )
 
 
@@ -92,9 +94,11 @@ def design_core(curve: Curve, options: Options) -> Core:
     if options.as_published and architecture.published:
         options = replace(options, settings={**options.settings, **architecture.published(curve)})
     try:
-        return _met(architecture.design(curve, options), options)
+        engine = architecture.design(curve, options)
     except OverflowError as error:  # from the compiler's range analysis
         raise InputError(f"--arch {options.arch} cannot hold the values of {curve.name}: {error}") from None
+    count = options.cores or 1
+    return _met(side_by_side(engine, count) if count > 1 else engine, options)
 
 
 def multiplier_target(
@@ -115,6 +119,20 @@ def _met(design: AnyDesign, target: Target) -> AnyDesign:
     target.check_clock(estimate.period)
     target.check_fit(in_luts_of(target.family.lut_inputs, estimate.area, estimate.lut_inputs))
     return design
+
+
+def _engines(cores: int | str, device: str | None) -> int | None:
+    """None for `max`."""
+    text = plain(str(cores))
+    if text == "max":
+        if device is None:
+            raise InputError("--cores max needs --device, the part to fill")
+        return None
+    if re.fullmatch(r"\+?[0-9]{1,20}", text) and 1 <= int(text) <= MOST_ENGINES:
+        return int(text)
+    raise InputError(
+        f"--cores must be max or a whole number from 1 to {MOST_ENGINES}, not {str(cores)[:40]!r}"
+    )
 
 
 def _part_name(device: str | None) -> str | None:
