@@ -71,6 +71,8 @@ class Core:
 
     top: "wiring.Component"
     data_bits: int
+    packet_beats: tuple[int, int]
+    """Those of a request for one pairing, and of its reply."""
     latency: int
     interval: int
     settings: Mapping[str, str]

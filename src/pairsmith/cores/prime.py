@@ -50,6 +50,7 @@ def prime_core(
     return Core(
         top=top,
         data_bits=form.data_bits,
+        packet_beats=(curve.request_beats, curve.reply_beats),
         latency=processor.latency + top.LATENCY,
         interval=processor.interval,
         settings={key: str(value) for key, value in settings.items()},

@@ -80,7 +80,10 @@ def operation_bursts(
         if not case.answer.status and len(case.request) == entries[case.code].beats
     }
     chosen = dice.sample(sorted(shortest), min(count, len(shortest)))
-    return [burst([shortest[code]], entries[code].latency, entries[code].interval) for code in chosen]
+    return [
+        burst([shortest[code]], entries[code].latency, entries[code].interval, core.manifest.cores)
+        for code in chosen
+    ]
 
 
 def _fresh(

@@ -1,5 +1,6 @@
 """Requests with their right answers, the traffic that carries them, and its playing on a stream core."""
 
+import math
 import random
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,7 @@ from pairsmith.flow.waiting import as_finished
 SETTLE_CYCLES = 64
 """Left between a reply and the next request, for the core to be idle."""
 MOST_IN_FLIGHT = 12
-"""More than any core has contexts. It bounds the work that a wrong manifest can cause."""
+"""More than any engine has contexts. It bounds the work that a wrong manifest can cause."""
 ALONE, BURST = "one at a time", "back to back"
 
 
@@ -53,7 +54,7 @@ class Burst(Run):
     interval: int
     """The manifest's."""
     bunch: int
-    """A core with several contexts replies in bunches, so an interval is the mean over a whole one."""
+    """Several contexts or engines reply in bunches, so an interval is the mean over a whole one."""
 
     def check_interval(self) -> None:
         measured = round(
@@ -64,11 +65,12 @@ class Burst(Run):
             raise Fault(f"{subject}the interval is {measured} cycles, but the manifest says {self.interval}")
 
 
-def burst(cases: Sequence[Case], latency: int, interval: int) -> Burst:
+def burst(cases: Sequence[Case], latency: int, interval: int, engines: int) -> Burst:
     """Enough of these shortest requests, back to back, to fill the core and then to time a round."""
-    in_flight = min(-(-latency // interval), MOST_IN_FLIGHT)
-    # With several contexts, the latency is that many intervals, give or take a few cycles.
-    bunch = max(1, min(round(latency / interval), in_flight))
+    # With several contexts, the latency is that many of an engine's intervals, give or take a few cycles.
+    contexts = latency / (interval * engines)
+    in_flight = engines * min(math.ceil(contexts), MOST_IN_FLIGHT)
+    bunch = min(engines * max(1, round(contexts)), in_flight)
     queue = [cases[n % len(cases)] for n in range(in_flight + bunch + 1)]
     return Burst(
         BURST, [step for case in queue for step in case.steps()], queue, interval=interval, bunch=bunch

@@ -47,7 +47,7 @@ def verify_core(core: SimulatedCore, seed: int, count: int, quick: bool) -> Veri
     runs = [alone(cases[start::workers]) for start in range(min(workers, len(cases)))]
     if not quick:
         good = cases[:count]
-        runs.append(pace := burst(good, manifest.latency, manifest.interval))
+        runs.append(pace := burst(good, manifest.latency, manifest.interval, manifest.cores))
         runs.append(_stalled(good[0], pairings, manifest.latency, dice))
         runs += _interrupted(good[0], good[-1], manifest, pace.bunch, dice)
         if manifest.operations:

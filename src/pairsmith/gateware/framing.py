@@ -10,12 +10,11 @@ from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
 from pairsmith.gateware.beat import STATUS_BITS
+from pairsmith.gateware.sliced import SLICE_BITS, empty_copy, slices, take
 from pairsmith.status import Status
 
 _NO_NOTES = Const(0, 0)
 _COMPARED_BITS = 96
-_SLICE_BITS = 48
-"""A handshake must reach a whole beat within its cycle, so each slice has a copy of the flag it meets."""
 
 
 class CanonicalForm(Protocol):
@@ -36,10 +35,6 @@ def _whole_bytes(bits: int) -> int:
     return -(-bits // 8) * 8
 
 
-def _slices(value: Value, width: int) -> list[Value]:
-    return [value[start : start + width] for start in range(0, len(value), width)]
-
-
 @dataclass(frozen=True)
 class PolynomialForm:
     """An element of F(2^m) or F(3^m): no trit of 3 and no stray high bit."""
@@ -56,9 +51,9 @@ class PolynomialForm:
         return _whole_bytes(self.word_bits)
 
     def notes(self, beat: Value) -> Value:
-        trits = _slices(beat[: self.word_bits], 2) if self.characteristic == 3 else []
+        trits = slices(beat[: self.word_bits], 2) if self.characteristic == 3 else []
         wrong = Cat(*(trit.all() for trit in trits), beat[self.word_bits :])
-        return Cat(part.any() for part in _slices(wrong, 18))
+        return Cat(part.any() for part in slices(wrong, 18))
 
     def is_flawed(self, notes: Value) -> Value:
         return notes.any()
@@ -77,7 +72,7 @@ class IntegerForm:
     def notes(self, beat: Value) -> Value:
         """For each part: whether it is above the modulus's, and whether it is not below."""
         # These map to carry chains. Written as trees of gates, synthesis would stretch them to save LUTs.
-        parts = enumerate(_slices(beat, _COMPARED_BITS))
+        parts = enumerate(slices(beat, _COMPARED_BITS))
         limits = (
             (part, (self.modulus >> index * _COMPARED_BITS) % (1 << _COMPARED_BITS)) for index, part in parts
         )
@@ -85,7 +80,7 @@ class IntegerForm:
 
     def is_flawed(self, notes: Value) -> Value:
         reaches = notes[1]
-        for above, not_below in _slices(notes[2:], 2):
+        for above, not_below in slices(notes[2:], 2):
             reaches = above | not_below & reaches
         return reaches
 
@@ -115,6 +110,7 @@ class StreamPorts(wiring.Component):
     """
 
     LATENCY = 2
+    _INNER = "engine"
 
     def __init__(
         self, inner: Any, data_bits: int, wipe_cycles: int | None, further: Mapping[str, Any]
@@ -137,7 +133,7 @@ class StreamPorts(wiring.Component):
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        m.submodules.engine = self.inner
+        m.submodules[self._INNER] = self.inner
         self._frame_requests(m)
         self._register_replies(m)
         return m
@@ -165,12 +161,12 @@ class StreamPorts(wiring.Component):
         m.d.comb += self.s_axis_tready.eq(~beat_valid & is_open & ~ResetSignal())
         stays_full = Mux(beat_valid, ~beat_leaves, self.s_axis_tvalid & is_open)
         m.d.sync += beat_valid.eq(stays_full)
-        given = [*_slices(self.s_axis_tdata, _SLICE_BITS), Cat(self.s_axis_tlast, notes)]
+        given = [*slices(self.s_axis_tdata, SLICE_BITS), Cat(self.s_axis_tlast, notes)]
         for register, value in zip(
-            [*_slices(beat_data, _SLICE_BITS), Cat(beat_last, beat_notes)], given, strict=True
+            [*slices(beat_data, SLICE_BITS), Cat(beat_last, beat_notes)], given, strict=True
         ):
-            empty = _copy(m, "beat_empty", ~stays_full)
-            _take(m, register, value, empty, clear=empty & ~self.s_axis_tvalid if self._wipe_cycles else 0)
+            empty = empty_copy(m, "beat_empty", ~stays_full)
+            take(m, register, value, empty, clear=empty & ~self.s_axis_tvalid if self._wipe_cycles else 0)
         return Beat(beat_valid, beat_data, beat_last, beat_notes)
 
     def _register_replies(self, m: Module) -> None:
@@ -180,13 +176,13 @@ class StreamPorts(wiring.Component):
         stays_full = Mux(self.m_axis_tvalid, ~self.m_axis_tready, reply.valid)
         m.d.sync += self.m_axis_tvalid.eq(stays_full)
         tags = Cat(reply.payload.last, reply.payload.status)
-        _take(m, Cat(self.m_axis_tlast, self.m_axis_tuser), tags, reply.ready, clear=~stays_full)
+        take(m, Cat(self.m_axis_tlast, self.m_axis_tuser), tags, reply.ready, clear=~stays_full)
         is_hidden = ~reply.valid | reply.payload.status.any()
         for register, value in zip(
-            *(_slices(word, _SLICE_BITS) for word in (reply_data, reply.payload.data)), strict=True
+            *(slices(word, SLICE_BITS) for word in (reply_data, reply.payload.data)), strict=True
         ):
-            empty = _copy(m, "reply_empty", ~stays_full)
-            _take(m, register, value, empty, clear=ResetSignal() | Mux(empty, is_hidden, self.m_axis_tready))
+            empty = empty_copy(m, "reply_empty", ~stays_full)
+            take(m, register, value, empty, clear=ResetSignal() | Mux(empty, is_hidden, self.m_axis_tready))
 
 
 class Framing(StreamPorts):
@@ -241,17 +237,3 @@ class Framing(StreamPorts):
                 m.d.sync += [padded.eq(is_early), seen_flaw.eq(flawed)]
         with m.If(dropping & beat_valid & beat_last):
             m.d.sync += dropping.eq(0)
-
-
-def _copy(m: Module, name: str, empty: Value) -> Signal:
-    copy = Signal(name=name, init=1, attrs={"keep": 1})
-    m.d.sync += copy.eq(empty)
-    return copy
-
-
-def _take(m: Module, register: Value, value: Value, enable: Value, clear: Value | int = 0) -> None:
-    """As the first condition, `clear` is the flip-flops' own reset, and costs no LUT for each bit."""
-    with m.If(clear):
-        m.d.sync += register.eq(0)
-    with m.Elif(enable):
-        m.d.sync += register.eq(value)

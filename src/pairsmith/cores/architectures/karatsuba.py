@@ -57,6 +57,7 @@ def _design(curve: Curve, options: Options) -> Core:
     return Core(
         top=top,
         data_bits=data_bits,
+        packet_beats=(curve.request_beats, curve.reply_beats),
         latency=handover + exponent.latency + top.LATENCY,
         interval=interval,
         settings={**plan.settings, **exponent_settings, "effort": str(effort)},

@@ -28,6 +28,7 @@ def _design(curve: Curve, options: Options) -> Core:
     return Core(
         top=top,
         data_bits=top.data_bits,
+        packet_beats=(curve.request_beats, curve.reply_beats),
         latency=processor.latency + top.LATENCY,
         interval=processor.interval,
         settings={"digit": str(digit)},

@@ -1,0 +1,10 @@
+"""Several engines behind one pair of stream ports. Each stream here moves a beat every other cycle at most.
+
+A dispatcher gives each request to an engine that can begin it, and notes which. A collector takes the replies
+in that order. An engine stands in a bay, with its buffers and the registers of its links.
+"""
+
+from pairsmith.gateware.engines.bank import EngineBank, bank_area
+from pairsmith.gateware.engines.buffer import BUFFER_DEPTH
+
+__all__ = ["BUFFER_DEPTH", "EngineBank", "bank_area"]

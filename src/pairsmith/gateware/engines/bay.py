@@ -1,0 +1,115 @@
+"""One engine, with its links and its buffers."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+from amaranth import Module, Signal
+from amaranth.lib import data, stream, wiring
+from amaranth.lib.wiring import In, Out
+
+from pairsmith.devices import Area
+from pairsmith.gateware.beat import STATUS_BITS, beat_stream
+from pairsmith.gateware.delay import delayed
+from pairsmith.gateware.engines.buffer import Buffer, buffer_area
+from pairsmith.gateware.engines.link import LinkRegister, link_area
+from pairsmith.gateware.shared import shared
+from pairsmith.packets import CODE_BITS
+
+_NEWS_CYCLES = 2
+"""The registers of a pulse on its way from the engine: one at each end of the link."""
+
+
+def request_stream(engine: Any) -> stream.Signature:
+    """What the request port of an engine carries."""
+    code = {"code": CODE_BITS} if "s_axis_tuser" in engine.signature.members else {}
+    return stream.Signature(data.StructLayout({"data": len(engine.s_axis_tdata), "last": 1, **code}))
+
+
+def bay_area(data_bits: int, is_buffered: bool) -> Area:
+    request, reply = data_bits + 1 + CODE_BITS, data_bits + 1 + STATUS_BITS
+    links = link_area(request) * 2 + link_area(reply)
+    return links + (buffer_area(request) + buffer_area(reply) + Area(10, 12) if is_buffered else Area())
+
+
+class Bay(wiring.Component):
+    """`engine` has the public stream ports, and works on `contexts` requests at once.
+
+    `is_free` says that it could begin a request of `input` at once: the last one is wholly in the engine,
+    and a context is idle or replying. Buffers take a long request off the shared port, and keep replies until
+    it is their turn on `output`. Without `contexts` all requests take the same time, so nothing does better
+    than taking turns: the bay has no buffers, and is always free.
+    """
+
+    def __init__(self, engine: Any, contexts: int | None, wipes: bool) -> None:
+        self._engine, self._contexts = engine, contexts
+        requests, replies = request_stream(engine), beat_stream(len(engine.m_axis_tdata))
+        self._inward: dict[str, Any] = {
+            "request_start": LinkRegister(requests, filters=True),
+            "request_end": LinkRegister(requests),
+        }
+        self._outward: dict[str, Any] = {"reply_start": LinkRegister(replies)}
+        if contexts:
+            self._inward["requests"] = Buffer(requests, wipes)
+            self._outward = {"replies": Buffer(replies, wipes), **self._outward}
+        inward, outward = (sum(s.LATENCY for s in way.values()) for way in (self._inward, self._outward))
+        self.added_latency = inward + outward
+        self.refill_cycles = _NEWS_CYCLES + 2 + inward
+        """From a reply's first beat to the next request's, at the engine, besides the dispatcher's own."""
+        super().__init__({"input": In(requests), "output": Out(replies), "is_free": Out(1)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.engine = engine = shared("engine", lambda: self._engine)
+        first, last = _chain(m, self._inward)
+        wiring.connect(m, wiring.flipped(self.input), first)
+        m.d.comb += [
+            engine.s_axis_tdata.eq(last.payload.data),
+            engine.s_axis_tlast.eq(last.payload.last),
+            engine.s_axis_tvalid.eq(last.valid),
+            last.ready.eq(engine.s_axis_tready),
+        ]
+        if "s_axis_tuser" in engine.signature.members:
+            m.d.comb += engine.s_axis_tuser.eq(last.payload.code)
+
+        first, last = _chain(m, self._outward)
+        wiring.connect(m, last, wiring.flipped(self.output))
+        m.d.comb += [
+            first.payload.data.eq(engine.m_axis_tdata),
+            first.payload.last.eq(engine.m_axis_tlast),
+            first.payload.status.eq(engine.m_axis_tuser),
+            first.valid.eq(engine.m_axis_tvalid),
+            engine.m_axis_tready.eq(first.ready),
+        ]
+        if self._contexts:
+            self._count_requests(m, engine, self._contexts)
+        else:
+            m.d.comb += self.is_free.eq(1)
+        return m
+
+    def _count_requests(self, m: Module, engine: Any, contexts: int) -> None:
+        """A context counts as idle from its reply's first beat, so that the rest hides the link's delay."""
+        in_reply, entering, working = Signal(), Signal(), Signal(range(contexts + 1))
+        takes, gives = (
+            engine.s_axis_tvalid & engine.s_axis_tready,
+            engine.m_axis_tvalid & engine.m_axis_tready,
+        )
+        entered = delayed(m, takes & engine.s_axis_tlast, _NEWS_CYCLES, "entered", control=True)
+        replying = delayed(m, gives & ~in_reply, _NEWS_CYCLES, "replying", control=True)
+        with m.If(gives):
+            m.d.sync += in_reply.eq(~engine.m_axis_tlast)
+        m.d.sync += [
+            entering.eq(self.input.valid | entering & ~entered),
+            working.eq(working + (self.input.valid & ~entering) - replying),
+            self.is_free.eq(~self.input.valid & ~entering & (working != contexts)),
+        ]
+
+
+def _chain(m: Module, stages: Mapping[str, Any]) -> tuple[Any, Any]:
+    """The two ends of these stages in series."""
+    for name, stage in stages.items():
+        m.submodules[name] = stage
+    parts = list(stages.values())
+    for before, after in pairwise(parts):
+        wiring.connect(m, before.output, after.input)
+    return parts[0].input, parts[-1].output

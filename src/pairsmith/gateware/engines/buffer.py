@@ -1,0 +1,70 @@
+"""A queue in block RAM that wipes itself."""
+
+from amaranth import Module, Signal, Value
+from amaranth.lib import memory, stream, wiring
+from amaranth.lib.wiring import In, Out
+
+from pairsmith.devices import Area
+from pairsmith.devices.families import block_kbits
+from pairsmith.gateware.engines.link import LinkRegister, link_area
+
+BUFFER_DEPTH = 512
+"""The shallowest that a block RAM can be."""
+# No word counts that is read on the cycle of its write. `ramstyle` is for Quartus.
+_ATTRS = {"ram_style": "block", "no_rw_check": 1, "ramstyle": "no_rw_check"}
+
+
+def buffer_area(bits: int) -> Area:
+    return Area(luts=20, ffs=25, bram_kbits=block_kbits(BUFFER_DEPTH, bits)) + link_area(bits)
+
+
+class Buffer(wiring.Component):
+    """Holds `BUFFER_DEPTH` beats of `input`, which may offer one every other cycle at most, for `output`.
+
+    If it `wipes`, the payload of `input` must be zero while it is not valid. Whenever the buffer has run
+    empty or been reset, it writes that zero to every row, which takes `WIPE_CYCLES`. A beat cuts this short.
+    """
+
+    LATENCY = 2 + LinkRegister.LATENCY
+    WIPE_CYCLES = BUFFER_DEPTH + 4
+
+    def __init__(self, beats: stream.Signature, wipes: bool) -> None:
+        self._beats, self._wipes = beats, wipes
+        super().__init__({"input": In(beats), "output": Out(beats)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        source, given = self.input, Value.cast(self.input.payload)
+        m.submodules.rows = rows = memory.Memory(shape=len(given), depth=BUFFER_DEPTH, init=[], attrs=_ATTRS)
+        m.submodules.head = head = LinkRegister(self._beats, filters=True)
+        wiring.connect(m, head.output, wiring.flipped(self.output))
+        read, write = rows.read_port(), rows.write_port()
+        # The top bit counts laps, and so tells a full buffer from an empty one.
+        write_at, read_at = (Signal(range(2 * BUFFER_DEPTH), name=name) for name in ("write_at", "read_at"))
+        meet, lapped = write_at[:-1] == read_at[:-1], write_at[-1] ^ read_at[-1]
+        reads, sweeping = head.input.valid & head.input.ready, Signal(init=self._wipes)
+        m.d.comb += [
+            write.addr.eq(write_at),
+            write.data.eq(given),
+            write.en.eq(source.valid & source.ready | sweeping),
+            read.addr.eq(read_at),
+            head.input.payload.eq(read.data),
+        ]
+        # Both flags are a cycle old, which the pause after each beat allows.
+        m.d.sync += [source.ready.eq(~(meet & lapped)), head.input.valid.eq((~meet | lapped) & ~reads)]
+        with m.If(write.en):
+            m.d.sync += write_at.eq(write_at + 1)
+        with m.If(reads | sweeping & ~source.valid):
+            m.d.sync += read_at.eq(read_at + 1)
+        if not self._wipes:
+            return m
+
+        is_used, has_run_empty = Signal(), Signal()
+        m.d.sync += has_run_empty.eq(is_used & meet & ~lapped & ~source.valid & ~has_run_empty)
+        with m.If(source.valid):
+            m.d.sync += [is_used.eq(1), sweeping.eq(0)]
+        with m.Elif(has_run_empty):
+            m.d.sync += [is_used.eq(0), sweeping.eq(1), write_at.eq(0), read_at.eq(0)]
+        with m.Elif(write_at[-1]):
+            m.d.sync += sweeping.eq(0)
+        return m
