@@ -7,7 +7,7 @@ from amaranth.lib import wiring
 
 from pairsmith.export.interfaces import port_attributes
 from pairsmith.export.netlist import convert
-from pairsmith.export.netlist.module import Declaration, Module, print_hierarchy, wrap
+from pairsmith.export.netlist.module import Declaration, Module, Process, print_hierarchy, wrap
 from pairsmith.export.netlist.words import (
     Attributes,
     Concat,
@@ -54,7 +54,7 @@ class _Printer:
             list(self._initial_values()),
             *(list(_memory(memory, name, self._index)) for memory, name in module.memories.items()),
             [wrap(f"assign {name} = {self._value(name, word)};", 2) for name, word in module.assignments],
-            list(self._process()),
+            *(list(self._process(clock, process)) for clock, process in module.processes.items()),
             *([text] for text in self._submodules()),
             list(self._unread()),
         ]
@@ -79,7 +79,7 @@ class _Printer:
             bits = ", ".join(map(self._word, self._module.unread))
             yield wrap(f"wire {self._sink} = &{{1'b0, {bits}}};", 2)
 
-    def _process(self) -> Iterator[str]:
+    def _process(self, clock: str, process: Process) -> Iterator[str]:
         kept = {
             signal.name
             for signal in (*self._module.ports, *self._module.signals)
@@ -87,19 +87,18 @@ class _Printer:
         }
         lines: list[str] = []
         apart: list[str] = []
-        for target, word in self._module.updates:
+        for target, word in process.updates:
             name = self._names[target.whole if isinstance(target, Slice) else target]
             (apart if name in kept else lines).extend(self._update(target, word, 4))
-        for memory, name in self._module.memories.items():
-            for write in memory.writes:
-                lane = _select(write.start, write.data.width) if write.data.width < memory.width else ""
-                row = f"{name}[{self._word(write.address)}]{lane}"
-                lines.append(wrap(f"if ({self._word(write.enable)}) {row} <= {self._word(write.data)};", 4))
+        for memory, write in process.writes:
+            lane = _select(write.start, write.data.width) if write.data.width < memory.width else ""
+            row = f"{self._module.memories[memory]}[{self._word(write.address)}]{lane}"
+            lines.append(wrap(f"if ({self._word(write.enable)}) {row} <= {self._word(write.data)};", 4))
         if lines:
-            yield from ["  always @(posedge clk) begin", *lines, "  end"]
+            yield from [f"  always @(posedge {clock}) begin", *lines, "  end"]
         if apart:
             # Yosys heeds the attribute on a process, and the vendors' tools on a declaration.
-            yield from ["  (* keep *)", "  always @(posedge clk) begin", *apart, "  end"]
+            yield from ["  (* keep *)", f"  always @(posedge {clock}) begin", *apart, "  end"]
 
     def _update(self, target: Word, word: Word, indent: int) -> Iterator[str]:
         """A register's next value, with its multiplexers as `if` and no branch where it holds."""

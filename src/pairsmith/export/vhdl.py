@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from amaranth.lib import wiring
 
 from pairsmith.export.netlist import convert
-from pairsmith.export.netlist.module import Declaration, Module, print_hierarchy, wrap
+from pairsmith.export.netlist.module import Declaration, Module, Process, print_hierarchy, wrap
 from pairsmith.export.netlist.variables import process_variables
 from pairsmith.export.netlist.words import (
     COMPARISONS,
@@ -58,7 +58,7 @@ class _Printer:
                 for name, word in module.assignments
                 if name not in self._variables
             ],
-            list(self._process()),
+            *(list(self._process(clock, process)) for clock, process in module.processes.items()),
             *([text] for text in self._submodules()),
         ]
         lines = [
@@ -115,24 +115,29 @@ class _Printer:
             defines, word = False, word.otherwise
         return wrap(f"{name} <= {choices}{self._expression(word) if defines else self._word(word)};", 2)
 
-    def _process(self) -> Iterator[str]:
+    def _process(self, clock: str, process: Process) -> Iterator[str]:
         module = self._module
         words, widths = dict(module.assignments), {signal.name: signal.width for signal in module.signals}
         lines: list[str] = []
         for name in self._variables:
             lines += self._branches(f"{name} :=", words[name], 6, defining=self._defines(name, words[name]))
-        for target, word in module.updates:
+        for target, word in process.updates:
             lines += self._branches(f"{self._word(target)} <=", word, 6, held=target)
-        for memory, name in module.memories.items():
-            for write in memory.writes:
-                lane = _select(write.start, write.data.width) if write.data.width < memory.width else ""
-                row = f"{name}(to_integer({self._number(write.address)})){lane}"
-                lines.append(wrap(f"if {self._condition(write.enable)} then", 6))
-                lines += [wrap(f"{row} <= {self._word(write.data)};", 8), "      end if;"]
+        for memory, write in process.writes:
+            lane = _select(write.start, write.data.width) if write.data.width < memory.width else ""
+            row = f"{module.memories[memory]}(to_integer({self._number(write.address)})){lane}"
+            lines.append(wrap(f"if {self._condition(write.enable)} then", 6))
+            lines += [wrap(f"{row} <= {self._word(write.data)};", 8), "      end if;"]
         if lines:
-            yield "  process (clk)"
+            yield f"  process ({clock})"
             yield from (f"    variable {name} : {_type(widths[name])};" for name in self._variables)
-            yield from ["  begin", "    if rising_edge(clk) then", *lines, "    end if;", "  end process;"]
+            yield from [
+                "  begin",
+                f"    if rising_edge({clock}) then",
+                *lines,
+                "    end if;",
+                "  end process;",
+            ]
 
     def _branches(
         self, assign: str, word: Word, indent: int, held: Word | None = None, defining: bool = False

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar, cast
 
-from amaranth import Instance, ResetInserter, Value
+from amaranth import ClockSignal, Instance, ResetInserter, ResetSignal, Value
 from amaranth.lib import wiring
 
 C = TypeVar("C", bound=wiring.Component)
@@ -49,9 +49,9 @@ def flat_ports(component: wiring.Component) -> Iterator[tuple[str, bool, Value]]
 class _Placeholder(wiring.Component):
     def __init__(self, key: str, signature: wiring.Signature, reset: Value | None) -> None:
         self._key = key
-        self._reset = [] if reset is None else [("i", "rst", reset)]
+        self._reset = ResetSignal() if reset is None else reset
         super().__init__(signature)
 
     def elaborate(self, platform: object) -> Instance:
         ports = [("i" if is_input else "o", name, value) for name, is_input, value in flat_ports(self)]
-        return Instance(self._key, *self._reset, *ports)
+        return Instance(self._key, ("i", "clk", ClockSignal()), ("i", "rst", self._reset), *ports)

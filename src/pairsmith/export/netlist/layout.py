@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
-from pairsmith.export.netlist.module import Declaration, Module, Namer, Port, Submodule, top_units
+from pairsmith.export.netlist.module import Declaration, Module, Namer, Port, Process, Submodule, top_units
 from pairsmith.export.netlist.routing import Routing
 from pairsmith.export.netlist.scopes import Design, Scope
 from pairsmith.export.netlist.words import (
@@ -36,7 +36,7 @@ class Layout:
         self._scope = scope
         self._wires = {net: word for net, word in scope.wires.items() if net in routing.live}
         self._registers = {net: parts for net, parts in scope.registers.items() if net in routing.live}
-        self._wishes = {design.clk: "clk", design.rst: "rst"} | scope.port_names
+        self._wishes = design.clocking | scope.port_names
         self._namer = Namer(top_units(top))
         self._read: dict[str, int] = defaultdict(int)
         self._declared: list[Word] = []
@@ -60,9 +60,8 @@ class Layout:
             connections = [self.module.names[net] for net in nets]
             self.module.submodules.append(Submodule(self._namer(f"u_{name}"), module, connections))
             self._read |= {n: -1 for n, port in zip(connections, module.ports, strict=True) if port.is_input}
-        self._place_expressions()
-        if self.module.updates or any(memory.writes for memory in self.module.memories):
-            self._read["clk"] = -1
+        self._place_expressions(design.clocks)
+        self._read |= dict.fromkeys(self.module.processes, -1)
         self.module.unread = [part for word in self._declared for part in self._unread(word)]
 
     def _parts(self, top: str, design: Design, routing: Routing) -> Iterator[tuple[str, Module, list[Net]]]:
@@ -86,12 +85,16 @@ class Layout:
         }
         return Declaration(name, word.width, word.initial if word in self._registers else None, for_synthesis)
 
-    def _place_expressions(self) -> None:
+    def _process(self, clock: Net) -> Process:
+        return self.module.processes.setdefault(self.module.names[clock], Process())
+
+    def _place_expressions(self, clocks: Mapping[Net, Net]) -> None:
         names = self.module.names
         for net, parts in self._registers.items():
-            self.module.updates += [(cut(net, start, word.width), word) for start, word in parts]
+            self._process(clocks[net]).updates += [(cut(net, at, word.width), word) for at, word in parts]
+        updates = [update for process in self.module.processes.values() for update in process.updates]
         self._references: Counter[Word] = Counter()
-        self._count([*self._wires.values(), *(word for _, word in self.module.updates)])
+        self._count([*self._wires.values(), *(word for _, word in updates)])
         for net, word in self._wires.items():
             if word.operands and not isinstance(word, Slice):
                 names.setdefault(word, names[net])
@@ -101,11 +104,13 @@ class Layout:
             else:
                 self._place(word, names[net])
             self.module.assignments.append((names[net], word))
-        for target, word in self.module.updates:
+        for target, word in updates:
             self._place_update(target, word, names[target.whole if isinstance(target, Slice) else target])
         for memory, name in self.module.memories.items():
-            for word in (part for w in memory.writes for part in (w.enable, w.address, w.data)):
-                self._place(word, name)
+            for write in memory.writes:
+                self._process(write.clock).writes.append((memory, write))
+                for word in (write.enable, write.address, write.data):
+                    self._place(word, name)
 
     def _place_update(self, target: Word, word: Word, owner: str) -> None:
         """Multiplexers are printed as `if`, in which a register that holds its value does not read it."""

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from pairsmith.export.names import RESERVED_VERILOG, RESERVED_VHDL
-from pairsmith.export.netlist.words import Attributes, Constant, Memory, Word
+from pairsmith.export.netlist.words import Attributes, Constant, Memory, MemoryWrite, Word
 
 # What else the printed text itself calls, which a signal of the same name would hide.
 _LIBRARY_NAMES = """
     rtl std_logic_1164 numeric_std word_index unused keep
-    ram_style rom_style ramstyle romstyle use_dsp no_rw_check
+    ram_style rom_style ramstyle romstyle use_dsp no_rw_check async_reg
 """
 _TAKEN = RESERVED_VERILOG | RESERVED_VHDL | frozenset(_LIBRARY_NAMES.split())
 _NAMELESS = "\0"
@@ -59,6 +59,15 @@ class Submodule:
     """The signal on each of the module's ports."""
 
 
+@dataclass
+class Process:
+    """What happens on one clock's edge."""
+
+    updates: list[tuple[Word, Word]] = field(default_factory=list)
+    """A register or a slice of one, and what it takes."""
+    writes: list[tuple[Memory, MemoryWrite]] = field(default_factory=list)
+
+
 @dataclass(eq=False)
 class Module:
     name: str
@@ -68,8 +77,8 @@ class Module:
     names: dict[Word, str] = field(default_factory=dict)
     """The nets, and the expressions that have a wire of their own. The others are printed in place."""
     assignments: list[tuple[str, Word]] = field(default_factory=list)
-    updates: list[tuple[Word, Word]] = field(default_factory=list)
-    """A register or a slice of one, and what it takes on the clock's edge."""
+    processes: dict[str, Process] = field(default_factory=dict)
+    """By the name of the clock."""
     submodules: list[Submodule] = field(default_factory=list)
     unread: list[Word] = field(default_factory=list)
     """Bits that nothing reads, of words that are needed."""

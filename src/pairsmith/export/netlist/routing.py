@@ -31,9 +31,7 @@ class Routing:
         if isinstance(word, Read) and word.memory not in self.live:
             self.live.add(word.memory)
             for write in word.memory.writes:
-                self._pending += [
-                    (w, scope) for w in (self._design.clk, write.enable, write.address, write.data)
-                ]
+                self._pending += [(w, scope) for w in (write.clock, write.enable, write.address, write.data)]
         if not isinstance(word, Net):
             return
         if word not in self._homes:
@@ -52,7 +50,7 @@ class Routing:
         if net in home.wires:
             return [home.wires[net]]
         if net in home.registers:
-            return [self._design.clk, *(word for _, word in home.registers[net])]
+            return [self._design.clocks[net], *(word for _, word in home.registers[net])]
         if net in self._uses:
             self.live.add(self._uses[net])
             return list(self._uses[net].inputs.values())

@@ -1,17 +1,20 @@
 """A component's hierarchy as scopes, each with the nets that it drives."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from amaranth.hdl import ClockSignal, DriverConflict, Fragment, Instance, MemoryInstance, ResetSignal, Signal
 from amaranth.lib import wiring
+from amaranth.lib.cdc import FFSynchronizer
 
 from pairsmith.export.netlist.module import Module
 from pairsmith.export.netlist.statements import Assignments, Stretches, note_values, widen
 from pairsmith.export.netlist.values import Values
 from pairsmith.export.netlist.words import (
+    Attributes,
     Memory,
     MemoryWrite,
     Net,
@@ -25,6 +28,14 @@ from pairsmith.export.netlist.words import (
     resize,
 )
 from pairsmith.gateware.shared import flat_ports
+
+# Vivado places such flip-flops side by side. Without `keep`, Yosys would make a shift register of them.
+_SYNCHRONISER: Attributes = {"ASYNC_REG": "TRUE", "keep": 1}
+
+
+class Domain(NamedTuple):
+    clock: Net
+    reset: Net | None
 
 
 @dataclass(eq=False)
@@ -63,11 +74,16 @@ class Design:
 
     def __init__(self, component: wiring.Component, name: str, module_of: Callable[[str], Module]) -> None:
         self.clk, self.rst = Net("clk", 1), Net("rst", 1)
+        self.clocks: dict[Net, Net] = {}
+        """The clock of each register."""
+        self.clocking = {self.clk: "clk", self.rst: "rst"}
+        """Each domain's clock and reset, with the name that it keeps in every module."""
         self._module_of = module_of
         self._nets: dict[int, Net] = {}
         self._resettable: set[Net] = set()
-        self._drivers: dict[Net, list[tuple[Scope, bool, Stretches]]] = {}
-        self.root = self._scope(Fragment.get(component, None), name, None)
+        self._drivers: dict[Net, list[tuple[Scope, Net | None, Stretches]]] = {}
+        domains = {"sync": Domain(self.clk, self.rst)}
+        self.root = self._scope(Fragment.get(component, None), name, None, domains)
         ports = [(port, is_input, self._net(value)) for port, is_input, value in flat_ports(component)]
         self.root.port_names = {self.clk: "clk", self.rst: "rst"} | {net: port for port, _, net in ports}
         self.inputs = [net for _, is_input, net in ports if is_input]
@@ -78,9 +94,14 @@ class Design:
         for net, drivers in self._drivers.items():
             self._drive(net, drivers)
 
+    def _net_in(self, domains: Mapping[str, Domain], signal: Any) -> Net:
+        if isinstance(signal, ClockSignal):
+            return domains[signal.domain].clock
+        if isinstance(signal, ResetSignal) and (reset := domains[signal.domain].reset):
+            return reset
+        return self._net(signal)
+
     def _net(self, signal: Any) -> Net:
-        if isinstance(signal, ClockSignal | ResetSignal) and signal.domain == "sync":
-            return self.clk if isinstance(signal, ClockSignal) else self.rst
         if not isinstance(signal, Signal):
             raise NotImplementedError(f"{signal!r} cannot be exported")
         if signal.duid not in self._nets:
@@ -89,48 +110,65 @@ class Design:
                 self._resettable.add(self._nets[signal.duid])
         return self._nets[signal.duid]
 
-    def _scope(self, fragment: Fragment, name: str, parent: Scope | None) -> Scope:
-        scope, values = Scope(name, parent, re.sub(r"(_\d+)+$", "", name)), Values(self._net)
+    def _domain(self, domain: Any) -> Domain:
+        if domain.async_reset or domain.clk_edge != "pos":
+            raise NotImplementedError(f"{domain.name} has an asynchronous reset or a falling edge")
+        nets = Domain(self._net(domain.clk), None if domain.rst is None else self._net(domain.rst))
+        self.clocking |= {net: net.name for net in nets if net}
+        return nets
+
+    def _scope(
+        self, fragment: Fragment, name: str, parent: Scope | None, domains: Mapping[str, Domain]
+    ) -> Scope:
+        domains = {**domains, **{key: self._domain(domain) for key, domain in fragment.domains.items()}}
+        net_of = partial(self._net_in, domains)
+        scope, values = Scope(name, parent, re.sub(r"(_\d+)+$", "", name)), Values(net_of)
+        synchronises = False
         for origin in fragment.origins or ():
             if isinstance(origin, wiring.Component):
                 scope.kind = re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", type(origin).__name__).lower()
                 ports = [(port, value) for port, _, value in flat_ports(origin) if isinstance(value, Signal)]
                 scope.port_names |= {self._net(value): port for port, value in ports}
-        if fragment.domains or set(fragment.statements) - {"comb", "sync"}:
-            raise NotImplementedError(f"{name} has a clock domain of its own, which cannot be exported")
+            elif isinstance(origin, FFSynchronizer):
+                scope.kind, synchronises = "synchroniser", True
+                ends = {"d": origin.i, "q": origin.o}
+                scope.port_names |= {self._net(v): port for port, v in ends.items() if isinstance(v, Signal)}
         for statements in fragment.statements.values():
             note_values(statements, values)
         for domain, statements in fragment.statements.items():
-            clocked = domain == "sync"
-            for net, stretches in Assignments(values, self._net, clocked).of(statements).items():
+            clock, reset = (None, None) if domain == "comb" else domains[domain]
+            for net, stretches in Assignments(values, net_of, clock is not None).of(statements).items():
                 stretches = widen(stretches)
-                if clocked and net in self._resettable:
-                    stretches = [(s, mux(self.rst, cut(net.initial, s, w.width), w)) for s, w in stretches]
-                self._add_driver(net, scope, clocked, stretches)
+                if reset and net in self._resettable:
+                    stretches = [(s, mux(reset, cut(net.initial, s, w.width), w)) for s, w in stretches]
+                if clock and synchronises:
+                    net.attributes |= _SYNCHRONISER
+                self._add_driver(net, scope, clock, stretches)
         for index, (child, child_name, _) in enumerate(fragment.subfragments):
             child_name = child_name or f"part_{index}"
             if isinstance(child, MemoryInstance):
-                self._memory(child, child_name, scope, values)
+                self._memory(child, child_name, scope, values, domains)
             elif isinstance(child, Instance):
-                self._use(child, child_name, scope)
+                self._use(child, child_name, scope, net_of)
             else:
-                scope.children.append(self._scope(child, child_name, scope))
+                scope.children.append(self._scope(child, child_name, scope, domains))
         return scope
 
-    def _add_driver(self, net: Net, scope: Scope, clocked: bool, stretches: Stretches) -> None:
-        self._drivers.setdefault(net, []).append((scope, clocked, stretches))
+    def _add_driver(self, net: Net, scope: Scope, clock: Net | None, stretches: Stretches) -> None:
+        self._drivers.setdefault(net, []).append((scope, clock, stretches))
 
-    def _use(self, instance: Instance, name: str, scope: Scope) -> None:
+    def _use(self, instance: Instance, name: str, scope: Scope, net_of: Callable[[Any], Net]) -> None:
         module = self._module_of(instance.type)
-        nets = {"clk": self.clk, "rst": self.rst}
-        nets |= {port: self._net(value) for port, (value, _) in instance.ports.items()}
+        nets = {port: net_of(value) for port, (value, _) in instance.ports.items()}
         inputs, outputs = (
             {port.member: nets[port.member] for port in module.ports if port.is_input == wanted}
             for wanted in (True, False)
         )
         scope.uses.append(Use(name, module, inputs, outputs))
 
-    def _memory(self, instance: Any, name: str, scope: Scope, values: Values) -> None:
+    def _memory(
+        self, instance: Any, name: str, scope: Scope, values: Values, domains: Mapping[str, Domain]
+    ) -> None:
         """A clocked read port is a register fed by a read: the shape that synthesis takes for block RAM."""
 
         def word(value: Any) -> Word:
@@ -153,13 +191,16 @@ class Design:
                 word(port._data),
                 port._granularity,
             )
-            lanes = range(enable.width)
+            clock, lanes = domains[port._domain].clock, range(enable.width)
             writes.append(
-                [MemoryWrite(cut(enable, i, 1), address, i * step, cut(data, i * step, step)) for i in lanes]
+                [
+                    MemoryWrite(clock, cut(enable, i, 1), address, i * step, cut(data, i * step, step))
+                    for i in lanes
+                ]
             )
             memory.writes += writes[-1]
         for port in readers:
-            net, address, clocked = self._net(port._data), word(port._addr), port._domain != "comb"
+            net, address = self._net(port._data), word(port._addr)
             value: Word = Read(memory, address)
             for index in port._transparent_for:
                 hit = equal(writes[index][0].address, address)
@@ -167,22 +208,23 @@ class Design:
                     mux(combine("&", lane.enable, hit), lane.data, cut(value, lane.start, lane.data.width))
                     for lane in writes[index]
                 )
-            self._add_driver(net, scope, clocked, [(0, mux(word(port._en), value, net))])
+            read_clock = None if port._domain == "comb" else domains[port._domain].clock
+            self._add_driver(net, scope, read_clock, [(0, mux(word(port._en), value, net))])
 
-    def _drive(self, net: Net, drivers: list[tuple[Scope, bool, Stretches]]) -> None:
-        home, clocked, stretches = drivers[0]
-        if clocked and len(drivers) == 1:
-            home.registers[net] = stretches
+    def _drive(self, net: Net, drivers: list[tuple[Scope, Net | None, Stretches]]) -> None:
+        home, clock, stretches = drivers[0]
+        if clock and len(drivers) == 1:
+            home.registers[net], self.clocks[net] = stretches, clock
             return
         if len(drivers) > 1:
             stretches = []
-            for scope, clocked, parts in drivers:
+            for scope, clock, parts in drivers:
                 for start, word in parts:
                     initial = net.initial.value >> start
                     piece = Net(f"{net.name}_from_{start}", word.width, initial, net.attributes)
                     stretches.append((start, piece))
-                    if clocked:
-                        scope.registers[piece] = [(0, word)]
+                    if clock:
+                        scope.registers[piece], self.clocks[piece] = [(0, word)], clock
                     else:
                         scope.wires[piece] = word
         words, stop = [], 0

@@ -1,4 +1,4 @@
-"""The wires of a module that only its clocked process needs."""
+"""The wires of a module that only its one clocked process needs."""
 
 from graphlib import CycleError, TopologicalSorter
 
@@ -12,9 +12,12 @@ def process_variables(module: Module) -> list[str]:
     As VHDL variables they are computed once a cycle. As signals they would be computed for each glitch, and
     every bit that changed would be an event.
     """
+    if len(module.processes) > 1:
+        return []
     sources = {name: _names_read(module, name, word) for name, word in module.assignments}
     signals = [port.name for port in module.ports] + [s.name for s in module.signals if s.attributes]
     signals += [name for submodule in module.submodules for name in submodule.connections]
+    signals += module.processes
     while signals:
         signals += sources.pop(signals.pop(), ())
     try:

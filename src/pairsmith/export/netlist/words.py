@@ -66,6 +66,7 @@ class Operation(Word):
 
 @dataclass(frozen=True)
 class MemoryWrite:
+    clock: Net
     enable: Word
     address: Word
     start: int
