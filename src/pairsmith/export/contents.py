@@ -12,6 +12,7 @@ from pairsmith.devices import find_part
 from pairsmith.export import verilog, vhdl
 from pairsmith.export.bench_cases import KnownAnswers, bench_cases, bench_patience
 from pairsmith.export.c_interface import c_operations
+from pairsmith.export.clocks import slowdown, two_clocks
 from pairsmith.export.dma_driver import dma_files
 from pairsmith.export.dma_sheet import dma_values
 from pairsmith.export.headers import header
@@ -40,6 +41,7 @@ def extras(manifest: Manifest, answers: KnownAnswers, registers: Mapping[str, Re
     top, suffix = manifest.top, "vhd" if manifest.language == "vhdl" else "v"
     bench = f"bench/{top}_bench.{suffix}"
     values: dict[str, object] = {"manifest": manifest, "top": top, "pins": pins(manifest), "bench": bench}
+    values |= {"clocks": two_clocks(manifest), "slowdown": slowdown(manifest)}
     files = {}
     if isinstance(manifest, MultiplierManifest):
         kind, field, operands = "multiplier", manifest.load_field(), operands_of(manifest)

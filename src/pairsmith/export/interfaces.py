@@ -19,6 +19,9 @@ def port_attributes(ports: Sequence[str]) -> dict[str, dict[str, str]]:
         attributes["clk"] = _info("signal:clock:1.0 clk CLK", associations)
         attributes["rst"] = _info("signal:reset:1.0 rst RST", "POLARITY ACTIVE_HIGH")
         attributes["irq"] = _info("signal:interrupt:1.0 irq INTERRUPT", "SENSITIVITY LEVEL_HIGH")
+    if "core_clk" in ports:
+        attributes["core_clk"] = _info("signal:clock:1.0 core_clk CLK", "ASSOCIATED_RESET core_rst")
+        attributes["core_rst"] = _info("signal:reset:1.0 core_rst RST", "POLARITY ACTIVE_HIGH")
     return attributes
 
 

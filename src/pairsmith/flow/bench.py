@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from pairsmith.errors import Fault
+from pairsmith.export.clocks import two_clocks
 from pairsmith.export.manifest import Manifest
 from pairsmith.flow.blame import BrokenTool, Probe, no_probe, probing
 from pairsmith.flow.cache import cached, discard, read_sources
@@ -49,7 +50,10 @@ class _Recipe:
 
 
 class CompiledBench:
-    """A folder's HDL under the bench whose templates are named `bench`, and take `values`."""
+    """A folder's HDL under the bench whose templates are named `bench`, and take `values`.
+
+    They get `clocks` too, for the macros of clocks.jinja.
+    """
 
     def __init__(
         self, folder: Path, manifest: Manifest, simulator: str, bench: str, values: Mapping[str, object]
@@ -57,6 +61,7 @@ class CompiledBench:
         self._folder, self._name, self._simulator = folder, simulator, SIMULATORS[simulator]
         # All of the answer counts: GHDL's back ends share its first line.
         version = ask_tool(self._simulator.version, self._simulator.variables)
+        values = {**values, "clocks": two_clocks(manifest)}
         recipe = _Recipe(self._simulator, manifest.top, read_sources(folder, manifest.files), bench, values)
 
         def compile(work: Path) -> None:
@@ -84,7 +89,7 @@ class CompiledBench:
             raise
 
     def _probe(self, run: bool) -> None:
-        recipe = _Recipe(self._simulator, "empty", {}, "probe", {})
+        recipe = _Recipe(self._simulator, "empty", {}, "probe", {"clocks": None})
         with scratch_folder(recipe.files) as work, probing(self._name, self._simulator.variables):
             recipe.compile(work, no_probe)
             if run:

@@ -6,6 +6,7 @@ from enum import IntEnum
 from pathlib import Path
 
 from pairsmith.errors import Fault
+from pairsmith.export.clocks import slowdown
 from pairsmith.export.manifest import CoreManifest
 from pairsmith.export.pins import pins
 from pairsmith.flow.bench import CompiledBench
@@ -27,7 +28,12 @@ class Access(IntEnum):
 
 
 def compile_master(folder: Path, manifest: CoreManifest, simulator: str) -> CompiledBench:
-    values = {"pins": pins(manifest), "Access": Access, "stride": STRIDE_CYCLES}
+    values = {
+        "pins": pins(manifest),
+        "Access": Access,
+        "stride": STRIDE_CYCLES,
+        "slowdown": slowdown(manifest),
+    }
     return CompiledBench(folder, manifest, simulator, "bus_master", values)
 
 
@@ -37,7 +43,10 @@ def moving_cycles(manifest: CoreManifest, elements: int) -> int:
 
 
 class Bus:
-    """The master's answer is a cycle, whether the access was completed, its response and its data."""
+    """The master's answer is a cycle, whether the access was completed, its response and its data.
+
+    Where the core's clock is the slower, it counts cycles that are as long as the core's or longer.
+    """
 
     def __init__(self, master: Process, watch: Callable[[int], None]) -> None:
         self._master, self._watch = master, watch

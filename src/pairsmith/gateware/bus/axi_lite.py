@@ -7,6 +7,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
+from pairsmith.gateware.bus.crossing import CORE_CLOCKING
 from pairsmith.gateware.bus.registers import ADDRESS_BITS, WORD_BITS, Register
 from pairsmith.gateware.shared import shared
 
@@ -39,18 +40,21 @@ class AxiLiteCore(wiring.Component):
 
     If it `wipes`, OPERAND is cleared by a reset of either kind, and when a request's last element is taken.
     So is OPERATION, which drives `s_axis_tuser` if the map has it, whether or not the core wipes.
+    A core on a clock of its own is a `CrossingGuard`, whose `core_clk` and `core_rst` become ports here.
     """
 
     def __init__(
         self, core: wiring.Component, registers: Mapping[str, Register], wipes: bool = False
     ) -> None:
         self._core, self._registers, self._wipes = core, registers, wipes
-        super().__init__({"s_axi": Out(AXI_LITE), "irq": Out(1)})
+        self._clocking = CORE_CLOCKING if "core_clk" in core.signature.members else {}
+        super().__init__({**self._clocking, "s_axi": Out(AXI_LITE), "irq": Out(1)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         core_reset = Signal(init=1)
         m.submodules.core = core = shared("core", lambda: self._core, reset=core_reset)
+        m.d.comb += [getattr(core, name).eq(getattr(self, name)) for name in self._clocking]
         ready = Signal()
         valid = Signal()
         irq_enable = Signal(self._width("IRQ_ENABLE"))

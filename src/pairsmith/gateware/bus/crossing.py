@@ -1,0 +1,100 @@
+"""A stream core on a clock of its own, behind stream ports on the bus's clock."""
+
+from collections.abc import Iterator
+
+from amaranth import Cat, ClockDomain, DomainRenamer, Module, ResetSignal, Signal, Value
+from amaranth.lib import stream, wiring
+from amaranth.lib.wiring import In, Out
+
+from pairsmith.devices import Area
+from pairsmith.gateware.bus.crossing_handshakes import BeatHandshake, Path, ResetHandshake
+from pairsmith.gateware.shared import shared
+
+CORE_CLOCKING = {"core_clk": In(1), "core_rst": In(1)}
+"""The ports that every wrapper around a `Crossing` passes through."""
+RECOVERY_CYCLES = 16
+"""At most this many cycles of each clock pass from the end of either reset to the end of the core's own."""
+
+_HANDSHAKES = {
+    "crossing_requests": BeatHandshake.PATHS,
+    "crossing_replies": BeatHandshake.PATHS,
+    "crossing_bus_reset": ResetHandshake.PATHS,
+    "crossing_core_reset": ResetHandshake.PATHS,
+}
+
+
+def crossing_area(data_bits: int) -> Area:
+    """An estimate: a register at each end of each direction, and the handshakes."""
+    return Area(luts=30, ffs=4 * data_bits + 60)
+
+
+def crossing_paths() -> Iterator[Path]:
+    """Every path between the two clocks, by the names in the HDL of a `Crossing`."""
+    for name, paths in _HANDSHAKES.items():
+        yield from (Path(f"u_{name}/{path.start}", f"u_{name}/{path.end}") for path in paths)
+
+
+class Crossing(wiring.Component):
+    """The public stream ports of `core` in the domain `sync`, while `core` itself runs on `core_clk`.
+
+    The two clocks need no relation. `core_rst` is synchronous to `core_clk`, and may be tied low. One cycle
+    of either reset, at any moment, resets the core and empties both directions; `s_axis_tready` is then low
+    until both clocks have run for some cycles.
+
+    `abandoned` is high for some cycles after `core_rst`, and not after `rst` alone. Meanwhile
+    `s_axis_tready` and `m_axis_tvalid` are low. Requests that were begun before it get no more of a reply.
+    """
+
+    def __init__(self, core: wiring.Component) -> None:
+        self._core = core
+        super().__init__({**CORE_CLOCKING, **core.signature.members, "abandoned": Out(1)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.domains.core = domain = ClockDomain(local=True)
+        domain.clk = self.core_clk  # an assignment would delay it in a VHDL simulation
+        domain.rst = Signal(name="core_domain_rst")
+        core = shared("clocked_core", lambda: self._core)
+        m.submodules.core = DomainRenamer("core")(core)
+        requests = BeatHandshake(len(beat_of(self, "s_axis")), "sync", "core")
+        replies = BeatHandshake(len(beat_of(self, "m_axis")), "core", "sync")
+        bus_reset, core_reset = ResetHandshake("sync", "core"), ResetHandshake("core", "sync")
+        for name, handshake in zip(_HANDSHAKES, (requests, replies, bus_reset, core_reset), strict=True):
+            m.submodules[name] = handshake
+        _receive(m, requests.input, self, "s_axis")
+        _send(m, requests.output, core, "s_axis")
+        _receive(m, replies.input, core, "m_axis")
+        _send(m, replies.output, self, "m_axis")
+
+        was_reset = Signal(init=1)
+        was_told = Signal(reset_less=True)
+        resets_core = Signal(reset_less=True)
+        m.d.sync += [was_reset.eq(0), was_told.eq(core_reset.told)]
+        m.d.core += resets_core.eq(requests.flush)
+        m.d.comb += [
+            bus_reset.reset.eq(was_reset),
+            replies.flush.eq(was_reset | bus_reset.asking | core_reset.told),
+            requests.mute.eq(ResetSignal() | replies.flush | bus_reset.ending | was_told),
+            self.abandoned.eq(was_told),
+            core_reset.reset.eq(self.core_rst),
+            requests.flush.eq(core_reset.asking | bus_reset.told),
+            replies.mute.eq(requests.flush | core_reset.ending),
+            domain.rst.eq(resets_core),
+        ]
+        return m
+
+
+def beat_of(ports: wiring.Component, side: str) -> Value:
+    """All that a beat carries on `s_axis` or `m_axis`."""
+    names = (f"{side}_{part}" for part in ("tdata", "tlast", "tuser"))
+    return Cat(getattr(ports, name) for name in names if name in ports.signature.members)
+
+
+def _receive(m: Module, sink: stream.Interface, ports: wiring.Component, side: str) -> None:
+    m.d.comb += [sink.payload.eq(beat_of(ports, side)), sink.valid.eq(getattr(ports, f"{side}_tvalid"))]
+    m.d.comb += getattr(ports, f"{side}_tready").eq(sink.ready)
+
+
+def _send(m: Module, source: stream.Interface, ports: wiring.Component, side: str) -> None:
+    m.d.comb += [beat_of(ports, side).eq(source.payload), getattr(ports, f"{side}_tvalid").eq(source.valid)]
+    m.d.comb += source.ready.eq(getattr(ports, f"{side}_tready"))
