@@ -1,0 +1,115 @@
+"""The streams of a DMA engine around a stream core."""
+
+from typing import Any
+
+from amaranth import Const, Module, Mux, ResetSignal, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from pairsmith.devices import Area
+from pairsmith.gateware.bus.crossing import CORE_CLOCKING
+from pairsmith.gateware.bus.dma_beats import Packer, Unpacker
+from pairsmith.gateware.bus.dma_elements import Joiner, Splitter
+from pairsmith.gateware.bus.dma_layout import MOST_IN_FLIGHT, DmaLayout
+from pairsmith.gateware.bus.dma_parser import RequestParser
+from pairsmith.gateware.bus.dma_words import TICKETS
+from pairsmith.gateware.bus.dma_writer import ReplyWriter
+from pairsmith.gateware.engines.buffer import BUFFER_DEPTH, Buffer, buffer_area
+from pairsmith.gateware.shared import shared
+
+assert BUFFER_DEPTH >= MOST_IN_FLIGHT
+
+
+def dma_area(data_bits: int, bits: int) -> Area:
+    """An estimate, in six-input LUTs: the choice of a word from a beat and from an element, and control."""
+    tickets = buffer_area(TICKETS.members["payload"].shape.size)
+    return Area(luts=(data_bits + bits) // 3 + 500, ffs=data_bits + 3 * bits + 400) + tickets
+
+
+class DmaCore(wiring.Component):
+    """A core with the public stream ports, behind `s_axis` and `m_axis` of `bits` bits with TKEEP.
+
+    They carry the packets of `layout`, one out for each in. `s_axis_tready` is low during reset; no other
+    output depends on an input within a cycle. The outputs of `m_axis` are zero while it is not valid.
+
+    No register holds anything of a request once its reply has been taken. If it `wipes`, neither does the
+    queue of tickets `WIPE_CYCLES` later, or that long after a reset.
+
+    If the core is a `Crossing`, this has `core_clk` and `core_rst` too. When the core says `abandoned`, each
+    packet that has been begun and not answered ends in ABANDONED.
+    """
+
+    WIPE_CYCLES = Buffer.WIPE_CYCLES
+
+    def __init__(self, core: wiring.Component, layout: DmaLayout, bits: int, wipes: bool = False) -> None:
+        self._core, self._layout, self._bits, self._wipes = core, layout, bits, wipes
+        self._clocking = CORE_CLOCKING if "abandoned" in core.signature.members else {}
+        ports = dict(self._clocking)
+        for side, forth, back in (("s_axis", In, Out), ("m_axis", Out, In)):
+            flows = {"tdata": forth(bits), "tkeep": forth(bits // 8), "tvalid": forth(1), "tready": back(1)}
+            ports |= {f"{side}_{name}": member for name, member in (flows | {"tlast": forth(1)}).items()}
+        super().__init__(ports)
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        layout = self._layout
+        voiding = Signal() if self._clocking else Const(0)
+        flush = Signal()
+        m.d.comb += flush.eq(ResetSignal() | voiding)
+        m.submodules.unpacker = unpacker = shared("dma_unpacker", lambda: Unpacker(self._bits))
+        m.submodules.parser = parser = shared("dma_parser", lambda: RequestParser(layout))
+        m.submodules.joiner = joiner = shared("dma_joiner", lambda: Joiner(layout), reset=flush)
+        m.submodules.core = core = shared("core", lambda: self._core)
+        m.submodules.tickets = tickets = shared("dma_tickets", lambda: Buffer(TICKETS, self._wipes))
+        m.submodules.splitter = splitter = shared("dma_splitter", lambda: Splitter(layout), reset=flush)
+        m.submodules.writer = writer = shared("dma_writer", lambda: ReplyWriter(layout))
+        m.submodules.packer = packer = shared("dma_packer", lambda: Packer(self._bits))
+
+        _join(m, _axis(self, "s_axis"), _fields(unpacker.input))
+        wiring.connect(m, unpacker.output, parser.input)
+        wiring.connect(m, parser.output, joiner.input)
+        m.d.comb += [parser.starts.eq(joiner.starts), parser.completes.eq(joiner.completes)]
+        requests = _fields(joiner.output, code="user") | {"valid": joiner.output.valid & ~voiding}
+        _join(m, requests, _axis(core, "s_axis"))
+        wiring.connect(m, parser.tickets, tickets.input)
+        wiring.connect(m, tickets.output, writer.tickets)
+        _join(m, _axis(core, "m_axis"), _fields(splitter.input, status="user"))
+        wiring.connect(m, splitter.output, writer.input)
+        wiring.connect(m, writer.output, packer.input)
+        _join(m, _fields(packer.output), _axis(self, "m_axis"))
+
+        m.d.comb += [parser.halt.eq(voiding), writer.void.eq(voiding)]
+        if self._clocking:
+            m.d.comb += [getattr(core, name).eq(getattr(self, name)) for name in self._clocking]
+            is_busy = parser.in_packet | _owes_packets(m, parser.tickets, writer.output)
+            m.d.sync += voiding.eq(core.abandoned | voiding & is_busy)
+        return m
+
+
+def _owes_packets(m: Module, tickets: Any, words: Any) -> Value:
+    """Whether a packet has had its last ticket, and not yet its last word."""
+    owed = Signal(range(2 * BUFFER_DEPTH))
+    opens = tickets.valid & tickets.ready & tickets.payload.ends
+    closed = Signal()  # a cycle late, which only prolongs a flush
+    m.d.sync += closed.eq(words.valid & words.ready & words.payload.last)
+    with m.If(opens != closed):
+        m.d.sync += owed.eq(owed + Mux(closed, -1, 1))
+    return owed.any()
+
+
+def _axis(ports: wiring.Component, side: str) -> dict[str, Value]:
+    prefix = f"{side}_t"
+    names = (name for name in ports.signature.members if name.startswith(prefix))
+    return {name.removeprefix(prefix): getattr(ports, name) for name in names}
+
+
+def _fields(beats: Any, **renamed: str) -> dict[str, Value]:
+    """A stream's signals, by the names that they have in AXI4-Stream."""
+    fields = {renamed.get(name, name): beats.payload[name] for name, _ in beats.payload.shape()}
+    return fields | {"valid": beats.valid, "ready": beats.ready}
+
+
+def _join(m: Module, source: dict[str, Value], sink: dict[str, Value]) -> None:
+    m.d.comb += [
+        source[name].eq(value) if name == "ready" else value.eq(source[name]) for name, value in sink.items()
+    ]

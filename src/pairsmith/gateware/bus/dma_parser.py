@@ -1,0 +1,119 @@
+"""Reads the requests of a DMA packet."""
+
+from amaranth import Module, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from pairsmith.gateware.bus.dma_layout import REQUEST, DmaLayout
+from pairsmith.gateware.bus.dma_words import RECEIVED_WORDS, REQUEST_WORDS, TICKETS
+from pairsmith.gateware.bus.registers import WORD_BITS
+
+
+class RequestParser(wiring.Component):
+    """Takes packets from `input`. Each request's elements go to `output`, and then a ticket to `tickets`.
+
+    `output` is for a `Joiner`, which gives `starts` and `completes`. It gets whole requests only: one that is
+    cut short is closed with zeros. A malformed request's ticket ends its packet, whose rest is dropped.
+
+    `in_packet` is high from a packet's first word to the ticket that ends it. `halt` brings that ticket at
+    once, whatever `output` still lacks, and keeps the next packet waiting.
+    """
+
+    def __init__(self, layout: DmaLayout) -> None:
+        self._layout = layout
+        ports = {"input": In(RECEIVED_WORDS), "output": Out(REQUEST_WORDS), "tickets": Out(TICKETS)}
+        super().__init__({**ports, "starts": In(1), "completes": In(1), "halt": In(1), "in_packet": Out(1)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        source, sink, word = self.input, self.output, self.input.payload
+        ticket = Signal.like(self.tickets.payload, name="ticket")
+        saw_last = Signal()
+        count = Signal(WORD_BITS)
+        is_final = Signal()
+        is_stray = word.present & ~word.whole
+        padding = word.data[: self._layout.element_words * WORD_BITS - self._layout.data_bits]
+        # It is a cycle old, which the joiner's rest after each element allows.
+        m.d.sync += is_final.eq(count == 1)
+
+        def field(name: str) -> Value:
+            return Value.cast(word.data[REQUEST[name].low :][: REQUEST[name].bits])
+
+        def end_packet() -> None:
+            m.d.sync += ticket.ends.eq(1)
+            m.next = "TICKET"
+
+        def read_header_word(is_wrong: Value | int, then: str) -> None:
+            m.d.comb += source.ready.eq(~self.halt)
+            with m.If(self.halt & self.in_packet):
+                end_packet()
+            with m.Elif(source.valid & source.ready):
+                m.d.sync += [self.in_packet.eq(1), saw_last.eq(word.last)]
+                with m.If(word.last | is_stray):
+                    m.d.sync += ticket.malformed.eq(1)
+                    end_packet()
+                with m.Elif(word.present):
+                    m.d.sync += ticket.malformed.eq(ticket.malformed | is_wrong)
+                    m.next = then
+
+        with m.FSM(name="parser"):
+            with m.State("FINGERPRINT"):
+                read_header_word(word.data != self._layout.fingerprint, "FIELDS")
+            with m.State("FIELDS"):
+                read_header_word(field("RESERVED").any(), "COUNT")
+                m.d.sync += [ticket[name.lower()].eq(field(name)) for name in ("TAG", "CODE", "VERDICT")]
+            with m.State("COUNT"):
+                read_header_word(word.data == 0, "CHECK")
+                m.d.sync += count.eq(word.data)
+            with m.State("CHECK"):
+                with m.If(ticket.malformed | self.halt):
+                    end_packet()
+                # Room for the ticket comes first, so that no request waits half inside the core.
+                with m.Elif(self.tickets.ready):
+                    m.d.sync += ticket.entered.eq(1)
+                    m.next = "ELEMENTS"
+
+            with m.State("ELEMENTS"):
+                m.d.comb += [source.ready.eq(sink.ready), sink.valid.eq(source.valid & word.whole)]
+                m.d.comb += [sink.payload.data.eq(word.data), sink.payload.last.eq(is_final)]
+                with m.If(source.valid & source.ready):
+                    m.d.sync += saw_last.eq(word.last)
+                    with m.If(word.whole & self.starts & padding.any()):
+                        m.d.sync += ticket.overflows.eq(1)
+                    with m.If(word.whole & self.completes):
+                        m.d.sync += count.eq(count - 1)
+                    with m.If(word.whole & self.completes & is_final):
+                        m.next = "LOOK_AHEAD"
+                    with m.Elif(word.last | is_stray):
+                        m.next = "CLOSE"
+                with m.If(self.halt):
+                    end_packet()
+            with m.State("CLOSE"):
+                m.d.comb += [sink.valid.eq(1), sink.payload.last.eq(1)]
+                m.d.sync += ticket.malformed.eq(1)
+                with m.If(sink.ready & self.completes | self.halt):
+                    end_packet()
+
+            # TLAST may yet come on a null beat, and the reply's last word must carry it.
+            with m.State("LOOK_AHEAD"):
+                with m.If(saw_last | self.halt):
+                    end_packet()
+                with m.Elif(word.present):
+                    m.next = "TICKET"
+                with m.Else():
+                    m.d.comb += source.ready.eq(1)
+                    m.d.sync += saw_last.eq(word.last)
+            with m.State("TICKET"):
+                m.d.comb += [self.tickets.valid.eq(1), self.tickets.payload.eq(ticket)]
+                with m.If(self.tickets.ready):
+                    m.d.sync += [ticket.eq(0), count.eq(0), saw_last.eq(0), self.in_packet.eq(~ticket.ends)]
+                    with m.If(ticket.ends & ~saw_last):
+                        m.next = "DROP"
+                    with m.Else():
+                        m.next = "FINGERPRINT"
+            with m.State("DROP"):
+                m.d.comb += source.ready.eq(1)
+                with m.If(word.last):
+                    m.next = "FINGERPRINT"
+        m.d.comb += sink.payload.code.eq(ticket.code)
+        return m

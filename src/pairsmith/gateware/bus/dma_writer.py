@@ -1,0 +1,117 @@
+"""Writes the replies of a DMA packet."""
+
+from amaranth import Cat, Const, Module, Mux, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from pairsmith.gateware.beat import STATUS_BITS
+from pairsmith.gateware.bus.dma_layout import REPLY, REPLY_MARK, DmaLayout, PacketFault
+from pairsmith.gateware.bus.dma_words import REPLY_WORDS, SENT_WORDS, TICKETS, swapped
+from pairsmith.status import Status
+
+
+class ReplyWriter(wiring.Component):
+    """For each of `tickets`, takes the core's reply from `input` and writes what is due to `output`.
+
+    A reply is read to its end even if none of it is sent, so its time does not depend on its elements.
+
+    While `void`, `input` is ignored. A reply whose header is out is finished with zeros, no other is begun,
+    and each packet ends in ABANDONED. It must stay high until the last of those packets has ended.
+    """
+
+    def __init__(self, layout: DmaLayout) -> None:
+        self._layout = layout
+        ports = {"tickets": In(TICKETS), "input": In(REPLY_WORDS), "output": Out(SENT_WORDS)}
+        super().__init__({**ports, "void": In(1)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        source, sink, word, layout = self.input, self.output, self.input.payload, self._layout
+        ticket = Signal.like(self.tickets.payload, name="ticket")
+        status = Signal(STATUS_BITS)
+        is_known, has_elements, is_one, past_first = (
+            Signal(name=name) for name in ("is_known", "has_elements", "is_one", "past_first")
+        )
+        lengths = {code: count * layout.element_words for code, count in layout.reply_elements.items()}
+        countdown = Signal(range(-2, max(lengths.values())))  # negative on the last word
+
+        def finish(fault: Value) -> None:
+            with m.If(fault):
+                m.next = "FAULT"
+            with m.Else():
+                m.next = "IDLE"
+
+        with m.FSM(name="writer"):
+            with m.State("IDLE"):
+                m.d.comb += self.tickets.ready.eq(1)
+                m.d.sync += ticket.eq(self.tickets.payload)
+                m.d.sync += Cat(status, is_known, has_elements, is_one, past_first, countdown).eq(0)
+                with m.If(self.tickets.valid):
+                    m.next = "LOOK_UP"
+            with m.State("LOOK_UP"):
+                with m.Switch(ticket.code):
+                    for code, words in lengths.items():
+                        with m.Case(code):
+                            m.d.sync += [is_known.eq(1), countdown.eq(words - 2)]
+                            m.d.sync += has_elements.eq(~ticket.verdict & ~ticket.malformed if words else 0)
+                m.next = "AWAIT"
+            with m.State("AWAIT"):
+                with m.If(self.void | ~ticket.entered):
+                    finish(ticket.ends)
+                with m.Elif(source.valid):
+                    with m.If(~is_known):
+                        m.d.sync += status.eq(Status.UNKNOWN_OPERATION.value)
+                    with m.Elif(ticket.overflows & (word.status != Status.LENGTH.value)):
+                        m.d.sync += status.eq(Status.NONCANONICAL.value)
+                    with m.Else():
+                        m.d.sync += status.eq(word.status)
+                    with m.If(has_elements & ~ticket.overflows & ~word.status.any()):
+                        m.next = "HEADER"
+                    with m.Else():
+                        m.d.sync += [has_elements.eq(0), is_one.eq(1)]
+                        m.next = "SCAN"
+
+            with m.State("SCAN"):
+                m.d.comb += source.ready.eq(1)
+                with m.If(self.void):
+                    finish(ticket.ends)
+                with m.Elif(source.valid):
+                    with m.If((swapped(word.data) != (word.completes & ~past_first)) | status.any()):
+                        m.d.sync += is_one.eq(0)
+                    m.d.sync += past_first.eq(past_first | word.completes)
+                    with m.If(word.last & ticket.malformed):
+                        m.next = "FAULT"
+                    with m.Elif(word.last):
+                        m.next = "HEADER"
+            with m.State("HEADER"):
+                fields = {"TAG": ticket.tag, "CODE": ticket.code, "STATUS": status}
+                m.d.comb += sink.payload.data.eq(_header(**fields, TRUE=is_one, ELEMENTS=has_elements))
+                m.d.comb += [sink.valid.eq(1), sink.payload.last.eq(ticket.ends & ~has_elements)]
+                with m.If(sink.ready & has_elements):
+                    m.next = "ELEMENTS"
+                with m.Elif(sink.ready):
+                    m.next = "IDLE"
+            with m.State("ELEMENTS"):
+                m.d.comb += [source.ready.eq(sink.ready), sink.valid.eq(source.valid | self.void)]
+                with m.If(~self.void):
+                    m.d.comb += sink.payload.data.eq(word.data)
+                    m.d.comb += sink.payload.last.eq(word.last & ticket.ends)
+                with m.If(sink.valid & sink.ready):
+                    m.d.sync += countdown.eq(countdown - 1)
+                    with m.If(countdown[-1]):
+                        finish(self.void & ticket.ends)
+            with m.State("FAULT"):
+                fault = Mux(self.void, PacketFault.ABANDONED.value, PacketFault.MALFORMED.value)
+                m.d.comb += sink.payload.data.eq(_header(STATUS=fault))
+                m.d.comb += [sink.valid.eq(1), sink.payload.last.eq(1)]
+                with m.If(sink.ready):
+                    m.next = "IDLE"
+        return m
+
+
+def _header(**values: Value) -> Value:
+    parts: list[Value] = []
+    for name, field in REPLY.items():
+        value = Const(REPLY_MARK) if name == "MARK" else values.get(name, Const(0, 0))
+        parts += [Const(0, field.low - len(Cat(parts))), value]
+    return Cat(parts)
