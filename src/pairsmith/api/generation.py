@@ -79,7 +79,7 @@ def build(
     progress("Designing the core", None)
     core = catalog.design_core(curve, options)
     registers = _registers(core, curve, options, choice)
-    core = _behind(ports, core, options, registers)
+    core = _behind(ports, core, curve, options, registers)
     expected = _expected(options, core.estimate)
     progress(f"Writing {language}", None)
     sources = contents.sources(core.top, top, language)
@@ -184,11 +184,15 @@ def _registers(core: Core, curve: curves.Curve, options: Options, choice: Choice
     return register_map(core.data_bits, fingerprint, bool(core.operations))
 
 
-def _behind(ports: Ports, core: Core, target: Target, registers: Mapping[str, Register]) -> Core:
+def _behind(
+    ports: Ports, core: Core, curve: curves.Curve, target: Target, registers: Mapping[str, Register]
+) -> Core:
+    mhz = target.mhz or core.estimate.mhz
     if ports.bus_mhz:
-        core = on_its_own_clock(core, target.mhz or core.estimate.mhz, ports.bus_mhz)
+        core = on_its_own_clock(core, mhz, ports.bus_mhz)
     if ports.dma_bits:
-        return behind_dma(core, ports.dma_bits, cast(int, registers["CONFIG"].value))
+        fingerprint, bus_period = cast(int, registers["CONFIG"].value), mhz / (ports.bus_mhz or mhz)
+        return behind_dma(core, ports.dma_bits, fingerprint, curve.reply_beats, bus_period)
     return behind_axi_lite(core, registers) if ports.bus == "axi-lite" else core
 
 
