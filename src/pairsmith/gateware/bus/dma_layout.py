@@ -113,9 +113,15 @@ class DmaLayout:
     def request_bytes(self, elements: int) -> int:
         return REQUEST_HEADER_WORDS * WORD_BYTES + elements * self.element_bytes
 
+    def reply_bytes(self, code: int) -> int:
+        """Those of the longest reply to this operation."""
+        return WORD_BYTES + self.reply_elements.get(code, 0) * self.element_bytes
+
     def most_reply_bytes(self, requests: Iterable[DmaRequest]) -> int:
         """The room to allow for the packet that answers these, even if it ends in a fault."""
-        return WORD_BYTES + sum(WORD_BYTES + self._due(each) * self.element_bytes for each in requests)
+        return WORD_BYTES + sum(
+            WORD_BYTES if each.verdict else self.reply_bytes(each.code) for each in requests
+        )
 
     def pack_request(self, request: DmaRequest) -> bytes:
         """A packet is one or more of these, joined."""
@@ -127,14 +133,11 @@ class DmaLayout:
         """What comes back for a request to which a stream core gives this status and these elements."""
         if request.code not in self.reply_elements:
             status = Status.UNKNOWN_OPERATION
-        follow = not status and self._due(request) > 0
+        follow = not status and not request.verdict and self.reply_elements[request.code] > 0
         is_true = not status and not follow and elements[0] == 1 and not any(elements[1:])
         fields = {"TAG": request.tag, "CODE": request.code, "STATUS": status, "MARK": REPLY_MARK}
         header = _word(REPLY, **fields, TRUE=is_true, ELEMENTS=follow)
         return header + self._elements(elements if follow else ())
-
-    def _due(self, request: DmaRequest) -> int:
-        return 0 if request.verdict else self.reply_elements.get(request.code, 0)
 
     def _elements(self, elements: Iterable[int]) -> bytes:
         return b"".join(element.to_bytes(self.element_bytes, "big") for element in elements)
