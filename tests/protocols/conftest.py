@@ -1,14 +1,16 @@
 import contextlib
+from functools import partial
 from random import Random
-from types import SimpleNamespace
 
 import pytest
 from modelled_bus import ModelledBus
 from modelled_cores import modelled_manifest, write_modelled_folder
+from modelled_stream import ModelledStream
 
 from pairsmith.api import checking
 from pairsmith.cli.main import main
-from pairsmith.flow.driver.bus import Access
+from pairsmith.flow.driver.bus import Access, Bus
+from pairsmith.flow.driver.dma import DmaEngine
 from pairsmith.flow.progress import silent
 from pairsmith.flow.requests import SimulatedCore
 from pairsmith.reference.requests import groups
@@ -47,6 +49,18 @@ class ModelledMaster:
         return f"0 1 0 {self._bus.read(offset) if kind == Access.READ else 1:x}"
 
 
+class ModelledEngine(DmaEngine):
+    """In place of the simulator that moves its packets."""
+
+    def __init__(self, core):
+        super().__init__(None, core.manifest, None)
+        self._stream = ModelledStream(core.manifest)
+        self._stream.operations = core.asked
+
+    def send(self, packet, room):
+        self._arrived.append(self._stream.exchange(packet))
+
+
 @pytest.fixture
 def core_for():
     def make(curve, checks="full", ops=(), keys=None):
@@ -59,22 +73,24 @@ def core_for():
 def library_core(tmp_path, monkeypatch):
     """A core whose folder has the real C library, which runs against the reference."""
 
-    def make(curve, checks="full", ops=(), keys=None):
+    def make(curve, checks="full", ops=(), keys=None, bus="axi-lite"):
         folder = tmp_path / "core"
-        core = ReferenceCore(write_modelled_folder(folder, curve, ops, keys, checks=checks), folder)
+        core = ReferenceCore(write_modelled_folder(folder, curve, ops, keys, checks=checks, bus=bus), folder)
         if ops:
             core.run = lambda *_: pytest.fail("the request did not go through the library")
-        master = SimpleNamespace(start=lambda: contextlib.nullcontext(ModelledMaster(core)))
-        monkeypatch.setattr("pairsmith.flow.driver.library.compile_master", lambda *_: master)
+        link = ModelledEngine(core) if bus == "dma" else Bus(ModelledMaster(core), lambda _: None)
+        monkeypatch.setattr(
+            "pairsmith.flow.driver.library.start_link", lambda *_: contextlib.nullcontext(link)
+        )
         return core
 
     return make
 
 
-@pytest.fixture(params=["core_for", "library_core"], ids=["stream", "axi-lite"])
-def operating(request):
-    """A core with operations, on either bus."""
-    make = request.getfixturevalue(request.param)
+@pytest.fixture(params=["stream", "axi-lite", pytest.param("dma", marks=pytest.mark.slow)])
+def operating(request, core_for, library_core):
+    """A core with operations, on each bus."""
+    make = core_for if request.param == "stream" else partial(library_core, bus=request.param)
     return lambda curve, ops=("all",), keys=None, checks="full": make(curve, checks, ops, keys)
 
 

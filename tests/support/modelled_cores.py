@@ -1,4 +1,4 @@
-"""AXI-Lite folders with the real driver and library but no design, so that full-size curves cost seconds."""
+"""Folders with the real driver and library but no design, so that full-size curves cost seconds."""
 
 import json
 from pathlib import Path
@@ -44,6 +44,8 @@ def modelled_manifest(curve, ops=("all",), keys=None, **changes):
         **{"latency": LATENCY, "wipe_cycles": 300, "mhz": 200.0, "estimate": estimate},
         **{"operations": entries if chosen else None, "verifier_keys": KeysEntry.of(keys)},
     }
+    if changes.get("bus") == "dma":
+        values["dma_bits"] = 64
     return CoreManifest(**values | changes)
 
 

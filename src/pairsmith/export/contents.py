@@ -61,7 +61,7 @@ def extras(manifest: Manifest, answers: KnownAnswers, registers: Mapping[str, Re
             values["statuses"] = [status for status in Status if status <= manifest.highest_status]
             values |= {"registers": registers, "check": check_function(manifest)}
             library = Library(manifest, curve)
-            values |= {"functions": c_operations(manifest), "library": library}
+            values |= {"functions": c_operations(manifest), "library": library, "batches": kind == "dma"}
             files = library.files(check_function(manifest))
         if kind == "axi-lite":
             files |= {name: render(f"driver.{name[-1]}", **values) for name in driver_files(manifest)}

@@ -1,10 +1,49 @@
-"""The C files of a DMA folder."""
+"""The C driver of a DMA folder, which packs requests into batches and reads their replies."""
 
 from collections.abc import Mapping
+from enum import IntEnum
+from typing import cast
 
 from pairsmith.curves import Curve
-from pairsmith.export.manifest import CoreManifest
+from pairsmith.export.dma_sheet import dma_layout
+from pairsmith.export.manifest import CoreManifest, driver_files
+from pairsmith.export.templates import render
+from pairsmith.gateware.bus import dma_layout as wire
+from pairsmith.gateware.bus.registers import Register
+from pairsmith.status import Status
+
+
+class BatchError(IntEnum):
+    """They follow the library's. Compiled programs hold these values."""
+
+    PENDING = -12
+    FULL = -13
+    TOO_LONG = -14
+    REPLY = -15
+    CHANGED = -16
+    REOPENED = -17
+    ORDER = -18
+
+    @property
+    def c_name(self) -> str:
+        return self.name if self == BatchError.PENDING else f"ERROR_{self.name}"
+
+    @property
+    def text(self) -> str:
+        return {
+            BatchError.PENDING: "the call awaits its replies",
+            BatchError.FULL: "the batch is full or sealed",
+            BatchError.TOO_LONG: "the call needs longer packets, or more than a whole batch has",
+            BatchError.REPLY: "the packet that came back is not the reply to the one that was sent",
+            BatchError.CHANGED: "the call was resumed with other arguments",
+            BatchError.REOPENED: "a batch that held the call's requests has been reopened",
+            BatchError.ORDER: "the steps of a call or a batch are out of order",
+        }[self]
 
 
 def dma_files(manifest: CoreManifest, curve: Curve, values: Mapping[str, object]) -> dict[str, str]:
-    return {}
+    fingerprint = cast(Mapping[str, Register], values["registers"])["CONFIG"].value
+    layout = dma_layout(manifest, curve, cast(int, fingerprint))
+    values = {**values, "wire": wire, "layout": layout, "batch_errors": BatchError}
+    values |= {"statuses": list(Status)}  # even a core with only the pairing refuses other codes
+    return {name: render(f"dma/driver.{name[-1]}", **values) for name in driver_files(manifest)}

@@ -1,4 +1,4 @@
-"""The C library beside an AXI-Lite folder's driver: the protocols that its core has the operations for."""
+"""The C library beside a folder's driver: the protocols that its core has the operations for."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -119,6 +119,7 @@ class Library:
             **{"sha256_initial": _fractions_of_roots(2, 8), "sha256_constants": _fractions_of_roots(3, 64)},
             **{"kzg_version": precompiles.KZG_VERSION, "blob_elements": precompiles.BLOB_ELEMENTS},
             **{"ethereum_tag": signatures.ETHEREUM_TAG, "verifiers": signatures.VERIFIERS},
+            "batches": self.manifest.bus == "dma",
         }
         return {f"driver/{top}_{name}": render(f"library/{name}", **values) for name in names}
 

@@ -1,6 +1,7 @@
 """Run requests on a simulated core."""
 
 import functools
+import random
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -71,7 +72,7 @@ class SimulatedCore:
         entry = (self.manifest.operations or {}).get(operation)
         assert entry or operation == PAIRING
         code = entry.code if entry else 0
-        if self.manifest.bus == "axi-lite":
+        if self.manifest.bus != "stream":
             (answer,) = self.run_driver([elements], [code])
         else:
             answer = self._stream(elements, code)
@@ -93,10 +94,12 @@ class SimulatedCore:
             raise Fault(f"the reply has {len(reply.elements)} beats and status {reply.status}")
         return Answer(reply.status, reply.elements)
 
-    def run_driver(self, requests: Sequence[Sequence[int]], codes: Sequence[int] = ()) -> list[Answer]:
-        """The replies of an AXI-Lite core, through the folder's C driver."""
+    def run_driver(
+        self, requests: Sequence[Sequence[int]], codes: Sequence[int] = (), dice: random.Random | None = None
+    ) -> list[Answer]:
+        """The replies of a core behind a bus, through the folder's C driver."""
         replies = driver.run_requests(
-            self.folder, self.manifest, requests, self.simulator, self.progress, codes
+            self.folder, self.manifest, requests, self.simulator, self.progress, codes, dice
         )
         return [Answer(*reply) for reply in replies]
 

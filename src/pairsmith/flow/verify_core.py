@@ -37,8 +37,13 @@ def verify_core(core: SimulatedCore, seed: int, count: int, quick: bool) -> Veri
         left_out=left_out,
     )
 
-    if manifest.bus == "axi-lite":
-        replies = core.run_driver([case.request for case in cases], [case.code for case in cases])
+    if manifest.bus != "stream":
+        stalls = dice if manifest.bus == "dma" and not quick else None
+        if stalls:  # enough in flight to fill every engine, and then long, short and bad ones mixed
+            dice.shuffle(cases)
+            filling = burst(pairings[:count], manifest.latency, manifest.interval, manifest.cores)
+            cases = [*filling.cases, *cases]
+        replies = core.run_driver([case.request for case in cases], [case.code for case in cases], stalls)
         for case, answer in zip(cases, replies, strict=True):
             case.check(answer)
         return passed(answers={"through the C driver": len(cases)})

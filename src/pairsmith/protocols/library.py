@@ -32,7 +32,7 @@ def compute(
     try:
         expected = steps(_Reference(core))
     except InputError:
-        if error > 0 or error in list(LibraryError):
+        if 0 < error <= core.manifest.highest_status or error in list(LibraryError):
             raise
         expected = None
     if error:

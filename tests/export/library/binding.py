@@ -48,12 +48,15 @@ class BoundLibrary:
         self.folder, self.manifest, self.curve = folder, manifest, manifest.load_curve()
         shared = link(folder, folder / "toy.so", "-shared", "-fPIC", *more_sources, without=without)
         self.shared = c.CDLL(str(shared))
-        enumerators = re.findall(r"TOY_ERROR_(\w+) = (-?\d+)", (folder / "driver/toy_driver.h").read_text())
-        self.errors = {0: "OK"} | {int(value): name for name, value in enumerators}
-        self.connect(ModelledBus(manifest))
+        enumerators = re.findall(
+            r"TOY_(?:ERROR_)?(\w+) = (-?\d+)", (folder / "driver/toy_driver.h").read_text()
+        )
+        self.errors = {int(value): name for name, value in enumerators}
+        self.connect()
 
-    def connect(self, bus, wait=None, max_polls=0):
-        self.bus, self._raised = bus, []
+    def connect(self, bus=None, wait=None, max_polls=0):
+        self.bus = bus = bus or ModelledBus(self.manifest)
+        self._raised = []
         read, write = _READ(self._guarded(bus.read)), _WRITE(self._guarded(bus.write))
         self.device = Device(read, write, _WAIT(self._guarded(wait)) if wait else _WAIT(), None, max_polls)
         return self

@@ -1,6 +1,7 @@
 """Compile a folder's driver and library, with every warning an error."""
 
 import subprocess
+from pathlib import Path
 
 WARNINGS = ("-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-pedantic", "-Werror")
 STRICT_C = ("cc", "-std=c99", *WARNINGS)
@@ -19,6 +20,14 @@ def sources(folder):
 
 def headers(folder):
     return sorted((folder / "driver").glob("*.h"))
+
+
+def stand_in(bus):
+    """The sources of a core that computes nothing."""
+    return [
+        Path(__file__).with_name(name)
+        for name in ("dice.c", "stand_in_dma.c" if bus == "dma" else "stand_in.c")
+    ]
 
 
 def link(folder, output, *arguments, without=None):

@@ -11,9 +11,10 @@
 #define FUZZ(function, filler, prepare, ...) \
     do { \
         for (unsigned round = 0; round < CALLS; round++) { \
-            start_call(round % 2 ? WILD : round % 8 ? ONE_WRONG_LENGTH : GOOD, filler); \
-            prepare; \
-            judge(toy_##function(__VA_ARGS__)); \
+            do { \
+                start_call(round % 2 ? WILD : round % 8 ? ONE_WRONG_LENGTH : GOOD, filler); \
+                prepare; \
+            } while (!judge(toy_##function(__VA_ARGS__))); \
         } \
         puts(#function); \
     } while (0)

@@ -7,6 +7,7 @@ const toy_device *device;
 static stand_in core;
 static toy_device of_core;
 static struct {
+    uint64_t seed;
     mood mood;
     uint8_t filler;
     bool has_wrong_length, *holds;
@@ -19,6 +20,7 @@ void start_call(mood chosen, uint8_t filler)
 {
     while (call.allocations) free(call.memory[--call.allocations]);
     memset(&call, 0, sizeof call);
+    call.seed = random_state;
     call.mood = chosen;
     call.filler = filler;
     core = (stand_in){.is_wild = is_wild()};
@@ -118,12 +120,17 @@ bool *verdict(void)
     return call.holds;
 }
 
-void judge(toy_error error)
+bool judge(toy_error error)
 {
     REQUIRE(strcmp(toy_describe(error), "unknown error"));
     REQUIRE(!core.is_under_way && !core.unsent && !core.is_stalled);
-    if (core.has_failed || call.has_wrong_length) REQUIRE(error);
-    if (!is_wild()) REQUIRE(error == (call.has_wrong_length ? TOY_ERROR_LENGTH : TOY_OK));
     if (call.holds && (error || !is_wild())) REQUIRE(*call.holds == !error);
     for (size_t at = 0; error && call.output.data && at < call.output.size; at++) REQUIRE(!call.output.data[at]);
+    if (stand_in_resumes(&core, error)) {
+        random_state = call.seed;
+        return false;
+    }
+    if (core.has_failed || call.has_wrong_length) REQUIRE(error);
+    if (!is_wild()) REQUIRE(error == (call.has_wrong_length ? TOY_ERROR_LENGTH : TOY_OK));
+    return true;
 }

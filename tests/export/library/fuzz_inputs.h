@@ -33,6 +33,7 @@ toy_bytes text(size_t least);
 buffer output(size_t size);
 bool *verdict(void);
 
-void judge(toy_error error);
+/* False for a call that is pending. The next then gets the same arguments. */
+bool judge(toy_error error);
 
 #endif

@@ -24,7 +24,7 @@ static void copy_carelessly(void)
     result[0] = copy[0];
 }
 
-static void work(void)
+static void call_once(void)
 {
     const toy_device device = stand_in_device(&core);
     const toy_bytes given = {secret, sizeof secret};
@@ -34,6 +34,12 @@ static void work(void)
     if (job == SIGN) error = toy_bls_sign(&device, &suite, given, suite.tag, result, signature);
     if (job == PROVE) error = toy_bls_prove_possession(&device, &suite, given, result, signature);
     if (job == CARELESS_COPY) copy_carelessly();
+}
+
+static void work(void)
+{
+    do call_once();
+    while (job != CARELESS_COPY && stand_in_resumes(&core, error));
 }
 
 /* In either order of bytes. No two bytes of the secret are the same. */
@@ -73,7 +79,7 @@ int main(void)
         for (job = PUBLIC_KEY; job <= PROVE; job++) {
             unsigned elements = 0;
             do REQUIRE(!leaves_a_run(++elements));
-            while (error == TOY_ERROR_TIMEOUT);
+            while (error && core.has_failed);
             REQUIRE(error == TOY_OK && elements > 3);
         }
     }

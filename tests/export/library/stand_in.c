@@ -2,18 +2,6 @@
 
 enum { UNDEFINED_STATUS = 7 };
 
-uint32_t random_below(uint32_t limit)
-{
-    static uint64_t state = 1;
-    state = state * 6364136223846793005u + 1442695040888963407u;
-    return (uint32_t)(state >> 32) % limit;
-}
-
-static bool is_chosen(const stand_in *core, uint32_t odds)
-{
-    return core->is_wild && random_below(odds) == 0;
-}
-
 static void answer(stand_in *core)
 {
     core->unsent = core->reply_size = toy_result_count((uint8_t)core->code);
@@ -74,4 +62,10 @@ static void put(void *context, uint32_t offset, uint32_t value)
 toy_device stand_in_device(stand_in *core)
 {
     return (toy_device){.read = get, .write = put, .context = core, .max_polls = 3};
+}
+
+bool stand_in_resumes(stand_in *core, toy_error error)
+{
+    (void)core, (void)error;
+    return false;
 }

@@ -25,7 +25,13 @@ typedef struct {
 
 toy_device stand_in_device(stand_in *core);
 
-/* From a fixed seed. */
+/* Whether a function that gave this must be called again, on a new device, now that its requests have replies. */
+bool stand_in_resumes(stand_in *core, toy_error error);
+
+/* From a fixed seed. The same state gives the same numbers again. */
+extern uint64_t random_state;
 uint32_t random_below(uint32_t limit);
+/* Once in so many times, if the core is wild. */
+bool is_chosen(const stand_in *core, uint32_t odds);
 
 #endif

@@ -18,6 +18,11 @@ PUSH, LAST, RESET = (REGISTERS["COMMAND"].field(name).mask for name in ("PUSH", 
 READY = REGISTERS["STATUS"].field("READY").mask
 
 
+@pytest.fixture(scope="module")
+def bus():
+    return "axi-lite"
+
+
 @pytest.fixture(params=[KEYS_IN_G1, KEYS_IN_G2], ids=["g1", "g2"])
 def calls(toy, request):
     suite = Suite(request.param)

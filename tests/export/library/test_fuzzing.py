@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from pairsmith.export.library import Library
-from tests.export.library.compiling import link, run
+from tests.export.library.compiling import link, run, stand_in
 
-SOURCES = [Path(__file__).with_name(name) for name in ("fuzz.c", "fuzz_inputs.c", "stand_in.c")]
+SOURCES = [Path(__file__).with_name(name) for name in ("fuzz.c", "fuzz_inputs.c")]
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 BRIEF, LONG = 400, 40_000
 
@@ -22,11 +22,13 @@ BRIEF, LONG = 400, 40_000
         ),
     ],
 )
-def test_no_input_is_overrun_and_no_error_is_lost(library_of, curve, calls, tmp_path, monkeypatch):
+def test_no_input_is_overrun_and_no_error_is_lost(library_of, bus, curve, calls, tmp_path, monkeypatch):
     # The library allocates nothing, and the leak checker cannot run under a debugger or in some containers.
     monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")
     core = library_of(curve)
     functions = Library(core.manifest, core.curve).functions
     protocols = {f"-DHAS_{function.partition('_')[0].upper()}" for function in functions}
-    program = link(core.folder, tmp_path / "fuzz", *SANITIZERS, *protocols, f"-DCALLS={calls}", *SOURCES)
+    program = link(
+        core.folder, tmp_path / "fuzz", *SANITIZERS, *protocols, f"-DCALLS={calls}", *SOURCES, *stand_in(bus)
+    )
     assert sorted(run(program).split()) == sorted(functions)

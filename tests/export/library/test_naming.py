@@ -28,18 +28,18 @@ def includes(*folders):
     return "".join(f'#include "{header}"\n' for folder in folders for header in headers(folder))
 
 
-def test_two_cores_libraries_share_a_cpp_program(tmp_path):
+def test_two_cores_libraries_share_a_cpp_program(bus, tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
-    write_modelled_folder(first, "bls12-381", top="Chain")
-    write_modelled_folder(second, "bn254", top="Chain_bls")
+    write_modelled_folder(first, "bls12-381", top="Chain", bus=bus)
+    write_modelled_folder(second, "bn254", top="Chain_bls", bus=bus)
     (tmp_path / "main.cpp").write_text(includes(first, second) + TWO_CORES)
     run("c++", "-std=c++11", *WARNINGS, "-c", "main.cpp", cwd=tmp_path)
     run(*STRICT_C, "main.o", *sources(first), *sources(second), "-o", "both", cwd=tmp_path)
     assert run(tmp_path / "both") == ""
 
 
-def test_a_cpp_compiler_takes_the_sources_too(tmp_path):
-    write_modelled_folder(tmp_path, "bls12-381")
+def test_a_cpp_compiler_takes_the_sources_too(bus, tmp_path):
+    write_modelled_folder(tmp_path, "bls12-381", bus=bus)
     run("c++", "-Wall", "-Werror", "-fsyntax-only", "-x", "c++", *sources(tmp_path))
 
 
@@ -62,7 +62,7 @@ def test_no_cores_name_turns_a_prefixed_name_into_a_private_one(library_of, curv
     "top",
     ["send", pytest.param("G1", marks=pytest.mark.slow), pytest.param("x" * 64, marks=pytest.mark.slow)],
 )
-def test_an_awkward_name_compiles(top, tmp_path):
+def test_an_awkward_name_compiles(top, bus, tmp_path):
     curve, keys, _ = known_operations("bls12-toy")
-    write_modelled_folder(tmp_path, curve, keys=keys, top=top)
+    write_modelled_folder(tmp_path, curve, keys=keys, top=top, bus=bus)
     assert run(*STRICT_C, "-fsyntax-only", *sources(tmp_path)) == ""

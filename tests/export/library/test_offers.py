@@ -120,18 +120,22 @@ def test_point_evaluation_needs_ethereums_setup(tmp_path):
 @pytest.mark.parametrize(
     "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 60))]
 )
-def test_any_choice_of_operations_compiles_with_no_c_library(seed, tmp_path):
+def test_any_choice_of_operations_compiles_with_no_c_library(seed, bus, tmp_path):
     dice = Random(seed)
     operations = dice.sample(OPERATIONS, 1 + seed * 3 % 10)
-    changes = {"checks": dice.choice(["none", "full"]), "wipe_cycles": dice.choice([None, 300, 300])}
+    changes = {
+        "bus": bus,
+        "checks": dice.choice(["none", "full"]),
+        "wipe_cycles": dice.choice([None, 300, 300]),
+    }
     level = "-O0" if seed < 4 else dice.choice(["-Os", "-O2", "-O3"])
     assert_is_whole(tmp_path, write_toy(tmp_path, operations, **changes), level)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("operations", OFFERS)
-def test_each_least_choice_compiles(operations, tmp_path):
-    assert_is_whole(tmp_path, write_toy(tmp_path, operations.split()), "-O2")
+def test_each_least_choice_compiles(operations, bus, tmp_path):
+    assert_is_whole(tmp_path, write_toy(tmp_path, operations.split(), bus=bus), "-O2")
 
 
 def test_the_group_whose_operations_are_lacking_gets_an_error(tmp_path):

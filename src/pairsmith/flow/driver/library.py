@@ -1,4 +1,4 @@
-"""Call a function of an AXI-Lite folder's C library, against its simulated core."""
+"""Call a function of a folder's C library, against its simulated core."""
 
 import re
 from collections.abc import Sequence
@@ -9,13 +9,15 @@ from pairsmith.curves import Curve
 from pairsmith.errors import Fault
 from pairsmith.export.library import Library
 from pairsmith.export.manifest import CoreManifest
-from pairsmith.flow.driver.bus import Bus, compile_master, moving_cycles
+from pairsmith.flow.driver.bus import moving_cycles
 from pairsmith.flow.driver.host import start_host
+from pairsmith.flow.driver.link import start_link
 from pairsmith.flow.progress import Progress
 from pairsmith.flow.templates import render
 
 _REQUESTS_A_VALUE = 4
 """More than any function makes for one element or one argument: decompress, hash, add and pair."""
+_LONGEST_PACKET = 1 << 24
 
 
 class Outcome(NamedTuple):
@@ -43,17 +45,17 @@ def call_library(
     """Call one of the folder's `functions`. library_host.c.jinja has the order of each one's arguments."""
     sources = [name for name in manifest.written if name.startswith("driver/")]
     headers = [PurePosixPath(name).name for name in sources if name.endswith(".h")]
-    program = render("library_host.c", top=manifest.top, headers=headers, functions=functions)
+    values = {"batches": manifest.bus == "dma", "longest_packet": _LONGEST_PACKET}
+    program = render("library_host.c", top=manifest.top, headers=headers, functions=functions, **values)
     question = " ".join([function, str(len(arguments)), *(f"{len(each)} {each.hex()}" for each in arguments)])
     progress(f"Compiling for {simulator}", None)
     with (
         start_host(folder, program, sources) as host,
-        compile_master(folder, manifest, simulator).start() as master,
+        start_link(folder, manifest, simulator, lambda _: None) as link,
     ):
         progress("Simulating", None)
-        bus = Bus(master, lambda _: None)
-        bus.allow(_most_cycles(manifest, arguments))
-        line = bus.serve(host, question)
+        link.allow(_most_cycles(manifest, arguments))
+        line = link.serve(host, question)
     if not (reply := re.fullmatch(r"reply (-?\d+) ((?:[0-9a-f]{2})*);(.*)", line)):
         raise Fault(f"the library reports: {line[:200]}")
     return Outcome(int(reply[1]), reply[3], bytes.fromhex(reply[2]))
