@@ -8,6 +8,9 @@ import pytest
 from cocotb_tools.runner import get_runner
 
 import pairsmith
+from pairsmith.cores import catalog
+from pairsmith.cores.own_clock import on_its_own_clock
+from pairsmith.export import verilog
 from pairsmith.operations.catalog import BUILT_IN
 from pairsmith.packets import PAIRING_PACKETS
 from pairsmith.reference import random_request
@@ -66,6 +69,28 @@ def test_nothing_is_left_of_a_request(name, arch, settings, endings, differences
 @pytest.mark.slow
 def test_nothing_is_left_of_a_secret_scalar(differences):
     assert differences("bls12-toy", "small", SMALL, ALSO_AFTER_A_REPLY, operation="g1-msm") == [[]] * 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("core_period", [250, 7000])
+def test_nothing_is_left_in_a_crossing(core_period, curve_file, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parent)
+    curve = pairsmith.load_curve(curve_file("bn-toy"))
+    options = catalog.core_options(curve, "small", None, "none", False, {"effort": 0, **SMALL})
+    core = on_its_own_clock(catalog.design_core(curve, options), 1e6 / core_period, bus_mhz=500)
+    runner, files = get_runner("icarus"), verilog.emit(core.top, "crossed")
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    runner.build(sources=[tmp_path / name for name in files], hdl_toplevel="crossed", build_dir=tmp_path)
+
+    def left_by(seed):
+        request = random_request(curve, PAIRING_PACKETS, random.Random(seed), 1)
+        job = {"request": request, "core_period": core_period, "wipe_cycles": core.wipe_cycles}
+        runner.test("crossing_wiping_bench", "crossed", test_dir=tmp_path, extra_env={"JOB": json.dumps(job)})
+        return json.loads((tmp_path / "left.json").read_text())
+
+    pairs = zip(left_by(1), left_by(2), strict=True)
+    assert [[name for name in one if one[name] != other[name]] for one, other in pairs] == [[]] * 3
 
 
 def test_without_wiping_it_stays(differences):

@@ -8,8 +8,9 @@ import subprocess
 
 import pytest
 from amaranth import Array, Cat, Const, Module, Mux, Signal, signed, unsigned
-from amaranth.hdl import ClockDomain, DriverConflict, EnableInserter, Print
+from amaranth.hdl import ClockDomain, DomainRenamer, DriverConflict, EnableInserter, Print
 from amaranth.lib import data, memory, wiring
+from amaranth.lib.cdc import FFSynchronizer
 from amaranth.lib.wiring import In, Out
 from amaranth.sim import Simulator
 from tool_output import without_statistics
@@ -236,6 +237,28 @@ def test_memories(tmp_path):
     agree(describe, tmp_path, cycles=200, resets=False)
 
 
+def test_a_second_domain(tmp_path):
+    def describe(m, stimulus):
+        m.domains.slow = slow = ClockDomain(local=True)
+        m.d.sync += slow.clk.eq(~slow.clk & stimulus[0])
+        # What the slow clock samples must not change on the edge that raises it.
+        held, seen, total = Signal(12, reset_less=True), Signal(), Signal(8, init=3)
+        with m.If(slow.clk):
+            m.d.sync += held.eq(stimulus[1:])
+        m.d.comb += slow.rst.eq(held[:3] == 5)
+        m.d.slow += total.eq(total + held)
+        m.submodules.flag = FFSynchronizer(held[3], seen, o_domain="slow")
+        tree = shared("tree", lambda: Tree(1))
+        m.submodules.tree = DomainRenamer("slow")(tree)
+        m.submodules.ram = ram = memory.Memory(shape=8, depth=2, init=[])
+        writer, reader = ram.write_port(domain="slow"), ram.read_port(domain="comb")
+        m.d.comb += [Cat(writer.addr, writer.en, writer.data).eq(held), reader.addr.eq(stimulus[20])]
+        m.d.comb += tree.input.eq(total)
+        return [total, seen, reader.data, *tree.out]
+
+    agree(describe, tmp_path, cycles=200, resets=False)
+
+
 class Tree(wiring.Component):
     built = 0
 
@@ -321,6 +344,12 @@ def test_what_cannot_be_printed_is_refused():
         m.d.sync += Print(stimulus)
         return stimulus
 
+    def asynchronous(m, stimulus):
+        m.domains.other = ClockDomain(async_reset=True, local=True)
+        return stimulus
+
+    with pytest.raises(NotImplementedError, match="asynchronous reset"):
+        verilog.emit(Probe(asynchronous), "top")
     with pytest.raises(DriverConflict, match="bit 2 of value"):
         verilog.emit(Probe(twice), "top")
     with pytest.raises(NotImplementedError, match="Print"):

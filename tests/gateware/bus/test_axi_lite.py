@@ -14,6 +14,8 @@ from pairsmith.curves import curve_from_keys, load_curve
 from pairsmith.curves.verifier_keys import Groth16Key, VerifierKeys
 from pairsmith.export import verilog
 from pairsmith.gateware.bus.axi_lite import AxiLiteCore
+from pairsmith.gateware.bus.crossing import Crossing
+from pairsmith.gateware.bus.crossing_guard import CrossingGuard
 from pairsmith.gateware.bus.registers import core_fingerprint, operations_fingerprint, register_map
 
 
@@ -62,8 +64,17 @@ class CodedDigest(Digest):
         return self.s_axis_tdata ^ self.s_axis_tuser
 
 
+def digest_on_its_own_clock():
+    return CrossingGuard(Crossing(Digest()))
+
+
 @pytest.mark.parametrize(
-    ("core", "bench", "cases"), [(Digest, "axi_lite_bench", 22), (CodedDigest, "operation_bench", 4)]
+    ("core", "bench", "cases"),
+    [
+        (Digest, "axi_lite_bench", 22),
+        (CodedDigest, "operation_bench", 4),
+        (digest_on_its_own_clock, "two_clocks_bench", 16),
+    ],
 )
 def test_bus_under_random_stalls(core, bench, cases, tmp_path, monkeypatch):
     registers = register_map(80, 0xC0FFEE, has_operations=core is CodedDigest)

@@ -9,6 +9,7 @@ from amaranth.lib.wiring import In, Out
 from pairsmith.devices import Area
 from pairsmith.gateware.bus.crossing_handshakes import BeatHandshake, Path, ResetHandshake
 from pairsmith.gateware.shared import shared
+from pairsmith.gateware.sliced import SLICE_BITS
 
 CORE_CLOCKING = {"core_clk": In(1), "core_rst": In(1)}
 """The ports that every wrapper around a `Crossing` passes through."""
@@ -25,7 +26,8 @@ _HANDSHAKES = {
 
 def crossing_area(data_bits: int) -> Area:
     """An estimate: a register at each end of each direction, and the handshakes."""
-    return Area(luts=30, ffs=4 * data_bits + 60)
+    copies = 4 * (data_bits // SLICE_BITS + 1)
+    return Area(luts=copies + 30, ffs=4 * data_bits + copies + 60)
 
 
 def crossing_paths() -> Iterator[Path]:
@@ -53,34 +55,34 @@ class Crossing(wiring.Component):
         m = Module()
         m.domains.core = domain = ClockDomain(local=True)
         domain.clk = self.core_clk  # an assignment would delay it in a VHDL simulation
-        domain.rst = Signal(name="core_domain_rst")
+        domain.rst = Signal(name="core_domain_rst", reset_less=True)
         core = shared("clocked_core", lambda: self._core)
         m.submodules.core = DomainRenamer("core")(core)
         requests = BeatHandshake(len(beat_of(self, "s_axis")), "sync", "core")
-        replies = BeatHandshake(len(beat_of(self, "m_axis")), "core", "sync")
+        replies = BeatHandshake(len(beat_of(self, "m_axis")), "core", "sync", hides=True)
         bus_reset, core_reset = ResetHandshake("sync", "core"), ResetHandshake("core", "sync")
         for name, handshake in zip(_HANDSHAKES, (requests, replies, bus_reset, core_reset), strict=True):
             m.submodules[name] = handshake
-        _receive(m, requests.input, self, "s_axis")
+        m.d.comb += [
+            core_reset.reset.eq(self.core_rst),
+            replies.drop.eq(domain.rst),
+            requests.flush.eq(domain.rst),
+        ]
+        m.d.comb += replies.mute.eq(core_reset.asking | bus_reset.told | core_reset.ending)
+        m.d.core += domain.rst.eq(core_reset.asking | bus_reset.told)
         _send(m, requests.output, core, "s_axis")
         _receive(m, replies.input, core, "m_axis")
-        _send(m, replies.output, self, "m_axis")
 
+        # A register, and not ResetSignal, so that a ResetInserter around this is told to the core too.
         was_reset = Signal(init=1)
-        was_told = Signal(reset_less=True)
-        resets_core = Signal(reset_less=True)
-        m.d.sync += [was_reset.eq(0), was_told.eq(core_reset.told)]
-        m.d.core += resets_core.eq(requests.flush)
-        m.d.comb += [
-            bus_reset.reset.eq(was_reset),
-            replies.flush.eq(was_reset | bus_reset.asking | core_reset.told),
-            requests.mute.eq(ResetSignal() | replies.flush | bus_reset.ending | was_told),
-            self.abandoned.eq(was_told),
-            core_reset.reset.eq(self.core_rst),
-            requests.flush.eq(core_reset.asking | bus_reset.told),
-            replies.mute.eq(requests.flush | core_reset.ending),
-            domain.rst.eq(resets_core),
-        ]
+        flushing = Signal(init=1)
+        told = Signal(2, reset_less=True)
+        m.d.sync += [was_reset.eq(0), flushing.eq(was_reset | bus_reset.asking | core_reset.told)]
+        m.d.sync += told.eq(Cat(core_reset.told, told))
+        m.d.comb += [bus_reset.reset.eq(was_reset), requests.drop.eq(flushing), replies.flush.eq(flushing)]
+        m.d.comb += [requests.mute.eq(core_reset.told | bus_reset.ending), self.abandoned.eq(told[-1])]
+        _receive(m, requests.input, self, "s_axis", is_open=~(ResetSignal() | flushing | self.abandoned))
+        _send(m, replies.output, self, "m_axis")
         return m
 
 
@@ -90,9 +92,14 @@ def beat_of(ports: wiring.Component, side: str) -> Value:
     return Cat(getattr(ports, name) for name in names if name in ports.signature.members)
 
 
-def _receive(m: Module, sink: stream.Interface, ports: wiring.Component, side: str) -> None:
-    m.d.comb += [sink.payload.eq(beat_of(ports, side)), sink.valid.eq(getattr(ports, f"{side}_tvalid"))]
-    m.d.comb += getattr(ports, f"{side}_tready").eq(sink.ready)
+def _receive(
+    m: Module, sink: stream.Interface, ports: wiring.Component, side: str, is_open: Value | int = 1
+) -> None:
+    m.d.comb += [
+        sink.payload.eq(beat_of(ports, side)),
+        sink.valid.eq(getattr(ports, f"{side}_tvalid") & is_open),
+    ]
+    m.d.comb += getattr(ports, f"{side}_tready").eq(sink.ready & is_open)
 
 
 def _send(m: Module, source: stream.Interface, ports: wiring.Component, side: str) -> None:

@@ -5,10 +5,12 @@ No reset touches a flag that the other clock reads, as the other side would take
 
 from typing import NamedTuple
 
-from amaranth import Module, Mux, Signal, Value
+from amaranth import Module, Mux, ResetSignal, Signal, Value
 from amaranth.lib import stream, wiring
 from amaranth.lib.cdc import FFSynchronizer
 from amaranth.lib.wiring import In, Out
+
+from pairsmith.gateware.sliced import SLICE_BITS, empty_copy, slices, take
 
 
 class Path(NamedTuple):
@@ -32,48 +34,58 @@ class BeatHandshake(wiring.Component):
     """Carries beats of `width` bits from the domain `source` to the domain `target`, one at a time.
 
     A beat is held still while a toggle announces it, and until another says that it was copied. That takes
-    three or four cycles of each clock. Both registers are zero while they hold no beat, which a FIFO's memory
-    would not be.
+    three or four cycles of each clock. READY and VALID come straight from registers. Both copies of a beat
+    are cleared a cycle after it has left, which a FIFO's memory would not be. If it `hides`, the payload of
+    `output` is zero on every cycle without VALID.
 
-    While `mute`, in the source's domain, `input` takes nothing. While `flush`, in the target's, every beat
-    that arrives or waits at `output` is dropped.
+    While `mute`, in the source's domain, no beat is announced; while `drop`, one that waits for that is lost.
+    While `flush`, in the target's, so is every beat that arrives or waits at `output`.
     """
 
     PATHS = (Path("held", "copied"), *_flag_paths("sent", "taken"))
 
-    def __init__(self, width: int, source: str, target: str) -> None:
-        self._source, self._target = source, target
+    def __init__(self, width: int, source: str, target: str, *, hides: bool = False) -> None:
+        self._source, self._target, self._hides = source, target, hides
         beats = stream.Signature(width)
-        super().__init__({"input": In(beats), "mute": In(1), "output": Out(beats), "flush": In(1)})
+        controls = dict.fromkeys(("mute", "drop", "flush"), In(1))
+        super().__init__({"input": In(beats), "output": Out(beats), **controls})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        source, target = m.d[self._source], m.d[self._target]
+        held = Signal(len(self.input.payload), reset_less=True)
         sent = Signal(reset_less=True)
         taken = Signal(reset_less=True)
-        held = Signal(len(self.input.payload), reset_less=True)
-        copied = Signal(len(held))
-
-        is_free = sent == _synchronised(m, taken, self._source)
-        sends = self.input.valid & ~self.mute
-        m.d.comb += self.input.ready.eq(is_free & ~self.mute)
-        with m.If(is_free & ~sends):
-            source += held.eq(0)
-        with m.Elif(is_free):
-            source += held.eq(self.input.payload)
-        source += sent.eq(sent ^ (is_free & sends))
-
-        announced = _synchronised(m, sent, self._target)
-        stays_full = Mux(self.output.valid, ~self.output.ready, announced != taken) & ~self.flush
-        m.d.comb += self.output.payload.eq(copied)
-        target += self.output.valid.eq(stays_full)
-        with m.If(~self.output.valid):
-            target += taken.eq(announced)
-        with m.If(~stays_full):
-            target += copied.eq(0)
-        with m.Elif(~self.output.valid):
-            target += copied.eq(held)
+        self._send(m, held, sent, _synchronised(m, taken, self._source))
+        self._receive(m, held, _synchronised(m, sent, self._target), taken)
         return m
+
+    def _send(self, m: Module, held: Signal, sent: Signal, taken: Value) -> None:
+        source, domain = self.input, self._source
+        free = Signal(init=1, reset_less=True)
+        unsent = Signal(reset_less=True)
+        is_due = (free & source.valid | unsent) & ~self.drop
+        stays_free = Mux(free, ~source.valid, ~unsent & (sent == taken))
+        m.d.comb += source.ready.eq(free)
+        m.d[domain] += [free.eq(stays_free), unsent.eq(is_due & self.mute)]
+        m.d[domain] += sent.eq(sent ^ (is_due & ~self.mute))
+        for register, value in zip(slices(held, SLICE_BITS), slices(source.payload, SLICE_BITS), strict=True):
+            empty = empty_copy(m, "held_empty", stays_free, domain, reset_less=True)
+            take(m, register, value, empty, empty & ~source.valid, domain)
+
+    def _receive(self, m: Module, held: Signal, sent: Value, taken: Signal) -> None:
+        sink, domain = self.output, self._target
+        copied = Signal.like(held)
+        stays_full = Mux(sink.valid, ~sink.ready, sent != taken) & ~self.flush
+        m.d.comb += sink.payload.eq(copied)
+        m.d[domain] += sink.valid.eq(stays_full)
+        with m.If(~sink.valid):
+            m.d[domain] += taken.eq(sent)
+        for register, value in zip(slices(copied, SLICE_BITS), slices(held, SLICE_BITS), strict=True):
+            empty = empty_copy(m, "copied_empty", ~stays_full, domain)
+            clear = empty & (sent == taken)
+            if self._hides:
+                clear |= ResetSignal(domain) | self.flush | ~empty & sink.ready
+            take(m, register, value, empty, clear, domain)
 
 
 class ResetHandshake(wiring.Component):
@@ -84,7 +96,7 @@ class ResetHandshake(wiring.Component):
     high after `asking` until `told` is known to be low again.
 
     Let each side drop what arrives while it is `asking` or `told`, and send nothing then or while `ending`.
-    Then every beat from before the reset is dropped, and none from after it.
+    Then every beat from before the reset is dropped, and none after it. The dropping may lag by a cycle.
     """
 
     PATHS = tuple(_flag_paths("request", "answer"))
