@@ -1,7 +1,6 @@
 """The bus through which a system reaches a core, and the clock of that bus."""
 
 from dataclasses import dataclass
-from math import isfinite
 from typing import Literal, Self, cast, get_args
 
 from pairsmith.cores.target import LEAST_MHZ
@@ -11,6 +10,8 @@ Bus = Literal["stream", "axi-lite", "dma"]
 DmaBits = Literal[32, 64, 128, 256, 512]
 DEFAULT_DMA_BITS: DmaBits = 64
 """The narrowest that both AXI DMA and XDMA have."""
+MOST_BUS_MHZ = 1000
+"""No FPGA's logic is this fast. Time-outs in the bus's cycles need a bound on the ratio of the clocks."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,9 @@ class Ports:
             raise InputError(f"--dma-bits must be a power of two from 32 to 512, not {dma_bits}")
         if bus_mhz is not None and bus == "stream":
             raise InputError("--bus-mhz does not apply to --bus stream; give --bus dma or --bus axi-lite")
-        if bus_mhz is not None and not (isfinite(bus_mhz) and bus_mhz >= LEAST_MHZ):
-            raise InputError(f"--bus-mhz must be a number from {LEAST_MHZ} up, not {bus_mhz:g}")
+        if bus_mhz is not None and not LEAST_MHZ <= bus_mhz <= MOST_BUS_MHZ:
+            raise InputError(
+                f"--bus-mhz must be a number from {LEAST_MHZ} to {MOST_BUS_MHZ}, not {bus_mhz:g}"
+            )
         bits = cast(DmaBits, int(dma_bits or DEFAULT_DMA_BITS)) if bus == "dma" else None
         return cls(cast(Bus, bus), bits, None if bus_mhz is None else float(bus_mhz))
