@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -168,6 +169,17 @@ def test_three_cores_in_one_litex_soc(litex, build, toy, known_answers, bus, wid
 def test_a_wide_axi_bus_is_refused(litex, build, toy, tmp_path):
     done = litex("litex_cores.py", [toy, build("other")], tmp_path, "axi-lite", "64")
     assert done.stderr.endswith("ValueError: toy needs a main bus that is Wishbone, or is 32 bits wide\n")
+
+
+@pytest.mark.slow
+def test_a_core_on_its_own_clock_brings_its_constraints_to_litex(litex, build, tmp_path):
+    folder = build("toy", bus_mhz=100)
+    done = litex("litex_two_clocks.py", [folder], tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert (folder / "vivado/toy_crossing.xdc").read_text() in (tmp_path / "soc.xdc").read_text()
+    assert re.search(
+        r"\.core_clk *\(fast_clk\),\s*\.core_rst *\(fast_rst\)", (tmp_path / "soc.v").read_text()
+    )
 
 
 @pytest.mark.slow

@@ -28,6 +28,8 @@ class Report(Synthesis):
     mhz: float | None
     latency_us: float | None
     interval_us: float | None
+    bus_mhz: float | None
+    """The same estimate for the bus, if the core has a clock of its own. `mhz` is then the core's."""
     slowest: list[timing.SlowPath]
     routed: routing.Routing | None
 
@@ -67,6 +69,7 @@ def report(
         aim_mhz=manifest.mhz,
         period_ps=clock.period_ps if clock else None,
         mhz=round(1e6 / clock.period_ps, 1) if clock else None,
+        bus_mhz=round(1e6 / clock.bus_period_ps, 1) if clock and clock.bus_period_ps else None,
         latency_us=round(manifest.latency * clock.period_ps / 1e6, 3) if clock else None,
         interval_us=round(manifest.interval * clock.period_ps / 1e6, 3) if clock else None,
         slowest=clock.slowest if clock else [],

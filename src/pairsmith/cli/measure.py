@@ -38,6 +38,8 @@ def report(
     if routed := found.routed:
         facts["clock"] = f"{routed.mhz:g} MHz on {routed.part}, by {routed.tool}"
         facts["time"] = times(routed.latency_us, routed.interval_us)
+    if bus_mhz := routed.bus_mhz if routed else found.bus_mhz:
+        facts["bus clock"] = f"{bus_mhz:g} MHz" + ("" if routed else ", estimated")
     reached = routed.mhz if routed else found.mhz
     if reached and found.aim_mhz:
         facts["aim"] = (

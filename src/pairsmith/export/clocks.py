@@ -12,6 +12,8 @@ from pairsmith.gateware.bus.crossing_guard import LOST_CODE
 class Clocks:
     core_mhz: float
     bus_mhz: float
+    constraints: str
+    """The file that has those of the crossing alone."""
 
     paths = tuple(crossing_paths())
     lost_code = LOST_CODE
@@ -23,7 +25,7 @@ class Clocks:
 
 def two_clocks(manifest: Manifest) -> Clocks | None:
     if isinstance(manifest, CoreManifest) and manifest.bus_mhz and manifest.mhz:
-        return Clocks(manifest.mhz, manifest.bus_mhz)
+        return Clocks(manifest.mhz, manifest.bus_mhz, f"vivado/{manifest.top}_crossing.xdc")
     return None
 
 

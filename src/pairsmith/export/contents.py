@@ -41,7 +41,8 @@ def extras(manifest: Manifest, answers: KnownAnswers, registers: Mapping[str, Re
     top, suffix = manifest.top, "vhd" if manifest.language == "vhdl" else "v"
     bench = f"bench/{top}_bench.{suffix}"
     values: dict[str, object] = {"manifest": manifest, "top": top, "pins": pins(manifest), "bench": bench}
-    values |= {"clocks": two_clocks(manifest), "slowdown": slowdown(manifest)}
+    clocks = two_clocks(manifest)
+    values |= {"clocks": clocks, "slowdown": slowdown(manifest)}
     files = {}
     if isinstance(manifest, MultiplierManifest):
         kind, field, operands = "multiplier", manifest.load_field(), operands_of(manifest)
@@ -69,6 +70,8 @@ def extras(manifest: Manifest, answers: KnownAnswers, registers: Mapping[str, Re
         if kind == "dma":
             values |= dma_values(manifest, values)
             files |= dma_files(manifest, curve, values)
+    if clocks:
+        files[clocks.constraints] = render("crossing.xdc", clocks=clocks)
     if manifest.language == "vhdl":
         attributes = port_attributes([pin.name for pin in pins(manifest)])
         files[f"vivado/{top}_wrapper.vhd"] = render("wrapper.vhd", attributes=attributes, **values)

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from pairsmith.devices import ECP5, PARTS, Area, Part, find_part
 from pairsmith.devices.parts import RESOURCES
 from pairsmith.errors import Fault, InputError
+from pairsmith.export.clocks import two_clocks
 from pairsmith.export.manifest import Manifest
 from pairsmith.flow.blame import probing
 from pairsmith.flow.cache import cached
@@ -27,6 +28,8 @@ class Routing(BaseModel):
     mhz: float
     latency_us: float
     interval_us: float
+    bus_mhz: float | None = None
+    """If the core has a clock of its own, which is then `mhz`."""
 
 
 def parse_part(text: str) -> Part:
@@ -77,7 +80,9 @@ def route(folder: Path, manifest: Manifest, part: Part) -> Routing:
         raise InputError(
             f"{manifest.top} has no path from one register to another, so it has no routed clock"
         )
-    mhz = min(clock["achieved"] for clock in timing["fmax"].values())
+    reached = {name: clock["achieved"] for name, clock in timing["fmax"].items()}
+    of_core = [reached.pop(name) for name in list(reached) if two_clocks(manifest) and "core_clk" in name]
+    mhz = min(of_core or reached.values())
     number = re.search(r"\d+\.\d+[\w.-]*", version)
     return Routing(
         part=graded(part),
@@ -85,6 +90,7 @@ def route(folder: Path, manifest: Manifest, part: Part) -> Routing:
         mhz=round(mhz, 1),
         latency_us=round(manifest.latency / mhz, 3),
         interval_us=round(manifest.interval / mhz, 3),
+        bus_mhz=round(min(reached.values()), 1) if of_core else None,
     )
 
 

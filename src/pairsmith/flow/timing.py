@@ -3,7 +3,7 @@
 import graphlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
@@ -31,6 +31,8 @@ class Timing(BaseModel):
     period_ps: int
     slowest: list[SlowPath]
     """Each ends in a different register. Ports count as registers."""
+    bus_period_ps: int | None = None
+    """If the core has a clock of its own. The other figures are then of that clock alone."""
 
 
 class _Dsp(NamedTuple):
@@ -44,7 +46,20 @@ class _Dsp(NamedTuple):
 
 def estimate_timing(netlist: Netlist) -> Timing:
     analysis = _Analysis(netlist)
-    ends = sorted(analysis.ends(), key=lambda end: -end[0])
+    core_clock = next((net for net, port in netlist.ports.items() if port == "core_clk"), None)
+    if core_clock is None:
+        return _timing(netlist, analysis, lambda _: True)
+
+    def is_cores(cell: Cell | None) -> bool:
+        return cell is not None and [core_clock] in cell.inputs.values()
+
+    bus = _timing(netlist, analysis, lambda cell: not is_cores(cell))
+    return _timing(netlist, analysis, is_cores).model_copy(update={"bus_period_ps": bus.period_ps})
+
+
+def _timing(netlist: Netlist, analysis: "_Analysis", counts: Callable[[Cell | None], bool]) -> Timing:
+    """Of the paths that end in a cell that `counts`, or in a port if None does."""
+    ends = sorted((end for end in analysis.ends() if counts(end[2])), key=lambda end: -end[0])
     paths: dict[str, SlowPath] = {}
     for time, net, sink in ends:
         name = netlist.label(net, sink)
@@ -52,7 +67,8 @@ def estimate_timing(netlist: Netlist) -> Timing:
             paths[kind] = analysis.path(time, net, name)
             if len(paths) == LISTED_PATHS:
                 break
-    period = max(analysis.least_period, *(path.ps for path in paths.values()), _DELAYS.flip_flop)
+    least = [period for cell, period in analysis.least_periods.items() if counts(cell)]
+    period = max([*least, *(path.ps for path in paths.values()), _DELAYS.flip_flop])
     return Timing(period_ps=round(period), slowest=list(paths.values()))
 
 
@@ -61,8 +77,8 @@ class _Analysis:
         self._netlist = netlist
         self._fanout = Counter(net for cell in netlist.cells for nets in cell.inputs.values() for net in nets)
         self._dsps = {cell: _follow_dsp(cell) for cell in netlist.cells if cell.kind == "DSP48E1"}
-        has_ram = any(cell.kind.startswith("RAMB") for cell in netlist.cells)
-        self.least_period = max([has_ram * _DELAYS.ram_period, *(dsp.period for dsp in self._dsps.values())])
+        self.least_periods = {cell: dsp.period for cell, dsp in self._dsps.items()}
+        self.least_periods |= {c: _DELAYS.ram_period for c in netlist.cells if c.kind.startswith("RAMB")}
         arcs: dict[Net, list[tuple[Net, float]]] = {}
         for cell in netlist.cells:
             for output, port, source, delay in self._arcs(cell):
