@@ -23,7 +23,7 @@ assert BUFFER_DEPTH >= MOST_IN_FLIGHT
 def dma_area(data_bits: int, bits: int) -> Area:
     """An estimate, in six-input LUTs: the choice of a word from a beat and from an element, and control."""
     tickets = buffer_area(TICKETS.members["payload"].shape.size)
-    return Area(luts=(data_bits + bits) // 3 + 500, ffs=data_bits + 3 * bits + 400) + tickets
+    return Area(luts=data_bits // 2 + 4 * bits // 5 + 420, ffs=data_bits + 13 * bits // 4 + 380) + tickets
 
 
 class DmaCore(wiring.Component):
@@ -54,12 +54,12 @@ class DmaCore(wiring.Component):
         m = Module()
         layout = self._layout
         voiding = Signal() if self._clocking else Const(0)
+        m.submodules.core = core = shared("core", lambda: self._core)
         flush = Signal()
-        m.d.comb += flush.eq(ResetSignal() | voiding)
+        m.d.comb += flush.eq(ResetSignal() | voiding | getattr(core, "abandoned", 0))
         m.submodules.unpacker = unpacker = shared("dma_unpacker", lambda: Unpacker(self._bits))
         m.submodules.parser = parser = shared("dma_parser", lambda: RequestParser(layout))
         m.submodules.joiner = joiner = shared("dma_joiner", lambda: Joiner(layout), reset=flush)
-        m.submodules.core = core = shared("core", lambda: self._core)
         m.submodules.tickets = tickets = shared("dma_tickets", lambda: Buffer(TICKETS, self._wipes))
         m.submodules.splitter = splitter = shared("dma_splitter", lambda: Splitter(layout), reset=flush)
         m.submodules.writer = writer = shared("dma_writer", lambda: ReplyWriter(layout))
@@ -69,8 +69,7 @@ class DmaCore(wiring.Component):
         wiring.connect(m, unpacker.output, parser.input)
         wiring.connect(m, parser.output, joiner.input)
         m.d.comb += [parser.starts.eq(joiner.starts), parser.completes.eq(joiner.completes)]
-        requests = _fields(joiner.output, code="user") | {"valid": joiner.output.valid & ~voiding}
-        _join(m, requests, _axis(core, "s_axis"))
+        _join(m, _fields(joiner.output, code="user"), _axis(core, "s_axis"))
         wiring.connect(m, parser.tickets, tickets.input)
         wiring.connect(m, tickets.output, writer.tickets)
         _join(m, _axis(core, "m_axis"), _fields(splitter.input, status="user"))

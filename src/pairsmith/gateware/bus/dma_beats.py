@@ -5,10 +5,10 @@ from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.gateware.bus.dma_layout import WORD_BYTES
-from pairsmith.gateware.bus.dma_words import RECEIVED_WORDS, SENT_WORDS, SkidBuffer
+from pairsmith.gateware.bus.dma_words import RECEIVED_WORDS, SENT_WORDS, SkidBuffer, word_at
 from pairsmith.gateware.bus.registers import WORD_BITS
 from pairsmith.gateware.engines.link import LinkRegister
-from pairsmith.gateware.sliced import slices, take
+from pairsmith.gateware.sliced import empty_copy, slices, take
 
 
 def dma_beats(bits: int) -> stream.Signature:
@@ -28,35 +28,40 @@ class Unpacker(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        count, given = self._words, self.input.payload
-        flags = {"present": count, "whole": count, "final": count, "last": 1}
-        beats = stream.Signature(data.StructLayout({"data": len(given.data), **flags}))
-        m.submodules.beat = beat = LinkRegister(beats, filters=True)
-        m.submodules.word = word = SkidBuffer(RECEIVED_WORDS)
-        wiring.connect(m, word.output, wiring.flipped(self.output))
-        keeps, noted = slices(given.keep, WORD_BYTES), beat.input.payload
-        m.d.comb += [
-            beat.input.valid.eq(self.input.valid),
-            self.input.ready.eq(beat.input.ready & ~ResetSignal()),
-            noted.data.eq(given.data),
-            noted.last.eq(given.last),
-            noted.present.eq(Cat(keep.any() for keep in keeps)),
-            noted.whole.eq(Cat(keep.all() for keep in keeps)),
-            noted.final.eq(Cat(~Cat(keeps[place + 1 :]).any() for place in range(count))),
-        ]
+        source, given = self.input, self.input.payload
+        m.submodules.beat = beat = LinkRegister(stream.Signature(len(given.data)), filters=True)
+        m.submodules.word = skid = SkidBuffer(RECEIVED_WORDS)
+        wiring.connect(m, skid.output, wiring.flipped(self.output))
+        word, keeps = skid.input, slices(given.keep, WORD_BYTES)
 
-        held, index = beat.output.payload, Signal(range(count))
-        is_final = held.final.bit_select(index, 1)
+        # The flags shift, so that those of the next word come straight from a register.
+        present, whole = (Signal(self._words, name=name) for name in ("present", "whole"))
+        position = Signal(self._words, reset_less=True)  # one-hot
+        is_final, ends_packet = (Signal(name=name, reset_less=True) for name in ("is_final", "ends_packet"))
+        is_empty = empty_copy(m, "is_empty", Mux(word.valid, beat.output.ready, ~source.valid))
+        with m.If(is_empty):
+            m.d.sync += [
+                present.eq(Cat(source.valid & keep.any() for keep in keeps)),
+                whole.eq(Cat(source.valid & keep.all() for keep in keeps)),
+                is_final.eq(source.valid & ~Cat(keeps[1:]).any()),
+                ends_packet.eq(source.valid & given.last),
+                position.eq(1),
+            ]
+        with m.Elif(word.ready):
+            m.d.sync += [present.eq(present >> 1), whole.eq(whole >> 1), position.eq(position << 1)]
+            m.d.sync += is_final.eq(~(present >> 2).any())
+
         m.d.comb += [
-            word.input.valid.eq(beat.output.valid),
-            word.input.payload.data.eq(held.data.word_select(index, WORD_BITS)),
-            word.input.payload.last.eq(held.last & is_final),
-            word.input.payload.present.eq(held.present.bit_select(index, 1)),
-            word.input.payload.whole.eq(held.whole.bit_select(index, 1)),
-            beat.output.ready.eq(word.input.ready & is_final),
+            beat.input.valid.eq(source.valid),
+            beat.input.payload.eq(given.data),
+            source.ready.eq(beat.input.ready & ~ResetSignal()),
+            word.valid.eq(beat.output.valid),
+            word.payload.data.eq(word_at(position, beat.output.payload)),
+            word.payload.last.eq(word.valid & is_final & ends_packet),
+            word.payload.present.eq(present[0]),
+            word.payload.whole.eq(whole[0]),
+            beat.output.ready.eq(word.ready & is_final),
         ]
-        with m.If(word.input.valid & word.input.ready):
-            m.d.sync += index.eq(Mux(is_final, 0, index + 1))
         return m
 
 
@@ -77,16 +82,17 @@ class Packer(wiring.Component):
         m.submodules.word = skid = SkidBuffer(SENT_WORDS)
         m.submodules.beat = beat = LinkRegister(beats, filters=True)
         wiring.connect(m, wiring.flipped(self.input), skid.input)
-        word, gathered = skid.output, beat.input.payload
+        word, gathered = skid.output, Signal.like(beat.input.payload, name="gathered", reset_less=True)
         position = Signal(count, init=1)  # one-hot
 
         # The first word of a beat may come on the cycle that the beat before it leaves.
-        m.d.comb += word.ready.eq(~beat.input.valid | beat.input.ready)
-        leaves = beat.input.valid & beat.input.ready
+        m.d.comb += [beat.input.payload.eq(gathered), word.ready.eq(~beat.input.valid | beat.input.ready)]
         for place, register in enumerate(slices(gathered.data, WORD_BITS)):
-            enable = position[place] & word.ready
-            given = Cat(word.payload.data, word.valid)
-            take(m, Cat(register, gathered.kept[place]), given, enable, clear=leaves if place else 0)
+            kept = gathered.kept[place]
+            # With `kept` in it, each place has a LUT of its own to clear it.
+            leaves = kept & beat.input.valid & beat.input.ready if place else 0
+            enable = position[place] & (1 if place else word.ready)
+            take(m, Cat(register, kept), Cat(word.payload.data, word.valid), enable, ResetSignal() | leaves)
         with m.If(word.ready):
             completes = word.valid & (word.payload.last | position[-1])
             m.d.sync += [beat.input.valid.eq(completes), gathered.last.eq(word.payload.last)]

@@ -1,12 +1,13 @@
 """Reads the requests of a DMA packet."""
 
-from amaranth import Module, Signal, Value
+from amaranth import Cat, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from pairsmith.gateware.bus.dma_layout import REQUEST, DmaLayout
+from pairsmith.gateware.bus.dma_layout import REQUEST, REQUEST_HEADER_WORDS, DmaLayout
 from pairsmith.gateware.bus.dma_words import RECEIVED_WORDS, REQUEST_WORDS, TICKETS
 from pairsmith.gateware.bus.registers import WORD_BITS
+from pairsmith.gateware.one_hot import OneHot
 
 
 class RequestParser(wiring.Component):
@@ -26,12 +27,18 @@ class RequestParser(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
+        fsm = OneHot(
+            m, "FINGERPRINT", "FIELDS", "COUNT", "CHECK", "ELEMENTS", "CLOSE", "LOOK_AHEAD", "TICKET", "DROP"
+        )
         source, sink, word = self.input, self.output, self.input.payload
         ticket = Signal.like(self.tickets.payload, name="ticket")
         saw_last = Signal()
-        count = Signal(WORD_BITS)
+        count = Signal(WORD_BITS, reset_less=True)
+        wrong_words = Signal(REQUEST_HEADER_WORDS, reset_less=True)
         is_final = Signal()
+        clearing = Signal(init=1)
         is_stray = word.present & ~word.whole
+        ends_element = word.whole & self.completes
         padding = word.data[: self._layout.element_words * WORD_BITS - self._layout.data_bits]
         # It is a cycle old, which the joiner's rest after each element allows.
         m.d.sync += is_final.eq(count == 1)
@@ -41,79 +48,84 @@ class RequestParser(wiring.Component):
 
         def end_packet() -> None:
             m.d.sync += ticket.ends.eq(1)
-            m.next = "TICKET"
+            fsm.go("TICKET")
 
-        def read_header_word(is_wrong: Value | int, then: str) -> None:
+        def read_header_word(place: int, is_wrong: Value, then: str) -> None:
+            m.d.sync += wrong_words[place].eq(is_wrong)
             m.d.comb += source.ready.eq(~self.halt)
             with m.If(self.halt & self.in_packet):
                 end_packet()
-            with m.Elif(source.valid & source.ready):
+            with m.Elif(source.valid & ~self.halt):
                 m.d.sync += [self.in_packet.eq(1), saw_last.eq(word.last)]
                 with m.If(word.last | is_stray):
                     m.d.sync += ticket.malformed.eq(1)
                     end_packet()
                 with m.Elif(word.present):
-                    m.d.sync += ticket.malformed.eq(ticket.malformed | is_wrong)
-                    m.next = then
+                    fsm.go(then)
 
-        with m.FSM(name="parser"):
-            with m.State("FINGERPRINT"):
-                read_header_word(word.data != self._layout.fingerprint, "FIELDS")
-            with m.State("FIELDS"):
-                read_header_word(field("RESERVED").any(), "COUNT")
-                m.d.sync += [ticket[name.lower()].eq(field(name)) for name in ("TAG", "CODE", "VERDICT")]
-            with m.State("COUNT"):
-                read_header_word(word.data == 0, "CHECK")
-                m.d.sync += count.eq(word.data)
-            with m.State("CHECK"):
-                with m.If(ticket.malformed | self.halt):
-                    end_packet()
-                # Room for the ticket comes first, so that no request waits half inside the core.
-                with m.Elif(self.tickets.ready):
-                    m.d.sync += ticket.entered.eq(1)
-                    m.next = "ELEMENTS"
-
-            with m.State("ELEMENTS"):
-                m.d.comb += [source.ready.eq(sink.ready), sink.valid.eq(source.valid & word.whole)]
-                m.d.comb += [sink.payload.data.eq(word.data), sink.payload.last.eq(is_final)]
-                with m.If(source.valid & source.ready):
-                    m.d.sync += saw_last.eq(word.last)
-                    with m.If(word.whole & self.starts & padding.any()):
-                        m.d.sync += ticket.overflows.eq(1)
-                    with m.If(word.whole & self.completes):
-                        m.d.sync += count.eq(count - 1)
-                    with m.If(word.whole & self.completes & is_final):
-                        m.next = "LOOK_AHEAD"
-                    with m.Elif(word.last | is_stray):
-                        m.next = "CLOSE"
-                with m.If(self.halt):
-                    end_packet()
-            with m.State("CLOSE"):
-                m.d.comb += [sink.valid.eq(1), sink.payload.last.eq(1)]
+        with fsm.state("FINGERPRINT"):
+            read_header_word(0, word.data != self._layout.fingerprint, "FIELDS")
+        with fsm.state("FIELDS"):
+            read_header_word(1, field("RESERVED").any(), "COUNT")
+            m.d.sync += [ticket[name.lower()].eq(field(name)) for name in ("TAG", "CODE", "VERDICT")]
+        with fsm.state("COUNT"):
+            read_header_word(2, word.data == 0, "CHECK")
+            m.d.sync += count.eq(word.data)
+        with fsm.state("CHECK"):
+            with m.If(wrong_words.any() | self.halt):
                 m.d.sync += ticket.malformed.eq(1)
-                with m.If(sink.ready & self.completes | self.halt):
-                    end_packet()
+                end_packet()
+            # Room for the ticket comes first, so that no request waits half inside the core.
+            with m.Elif(self.tickets.ready):
+                m.d.sync += ticket.entered.eq(1)
+                fsm.go("ELEMENTS")
 
-            # TLAST may yet come on a null beat, and the reply's last word must carry it.
-            with m.State("LOOK_AHEAD"):
-                with m.If(saw_last | self.halt):
-                    end_packet()
-                with m.Elif(word.present):
-                    m.next = "TICKET"
-                with m.Else():
-                    m.d.comb += source.ready.eq(1)
-                    m.d.sync += saw_last.eq(word.last)
-            with m.State("TICKET"):
-                m.d.comb += [self.tickets.valid.eq(1), self.tickets.payload.eq(ticket)]
-                with m.If(self.tickets.ready):
-                    m.d.sync += [ticket.eq(0), count.eq(0), saw_last.eq(0), self.in_packet.eq(~ticket.ends)]
-                    with m.If(ticket.ends & ~saw_last):
-                        m.next = "DROP"
-                    with m.Else():
-                        m.next = "FINGERPRINT"
-            with m.State("DROP"):
+        with fsm.state("ELEMENTS"):
+            m.d.comb += [source.ready.eq(sink.ready), sink.valid.eq(word.whole)]
+            m.d.comb += [sink.payload.data.eq(word.data), sink.payload.last.eq(is_final)]
+            with m.If(sink.ready):
+                m.d.sync += saw_last.eq(word.last)
+            with m.If(word.whole & self.starts & padding.any()):
+                m.d.sync += ticket.overflows.eq(1)
+            with m.If(ends_element):
+                m.d.sync += count.eq(count - 1)
+            with m.If(self.halt):
+                end_packet()
+            with m.Elif(ends_element & is_final):
+                fsm.go("LOOK_AHEAD")
+            with m.Elif(sink.ready & (word.last | is_stray)):
+                fsm.go("CLOSE")
+        with fsm.state("CLOSE"):
+            m.d.comb += [sink.valid.eq(1), sink.payload.last.eq(1)]
+            m.d.sync += ticket.malformed.eq(1)
+            with m.If(self.completes | self.halt):
+                end_packet()
+
+        # TLAST may yet come on a null beat, and the reply's last word must carry it.
+        with fsm.state("LOOK_AHEAD"):
+            with m.If(saw_last | self.halt):
+                end_packet()
+            with m.Elif(word.present):
+                fsm.go("TICKET")
+            with m.Else():
                 m.d.comb += source.ready.eq(1)
-                with m.If(word.last):
-                    m.next = "FINGERPRINT"
+                m.d.sync += saw_last.eq(word.last)
+        with fsm.state("TICKET"):
+            m.d.comb += [self.tickets.valid.eq(1), self.tickets.payload.eq(ticket)]
+            with m.If(self.tickets.ready):
+                m.d.sync += Cat(ticket.entered, ticket.overflows, ticket.malformed, ticket.ends).eq(0)
+                m.d.sync += [saw_last.eq(0), self.in_packet.eq(~ticket.ends)]
+                with m.If(ticket.ends & ~saw_last):
+                    fsm.go("DROP")
+                with m.Else():
+                    fsm.go("FINGERPRINT")
+        with fsm.state("DROP"):
+            m.d.comb += source.ready.eq(1)
+            with m.If(word.last):
+                fsm.go("FINGERPRINT")
         m.d.comb += sink.payload.code.eq(ticket.code)
+
+        m.d.sync += clearing.eq(self.tickets.valid & self.tickets.ready)
+        with m.If(clearing):
+            m.d.sync += Cat(count, ticket.tag, ticket.code, ticket.verdict, wrong_words[1:]).eq(0)
         return m

@@ -1,5 +1,8 @@
 """The streams of words within a DMA wrapper. Every payload that holds data is zero while it is not valid."""
 
+from functools import reduce
+from operator import or_
+
 from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
@@ -7,6 +10,7 @@ from amaranth.lib.wiring import In, Out
 from pairsmith.gateware.beat import STATUS_BITS
 from pairsmith.gateware.bus.dma_layout import TAG_BITS
 from pairsmith.gateware.bus.registers import WORD_BITS
+from pairsmith.gateware.delay import cut
 from pairsmith.gateware.sliced import slices
 from pairsmith.packets import CODE_BITS
 
@@ -36,20 +40,32 @@ def swapped(value: Value) -> Value:
     return Cat(reversed(slices(value, 8)))
 
 
+def word_at(position: Value, value: Value) -> Value:
+    """The word of `value` that a one-hot `position` chooses."""
+    words = slices(value, WORD_BITS)
+    return reduce(or_, (Mux(here, word, 0) for here, word in zip(position, words, strict=True)))
+
+
 class SkidBuffer(wiring.Component):
-    """Passes a word a cycle from `input` to `output`, a cycle later. Data, VALID and READY all end at it."""
+    """Passes a word a cycle from `input` to `output`, a cycle later. Data, VALID and READY all end at it.
+
+    On the first cycle after a reset, the payload of `output` may not be zero yet.
+    """
 
     def __init__(self, words: stream.Signature) -> None:
         super().__init__({"input": In(words), "output": Out(words)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        given = Cat(self.input.payload, self.input.valid)
-        offered, spare = Signal(len(given)), Signal(len(given))
-        is_full = spare[-1]
-        m.d.comb += [self.input.ready.eq(~is_full), Cat(self.output.payload, self.output.valid).eq(offered)]
-        with m.If(~self.output.valid | self.output.ready):
-            m.d.sync += [offered.eq(Mux(is_full, spare, given)), spare.eq(0)]
-        with m.Elif(~is_full):
+        source, sink, given = self.input, self.output, Value.cast(self.input.payload)
+        offered, spare = (Signal(len(given), name=name, reset_less=True) for name in ("offered", "spare"))
+        is_full = Signal()
+        advances = cut(m, "advances", ~sink.valid | sink.ready)
+        m.d.comb += [source.ready.eq(~is_full), sink.payload.eq(offered)]
+        m.d.sync += is_full.eq(~advances & (is_full | source.valid))
+        # Each register loads on every cycle that it is free, and so is wiped by the zeros of an idle input.
+        with m.If(advances):
+            m.d.sync += [offered.eq(Mux(is_full, spare, given)), sink.valid.eq(is_full | source.valid)]
+        with m.If(~is_full):
             m.d.sync += spare.eq(given)
         return m

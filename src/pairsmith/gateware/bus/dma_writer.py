@@ -7,6 +7,7 @@ from amaranth.lib.wiring import In, Out
 from pairsmith.gateware.beat import STATUS_BITS
 from pairsmith.gateware.bus.dma_layout import REPLY, REPLY_MARK, DmaLayout, PacketFault
 from pairsmith.gateware.bus.dma_words import REPLY_WORDS, SENT_WORDS, TICKETS, swapped
+from pairsmith.gateware.one_hot import OneHot
 from pairsmith.status import Status
 
 
@@ -26,8 +27,9 @@ class ReplyWriter(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
+        fsm = OneHot(m, "IDLE", "LOOK_UP", "AWAIT", "SCAN", "HEADER", "ELEMENTS", "FAULT")
         source, sink, word, layout = self.input, self.output, self.input.payload, self._layout
-        ticket = Signal.like(self.tickets.payload, name="ticket")
+        ticket = Signal.like(self.tickets.payload, name="ticket", reset_less=True)
         status = Signal(STATUS_BITS)
         is_known, has_elements, is_one, past_first = (
             Signal(name=name) for name in ("is_known", "has_elements", "is_one", "past_first")
@@ -37,75 +39,74 @@ class ReplyWriter(wiring.Component):
 
         def finish(fault: Value) -> None:
             with m.If(fault):
-                m.next = "FAULT"
+                fsm.go("FAULT")
             with m.Else():
-                m.next = "IDLE"
+                fsm.go("IDLE")
 
-        with m.FSM(name="writer"):
-            with m.State("IDLE"):
-                m.d.comb += self.tickets.ready.eq(1)
-                m.d.sync += ticket.eq(self.tickets.payload)
-                m.d.sync += Cat(status, is_known, has_elements, is_one, past_first, countdown).eq(0)
-                with m.If(self.tickets.valid):
-                    m.next = "LOOK_UP"
-            with m.State("LOOK_UP"):
-                with m.Switch(ticket.code):
-                    for code, words in lengths.items():
-                        with m.Case(code):
-                            m.d.sync += [is_known.eq(1), countdown.eq(words - 2)]
-                            m.d.sync += has_elements.eq(~ticket.verdict & ~ticket.malformed if words else 0)
-                m.next = "AWAIT"
-            with m.State("AWAIT"):
-                with m.If(self.void | ~ticket.entered):
-                    finish(ticket.ends)
-                with m.Elif(source.valid):
-                    with m.If(~is_known):
-                        m.d.sync += status.eq(Status.UNKNOWN_OPERATION.value)
-                    with m.Elif(ticket.overflows & (word.status != Status.LENGTH.value)):
-                        m.d.sync += status.eq(Status.NONCANONICAL.value)
-                    with m.Else():
-                        m.d.sync += status.eq(word.status)
-                    with m.If(has_elements & ~ticket.overflows & ~word.status.any()):
-                        m.next = "HEADER"
-                    with m.Else():
-                        m.d.sync += [has_elements.eq(0), is_one.eq(1)]
-                        m.next = "SCAN"
+        with fsm.state("IDLE"):
+            m.d.comb += self.tickets.ready.eq(1)
+            m.d.sync += ticket.eq(self.tickets.payload)
+            m.d.sync += Cat(status, is_known, has_elements, is_one, past_first, countdown).eq(0)
+            with m.If(self.tickets.valid):
+                fsm.go("LOOK_UP")
+        with fsm.state("LOOK_UP"):
+            with m.Switch(ticket.code):
+                for code, words in lengths.items():
+                    with m.Case(code):
+                        m.d.sync += [is_known.eq(1), countdown.eq(words - 2)]
+                        m.d.sync += has_elements.eq(~ticket.verdict & ~ticket.malformed if words else 0)
+            fsm.go("AWAIT")
+        with fsm.state("AWAIT"):
+            with m.If(self.void | ~ticket.entered):
+                finish(ticket.ends)
+            with m.Elif(source.valid):
+                with m.If(~is_known):
+                    m.d.sync += status.eq(Status.UNKNOWN_OPERATION.value)
+                with m.Elif(ticket.overflows & (word.status != Status.LENGTH.value)):
+                    m.d.sync += status.eq(Status.NONCANONICAL.value)
+                with m.Else():
+                    m.d.sync += status.eq(word.status)
+                with m.If(has_elements & ~ticket.overflows & ~word.status.any()):
+                    fsm.go("HEADER")
+                with m.Else():
+                    m.d.sync += [has_elements.eq(0), is_one.eq(1)]
+                    fsm.go("SCAN")
 
-            with m.State("SCAN"):
-                m.d.comb += source.ready.eq(1)
-                with m.If(self.void):
-                    finish(ticket.ends)
-                with m.Elif(source.valid):
-                    with m.If((swapped(word.data) != (word.completes & ~past_first)) | status.any()):
-                        m.d.sync += is_one.eq(0)
-                    m.d.sync += past_first.eq(past_first | word.completes)
-                    with m.If(word.last & ticket.malformed):
-                        m.next = "FAULT"
-                    with m.Elif(word.last):
-                        m.next = "HEADER"
-            with m.State("HEADER"):
-                fields = {"TAG": ticket.tag, "CODE": ticket.code, "STATUS": status}
-                m.d.comb += sink.payload.data.eq(_header(**fields, TRUE=is_one, ELEMENTS=has_elements))
-                m.d.comb += [sink.valid.eq(1), sink.payload.last.eq(ticket.ends & ~has_elements)]
-                with m.If(sink.ready & has_elements):
-                    m.next = "ELEMENTS"
-                with m.Elif(sink.ready):
-                    m.next = "IDLE"
-            with m.State("ELEMENTS"):
-                m.d.comb += [source.ready.eq(sink.ready), sink.valid.eq(source.valid | self.void)]
-                with m.If(~self.void):
-                    m.d.comb += sink.payload.data.eq(word.data)
-                    m.d.comb += sink.payload.last.eq(word.last & ticket.ends)
-                with m.If(sink.valid & sink.ready):
-                    m.d.sync += countdown.eq(countdown - 1)
-                    with m.If(countdown[-1]):
-                        finish(self.void & ticket.ends)
-            with m.State("FAULT"):
-                fault = Mux(self.void, PacketFault.ABANDONED.value, PacketFault.MALFORMED.value)
-                m.d.comb += sink.payload.data.eq(_header(STATUS=fault))
-                m.d.comb += [sink.valid.eq(1), sink.payload.last.eq(1)]
-                with m.If(sink.ready):
-                    m.next = "IDLE"
+        with fsm.state("SCAN"):
+            m.d.comb += source.ready.eq(1)
+            with m.If(self.void):
+                finish(ticket.ends)
+            with m.Elif(source.valid):
+                with m.If((swapped(word.data) != (word.completes & ~past_first)) | status.any()):
+                    m.d.sync += is_one.eq(0)
+                m.d.sync += past_first.eq(past_first | word.completes)
+                with m.If(word.last & ticket.malformed):
+                    fsm.go("FAULT")
+                with m.Elif(word.last):
+                    fsm.go("HEADER")
+        with fsm.state("HEADER"):
+            fields = {"TAG": ticket.tag, "CODE": ticket.code, "STATUS": status}
+            m.d.comb += sink.payload.data.eq(_header(**fields, TRUE=is_one, ELEMENTS=has_elements))
+            m.d.comb += [sink.valid.eq(1), sink.payload.last.eq(ticket.ends & ~has_elements)]
+            with m.If(sink.ready & has_elements):
+                fsm.go("ELEMENTS")
+            with m.Elif(sink.ready):
+                fsm.go("IDLE")
+        with fsm.state("ELEMENTS"):
+            m.d.comb += [source.ready.eq(sink.ready), sink.valid.eq(source.valid | self.void)]
+            with m.If(~self.void):
+                m.d.comb += sink.payload.data.eq(word.data)
+                m.d.comb += sink.payload.last.eq(word.last & ticket.ends)
+            with m.If(sink.valid & sink.ready):
+                m.d.sync += countdown.eq(countdown - 1)
+                with m.If(countdown[-1]):
+                    finish(self.void & ticket.ends)
+        with fsm.state("FAULT"):
+            fault = Mux(self.void, PacketFault.ABANDONED.value, PacketFault.MALFORMED.value)
+            m.d.comb += sink.payload.data.eq(_header(STATUS=fault))
+            m.d.comb += [sink.valid.eq(1), sink.payload.last.eq(1)]
+            with m.If(sink.ready):
+                fsm.go("IDLE")
         return m
 
 
