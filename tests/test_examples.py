@@ -21,10 +21,30 @@ def run(command, folder, **options):
     return done.stdout
 
 
+def outside_make():
+    """The environment of a user who types the command, even under `make test-slow`."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
+
+
+@pytest.mark.slow
+def test_a_stream_of_signatures_keeps_every_engine_busy(tmp_path):
+    make = [
+        "make",
+        "-C",
+        EXAMPLES / "stream",
+        f"BUILD={tmp_path}",
+        f"PAIRSMITH={sys.executable} -m pairsmith",
+    ]
+    output = run(make, tmp_path, env=outside_make())
+    assert "200 signatures: 182 valid, 12 invalid, 6 refused as malformed\n" in output
+    verifier = pairsmith.read_manifest(tmp_path / "toy-small-4/core").operations["bls-verify"]
+    cycles = int(re.search(r"(\d+) for each signature", output)[1])
+    assert 0.95 * verifier.interval < cycles < 1.01 * verifier.interval < verifier.latency / 3
+
+
 @pytest.mark.slow
 def test_ethereum_on_vexriscv(tmp_path):
-    # As a user types it, even under `make test-slow`.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
+    environment = outside_make()
     make = ["make", "-C", EXAMPLES / "litex", f"BUILD={tmp_path}"]
     output = run(make, tmp_path, env=environment)
     cycles = json.loads(output.splitlines()[-1])

@@ -1,5 +1,6 @@
 """A DMA folder through its C driver, against the simulated core and against faults."""
 
+import json
 import random
 import shutil
 from pathlib import Path
@@ -11,6 +12,8 @@ from modelled_cores import modelled_manifest
 import pairsmith
 from pairsmith import reference
 from pairsmith.flow.driver.dma import DmaEngine
+from tests.export.library.binding import KEYS_IN_G1, Suite
+from tests.export.library.signing import Signer
 
 slow = pytest.mark.slow
 
@@ -58,6 +61,18 @@ def test_pair_goes_through_the_driver(core):
 def test_verify_passes(curve_file, name, simulator, options, tmp_path):
     pairsmith.build(curve_file(name), tmp_path, bus="dma", **options)
     assert pairsmith.verify(tmp_path, simulator=simulator, seed=1).answers["through the C driver"] > 3
+
+
+@slow
+def test_run_and_check_go_through_the_library(curve_file, tmp_path):
+    options = {"arch": "small", "ops": "g1-decompress,g1-sum,bls-verify", "cores": 2, "bus_mhz": 125}
+    curve = pairsmith.build(curve_file("bls12-toy"), tmp_path, bus="dma", **options).load_curve()
+    assert pairsmith.run(tmp_path, "g1-sum", curve.generators[:2]) == list(curve.generators[:2])
+    signer = Signer(curve, Suite(KEYS_IN_G1))
+    keys = [signer.public(secret).hex() for secret in range(1, 6)]
+    for total, holds in ((15, True), (14, False)):
+        file = {"pubkeys": keys, "message": "07", "signature": signer.sign(total, b"\7").hex()}
+        assert pairsmith.check_bls(tmp_path, json.dumps(file), dst=signer.suite.tag) is holds
 
 
 @pytest.mark.parametrize(
