@@ -37,11 +37,19 @@ def test_verify_has_many_packets_in_flight(core, monkeypatch):
     assert max(in_flight) > 1
 
 
-def test_pair_goes_through_the_driver(core):
-    manifest = pairsmith.read_manifest(core)
+def test_pair_goes_through_the_driver_whose_stamp_takes_no_engine(core, monkeypatch):
+    manifest, ends, receive = pairsmith.read_manifest(core), [], DmaEngine.receive
+
+    def timing(engine):
+        reply = receive(engine)
+        ends.append(engine._cycle)
+        return reply
+
+    monkeypatch.setattr(DmaEngine, "receive", timing)
     request = reference.random_pair(curve := manifest.load_curve(), random.Random(1))
     _, expected = reference.expected_reply(curve, request, manifest.pairing, manifest.checks, 1)
     assert pairsmith.pair(core, request, simulator="icarus") == list(expected)
+    assert manifest.latency < max(ends) < manifest.latency + manifest.interval / 2
 
 
 @pytest.mark.parametrize(

@@ -40,14 +40,16 @@ class Joiner(wiring.Component):
             take(m, register, swapped(word.payload.data), position[place], clearing)
         take(m, element[bits:], Cat(word.payload.last, word.payload.code), position[-1], clearing)
 
-        is_taken = sink.valid & sink.ready
+        is_dropped = Signal()
+        is_taken = sink.valid & sink.ready | is_dropped
         opens = clearing | is_taken & ~sink.payload.last
         fills = word.valid & self.completes
         m.d.sync += [
             clearing.eq(is_taken & sink.payload.last),
             position.eq(Mux(word.valid, position << 1, position) | opens),
             word.ready.eq(opens | word.ready & ~fills),
-            sink.valid.eq(fills | sink.valid & ~sink.ready),
+            sink.valid.eq(fills & word.payload.enters | sink.valid & ~sink.ready),
+            is_dropped.eq(fills & ~word.payload.enters),
         ]
         return m
 

@@ -35,13 +35,15 @@ class RequestParser(wiring.Component):
         saw_last = Signal()
         count = Signal(WORD_BITS, reset_less=True)
         wrong_words = Signal(REQUEST_HEADER_WORDS, reset_less=True)
-        is_final = Signal()
+        is_final, is_known = Signal(), Signal()
         clearing = Signal(init=1)
         is_stray = word.present & ~word.whole
         ends_element = word.whole & self.completes
         padding = word.data[: self._layout.element_words * WORD_BITS - self._layout.data_bits]
         # It is a cycle old, which the joiner's rest after each element allows.
         m.d.sync += is_final.eq(count == 1)
+        # An engine takes as long to refuse a pairing as to compute one, so other codes never reach it.
+        m.d.sync += is_known.eq(ticket.code.matches(*self._layout.reply_elements))
 
         def field(name: str) -> Value:
             return Value.cast(word.data[REQUEST[name].low :][: REQUEST[name].bits])
@@ -77,7 +79,7 @@ class RequestParser(wiring.Component):
                 end_packet()
             # Room for the ticket comes first, so that no request waits half inside the core.
             with m.Elif(self.tickets.ready):
-                m.d.sync += ticket.entered.eq(1)
+                m.d.sync += ticket.entered.eq(is_known)
                 fsm.go("ELEMENTS")
 
         with fsm.state("ELEMENTS"):
@@ -123,7 +125,7 @@ class RequestParser(wiring.Component):
             m.d.comb += source.ready.eq(1)
             with m.If(word.last):
                 fsm.go("FINGERPRINT")
-        m.d.comb += sink.payload.code.eq(ticket.code)
+        m.d.comb += [sink.payload.code.eq(ticket.code), sink.payload.enters.eq(ticket.entered)]
 
         m.d.sync += clearing.eq(self.tickets.valid & self.tickets.ready)
         with m.If(clearing):

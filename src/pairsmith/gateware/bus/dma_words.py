@@ -21,8 +21,8 @@ def _stream(**fields: int) -> stream.Signature:
 
 RECEIVED_WORDS = _stream(data=WORD_BITS, last=1, present=1, whole=1)
 """Of a packet of requests. A word is `present` if TKEEP has any of its bytes, and `whole` if it has all."""
-REQUEST_WORDS = _stream(data=WORD_BITS, last=1, code=CODE_BITS)
-"""Of a request's elements. `last` counts on the word that completes an element."""
+REQUEST_WORDS = _stream(data=WORD_BITS, last=1, code=CODE_BITS, enters=1)
+"""Of a request's elements. `last`, and whether it `enters` the core, count on an element's last word."""
 REPLY_WORDS = _stream(data=WORD_BITS, last=1, completes=1, status=STATUS_BITS)
 """Of a reply's elements, each of which one word `completes`."""
 SENT_WORDS = _stream(data=WORD_BITS, last=1)
@@ -30,8 +30,8 @@ SENT_WORDS = _stream(data=WORD_BITS, last=1)
 TICKETS = _stream(tag=TAG_BITS, code=CODE_BITS, verdict=1, entered=1, overflows=1, malformed=1, ends=1)
 """One for each request, once all of it has been read.
 
-If it `entered` the core, then a reply will come. It `overflows` if a padding byte was not zero. The ticket
-that `ends` a packet may be that of a `malformed` request.
+If it `entered` the core, then a reply will come; one with a code that the core lacks does not. It `overflows`
+if a padding byte was not zero. The ticket that `ends` a packet may be that of a `malformed` request.
 """
 
 

@@ -31,9 +31,7 @@ class ReplyWriter(wiring.Component):
         source, sink, word, layout = self.input, self.output, self.input.payload, self._layout
         ticket = Signal.like(self.tickets.payload, name="ticket", reset_less=True)
         status = Signal(STATUS_BITS)
-        is_known, has_elements, is_one, past_first = (
-            Signal(name=name) for name in ("is_known", "has_elements", "is_one", "past_first")
-        )
+        has_elements, is_one, past_first = (Signal(name=n) for n in ("has_elements", "is_one", "past_first"))
         lengths = {code: count * layout.element_words for code, count in layout.reply_elements.items()}
         countdown = Signal(range(-2, max(lengths.values())))  # negative on the last word
 
@@ -46,23 +44,24 @@ class ReplyWriter(wiring.Component):
         with fsm.state("IDLE"):
             m.d.comb += self.tickets.ready.eq(1)
             m.d.sync += ticket.eq(self.tickets.payload)
-            m.d.sync += Cat(status, is_known, has_elements, is_one, past_first, countdown).eq(0)
+            m.d.sync += Cat(status, has_elements, is_one, past_first, countdown).eq(0)
             with m.If(self.tickets.valid):
                 fsm.go("LOOK_UP")
         with fsm.state("LOOK_UP"):
             with m.Switch(ticket.code):
                 for code, words in lengths.items():
                     with m.Case(code):
-                        m.d.sync += [is_known.eq(1), countdown.eq(words - 2)]
+                        m.d.sync += countdown.eq(words - 2)
                         m.d.sync += has_elements.eq(~ticket.verdict & ~ticket.malformed if words else 0)
             fsm.go("AWAIT")
         with fsm.state("AWAIT"):
-            with m.If(self.void | ~ticket.entered):
+            with m.If(self.void | ~ticket.entered & ticket.malformed):
                 finish(ticket.ends)
+            with m.Elif(~ticket.entered):
+                m.d.sync += status.eq(Status.UNKNOWN_OPERATION.value)
+                fsm.go("HEADER")
             with m.Elif(source.valid):
-                with m.If(~is_known):
-                    m.d.sync += status.eq(Status.UNKNOWN_OPERATION.value)
-                with m.Elif(ticket.overflows & (word.status != Status.LENGTH.value)):
+                with m.If(ticket.overflows & (word.status != Status.LENGTH.value)):
                     m.d.sync += status.eq(Status.NONCANONICAL.value)
                 with m.Else():
                     m.d.sync += status.eq(word.status)
