@@ -180,7 +180,7 @@ def test_a_second_reset_at_every_moment_of_a_recovery(first, second, bus_period,
     bench.run(script)
 
 
-@pytest.mark.parametrize(("core_cycles", "most_bus_cycles"), [(1, 7), (2, 6), (4, 5)])
+@pytest.mark.parametrize(("core_cycles", "most_bus_cycles"), [(1, 7), (2, 5), (4, 4)])
 def test_the_rate_of_beats(core_cycles, most_bus_cycles):
     bench = Bench(0)
 
