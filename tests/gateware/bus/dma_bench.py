@@ -2,7 +2,7 @@
 
 import json
 import random
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import cocotb
@@ -189,8 +189,11 @@ def is_cut_short(received, replies):
 @cocotb.test(skip=not JOB["core_period"])
 async def a_reset_of_the_core_at_any_moment(dut):
     bus, abandoned = await Harness.start(dut), 0
-    for _ in range(3 * ROUNDS):
+    for turn in range(3 * ROUNDS):
         packets = [[random_exchange() for _ in range(random.choice([1, 3]))] for _ in range(3)]
+        if turn % 3 == 0:  # a stalled sink keeps a packet's last reply under way
+            packets = [[random_exchange(plain=True)] for _ in range(4)]
+            bus.sink.set_pause_generator(chain([True] * 2 * JOB["busy_cycles"], stalls()))
         for packet in packets:
             bus.source.send_nowait(b"".join(LAYOUT.pack_request(request) for request, _ in packet))
         for _ in range(random.choice([1, 1, 2])):
