@@ -4,7 +4,7 @@ import pytest
 
 from pairsmith.compiler.machine import Kind, within
 from pairsmith.curves import load_curve
-from pairsmith.devices import ECP5, XC7, Clock
+from pairsmith.devices import ECP5, XC7, XCUP, Clock
 from pairsmith.gateware import montgomery
 from pairsmith.gateware.montgomery.inverter import divsteps
 from pairsmith.gateware.montgomery.words import number_format, word_bound
@@ -119,9 +119,10 @@ def test_step_counts_are_the_proven_ones():
     assert [divsteps(bits) for bits in (256, 521)] == [590, 1201]
 
 
-@pytest.mark.parametrize("mhz", [100, 130, 160, 200, 230, FAST.mhz])
-def test_every_unit_keeps_to_its_clock(form, mhz):
-    clock = Clock(XC7, mhz)
+@pytest.mark.parametrize(
+    "clock", [*(Clock(XC7, mhz) for mhz in (100, 130, 160, 200, 230)), FAST, Clock.fastest(XCUP)], ids=str
+)
+def test_every_unit_keeps_to_its_clock(form, clock):
     units = [montgomery.adder(form, clock, operands) for operands in (2, 3)]
     units += [
         unit(form, clock, contexts)

@@ -252,8 +252,11 @@ def _two(stage: Stage, name: str, a: Net, b: Net, carry: Net, span: Span) -> Net
     )
     if bits <= widest:
         return _chain(stage, name, a, b, carry, span)
+    longest = (min(now - 1, widest) if now >= _LEAST_SEGMENT else widest) - 1
+    # A sign that feeds a hundred places leaves no time for any chain, but a segment has only a few of them.
+    longest = longest if longest > 0 else _LEAST_SEGMENT
     # A segment above an operand's sign may be slower than its width suggests.
-    for size in range((min(now - 1, widest) if now >= _LEAST_SEGMENT else widest) - 1, 0, -CARRY_CELL_BITS):
+    for size in range(longest, 0, -CARRY_CELL_BITS):
         edges = even_edges(0, bits, size)
         pieces = [
             [net.above(start).below(end - start).at(cycle) for net in (a, b)]

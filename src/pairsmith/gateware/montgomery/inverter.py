@@ -6,6 +6,7 @@ e·a ≡ g, so that 1/a is ±d. The gateware holds ζ = −δ − 1/2, which is 
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from itertools import pairwise
@@ -15,6 +16,7 @@ from amaranth.hdl import Cat, Mux, Value
 
 from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation, within
 from pairsmith.devices import Clock
+from pairsmith.devices.families import CARRY_CELL_BITS
 from pairsmith.gateware.arithmetic.adders import add, add_or_subtract, even_edges
 from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
 from pairsmith.gateware.arithmetic.heap import in_two_rows
@@ -27,6 +29,7 @@ from pairsmith.gateware.montgomery import words
 STEP_CYCLES = 2
 """One to add or subtract, and one to halve."""
 _ONES_A_FLAG = 16
+_MOST_NARROWING = 24
 
 
 def divsteps(bits: int) -> int:
@@ -37,8 +40,7 @@ def divsteps(bits: int) -> int:
 @cache
 def inverter(form: NumberFormat, clock: Clock, contexts: int = 1) -> UnitPlan:
     """INVERSE of a canonical word, with no DSP. The product that restores Montgomery form narrows it."""
-    circuit = Circuit("inverter", clock, words.word_span(form), operands=1)
-    ring = _Ring(circuit, form.modulus, contexts)
+    circuit, ring = _fitting_ring(form, clock, contexts)
     inverse, ending = ring.carried(words.word_span(form)), Timeline(ring.finishing, "ending")
     result = replace(circuit.stage, timeline=ending).gated("result", inverse, [1 + inverse.cycle])
     latency = ring.steps * STEP_CYCLES + contexts + 1 + result.cycle
@@ -53,6 +55,15 @@ def inverter(form: NumberFormat, clock: Clock, contexts: int = 1) -> UnitPlan:
     return circuit.plan((operation,), result, ending.at(1 + result.cycle))
 
 
+def _fitting_ring(form: NumberFormat, clock: Clock, contexts: int) -> tuple[Circuit, "_Ring"]:
+    """The width of a limb is an estimate, so it is narrowed for as long as a step takes too long."""
+    for narrowing in range(0, _MOST_NARROWING, CARRY_CELL_BITS):
+        circuit = Circuit("inverter", clock, words.word_span(form), operands=1)
+        with suppress(_SlowStep):
+            return circuit, _Ring(circuit, form.modulus, contexts, narrowing)
+    raise AssertionError("a step takes two cycles")
+
+
 def _inverse(form: NumberFormat, steps: int, word: int) -> int:
     p = form.modulus
     zeta, f, g, d, e = -1, p, word + word % 2 * p >> 1, p, p + 1 >> 1
@@ -62,6 +73,10 @@ def _inverse(form: NumberFormat, steps: int, word: int) -> int:
         e += g % 2 * d
         zeta, g, e = zeta - 1, g + g % 2 * f >> 1, e + e % 2 * p >> 1
     return words.to_word(-d if f & 2 else d, form.word_bits)
+
+
+class _SlowStep(Exception):
+    """A step does not fit its two cycles."""
 
 
 class _Pair(NamedTuple):
@@ -87,7 +102,7 @@ class _Ring:
     modulo p. A place in the ring that is idle follows the operand.
     """
 
-    def __init__(self, circuit: Circuit, p: int, contexts: int) -> None:
+    def __init__(self, circuit: Circuit, p: int, contexts: int, narrowing: int) -> None:
         stage = self._stage = circuit.stage
         self._p, self._tick, self._last = p, contexts, contexts * STEP_CYCLES - 1
         self._passes = divsteps(p.bit_length()) // contexts + 1
@@ -96,7 +111,7 @@ class _Ring:
         overflow_bits = (self.steps + 3).bit_length() + 1
         operands = 2 if stage.clock.family.lut_inputs > 4 else 3
         widest = stage.widest(operands, fanout=stage.widest(operands, fanout=64)) - overflow_bits - 2
-        self._edges = even_edges(0, p.bit_length(), widest)
+        self._edges = even_edges(0, p.bit_length(), widest - narrowing)
         self._spans = [
             Span.of_bits(end - start + overflow_bits, signed=True) for start, end in pairwise(self._edges)
         ]
@@ -182,7 +197,8 @@ class _Ring:
             next_y.append(add(stage, "even", sums[-1].at(second), side_by_side(addend), span=twice).above(1))
         turned = stage.logic("turned", lambda z, flag: z ^ flag.replicate(len(z)), (zeta, swap), zeta.span)
         next_zeta = add(stage, "next_zeta", turned, constant(-1), span=zeta.span).at(second)
-        assert all(net.cycle == second for net in (*next_y, next_zeta)), "a step takes two cycles"
+        if any(net.cycle != second for net in (*next_y, next_zeta)):
+            raise _SlowStep
         return _Pair(next_x, next_y, next_zeta), sums
 
     def _close(self, circuit: Circuit, pair: _Pair) -> None:
