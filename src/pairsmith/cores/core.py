@@ -89,6 +89,8 @@ class Core:
     contexts: int | None = None
     """The requests that an engine works on at once, unless all requests have one length and one latency."""
     engines: int = 1
+    lacking: tuple[str, ...] = ()
+    """The `--set` keys of the budgets that struck out an engine which might be faster."""
 
 
 @dataclass(frozen=True)
