@@ -219,9 +219,12 @@ class Program:
 
     @cached_property
     def work(self) -> dict[str, int]:
-        """For each unit, the ticks on which it works in the shortest request of code 0."""
+        return self.work_of(0)
+
+    def work_of(self, code: int) -> dict[str, int]:
+        """For each unit, the ticks on which it works in the shortest request."""
         worked: Counter[tuple[int, int]] = Counter()
-        runs = list(self.path())
+        runs = list(self.path(code=code))
         times = Counter(run.call.address for run in runs)
         for run in {run.call.address: run for run in runs}.values():
             for word, _ in self.body(run):

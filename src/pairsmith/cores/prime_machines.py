@@ -52,6 +52,9 @@ class Space:
             (lanes, operands) for lanes, operands in self.widths if operands == 3 or terms != quadratic.TERMS
         ]
 
+    def forwarding_for(self, contexts: int) -> Sequence[int]:
+        return self.forwarding if contexts == 1 else (0,)
+
     @property
     def least_interval(self) -> int:
         return self.interval or 1
@@ -59,6 +62,15 @@ class Space:
     def intervals(self, contexts: int) -> range:
         """Contexts can share only a multiplier that takes a product on every cycle."""
         return range(self.least_interval, 2 if contexts > 1 else MOST_DSPS)
+
+
+def multipliers(
+    curve: PrimeCurve, dsps: int, terms: int, clock: Clock, intervals: Sequence[int]
+) -> Iterator[AnyMultiplierPlan]:
+    """Fastest first."""
+    if terms == quadratic.TERMS:
+        return quadratic.plans(curve.p, clock, dsps if 1 in intervals else 0)
+    return montgomery.plans(curve.p, clock, dsps, terms, beta=curve.beta, intervals=intervals)
 
 
 class Choice(NamedTuple):
@@ -82,6 +94,8 @@ class Search:
     _lacked_logic: bool = False
     _has_room: Callable[[int, Machine], bool] = field(default=lambda *_: True)
     _too_much_ram: list[Area] = field(default_factory=list)
+    _struck: list[tuple[float, list[str]]] = field(default_factory=list)
+    """For each design that did not fit: the least that it could cost, and what it lacked."""
 
     def best(self, has_room: Callable[[int, Machine], bool] = lambda *_: True) -> Choice | None:
         """The design with the least latency × interval², if any fits.
@@ -106,27 +120,29 @@ class Search:
         space, contexts = self.space, min(self.space.contexts)
         clock = space.clocks[-1]
 
-        def multipliers(dsps: int) -> Iterator[AnyMultiplierPlan]:
+        def within(dsps: int) -> Iterator[AnyMultiplierPlan]:
             intervals = space.intervals(contexts)
             return (
-                plan for terms in space.terms for plan in self._multipliers(dsps, terms, clock, intervals)
+                plan
+                for terms in space.terms
+                for plan in multipliers(self.curve, dsps, terms, clock, intervals)
             )
 
         dsps = max(
             self.budget.dsps,
             montgomery.least_dsps(self.curve.p, clock, min(*space.terms, 2), self.curve.beta),
         )
-        if not any(multipliers(dsps)):
-            dsps = bisect_left(range(MOST_DSPS), True, dsps, key=lambda dsps: any(multipliers(dsps)))
+        if not any(within(dsps)):
+            dsps = bisect_left(range(MOST_DSPS), True, dsps, key=lambda dsps: any(within(dsps)))
         designs = [
             montgomery_design(
                 plan,
                 *space.widths_for(plan.terms)[0],
                 contexts,
-                self._forwarding(contexts)[0],
+                self.space.forwarding_for(contexts)[0],
                 space.dispatches,
             )
-            for plan in multipliers(dsps)
+            for plan in within(dsps)
         ]
         if not designs:
             reason = "several contexts need an interval of 1" if contexts > 1 else "none is that slow"
@@ -136,16 +152,9 @@ class Search:
         logic = min((design.logic for design in designs), key=lambda area: area.luts)
         return Area(logic.luts, logic.ffs, dsps)
 
-    def _multipliers(
-        self, dsps: int, terms: int, clock: Clock, intervals: Sequence[int]
-    ) -> Iterator[AnyMultiplierPlan]:
-        """Fastest first."""
-        if terms == quadratic.TERMS:
-            return quadratic.plans(self.curve.p, clock, dsps if 1 in intervals else 0)
-        return montgomery.plans(self.curve.p, clock, dsps, terms, beta=self.curve.beta, intervals=intervals)
-
-    def _forwarding(self, contexts: int) -> Sequence[int]:
-        return self.space.forwarding if contexts == 1 else (0,)
+    def lacking(self) -> set[str]:
+        """The resources that struck out a design which might have beaten the best."""
+        return {name for cost, names in self._struck if self._can_win(cost) for name in names}
 
     def _floor(self, terms: int, contexts: int, interval: int, clock: Clock) -> float:
         return contexts * (self._products.get(terms, 0) * interval * clock.period) ** 3
@@ -158,13 +167,17 @@ class Search:
         for interval in montgomery.intervals(self.curve.p, clock, min(terms, 2), self.curve.beta):
             if not self._can_win(self._floor(terms, contexts, interval, clock)):
                 break
-            for plan in self._multipliers(self.budget.dsps, terms, clock, [interval] * (interval in allowed)):
+            if interval not in allowed:
+                continue
+            if plan := next(multipliers(self.curve, self.budget.dsps, terms, clock, [interval]), None):
                 if self._try_multiplier(plan, contexts) and self.space.interval:
                     return
+            elif terms != quadratic.TERMS or interval == 1:
+                self._struck.append((self._floor(terms, contexts, interval, clock), ["dsps"]))
 
     def _try_multiplier(self, plan: AnyMultiplierPlan, contexts: int) -> bool:
         """Widen the machine, and then forward its results, while each step is worth it. Say if any fits."""
-        least, *more = self._forwarding(contexts)
+        least, *more = self.space.forwarding_for(contexts)
         costs: dict[tuple[int, int], float] = {}
         for width in self.space.widths_for(plan.terms):
             most = min(costs.values(), default=inf) * WORTHWHILE**3
@@ -185,12 +198,14 @@ class Search:
 
     def _try(self, plan: AnyMultiplierPlan, design: Design, most: float) -> float | None:
         """A design's cost, if it fits and costs no more than `most`."""
-        if self._floor(plan.terms, design.contexts, plan.interval, plan.clock) > most:
+        if (floor := self._floor(plan.terms, design.contexts, plan.interval, plan.clock)) > most:
             return None
-        if design.logic.excess(self.budget):
+        if lacked := design.logic.excess(self.budget):
+            self._struck.append((floor, lacked))
             self._lacked_logic = True
             return None
         if not self._has_room(plan.terms, design.machine):
+            self._struck.append((floor, ["bram_kbits"]))
             return None
         if design.machine not in self._trials:
             self._trials[design.machine] = compile_task(self.task_of(plan.terms), design.machine)
@@ -198,6 +213,7 @@ class Search:
         self._products[plan.terms] = program.work["multiplier"] / plan.interval
         if (area := design.area(program)).excess(self.budget):
             self._too_much_ram.append(area)
+            self._struck.append((design.cost(program) / WORTHWHILE**3, ["bram_kbits"]))
             return None
         if (cost := design.cost(program)) > most:
             return None

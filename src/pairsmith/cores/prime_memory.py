@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pairsmith.compiler.machine import Machine
 from pairsmith.compiler.program import Program, Stop
+from pairsmith.cores.prime_design import AnyMultiplierPlan
 from pairsmith.cores.prime_machines import Choice, Search
 from pairsmith.cores.prime_programs import Programs
 from pairsmith.devices import Area
@@ -30,6 +31,13 @@ class _Overflow(NamedTuple):
         return roms + register_kbits(machine, draft.rows) > budget
 
 
+def styles(programs: Programs, style: Style, multiplier: AnyMultiplierPlan) -> list[Style]:
+    """Those that suit a multiplier: with the tables of constant points, and then without."""
+    is_slow = multiplier.interval >= _SLOW_INTERVAL
+    choices = (True, False) if programs.options.operations else (True,)
+    return [replace(style, tables=tables, is_multiplier_bound=is_slow) for tables in choices]
+
+
 def fitted(
     programs: Programs, search: Search, style_of: Callable[[int], Style], budget: Area
 ) -> tuple[Choice, Style] | None:
@@ -43,9 +51,8 @@ def fitted(
         return not any(each.foretells(terms, machine, budget.bram_kbits) for each in overflows)
 
     while choice := search.best(has_room):
-        terms, is_slow = choice.multiplier.terms, choice.multiplier.interval >= _SLOW_INTERVAL
-        for tables in (True, False) if programs.options.operations else (True,):
-            style = replace(style_of(terms), tables=tables, is_multiplier_bound=is_slow)
+        terms = choice.multiplier.terms
+        for style in styles(programs, style_of(terms), choice.multiplier):
             draft = programs.draft(style, choice.design.machine)
             if (kbits := processor_memory(draft).bram_kbits) <= budget.bram_kbits:
                 return choice, style

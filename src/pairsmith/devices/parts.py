@@ -26,6 +26,13 @@ class Area:
     def __mul__(self, count: int) -> "Area":
         return Area(*(amount * count for amount in astuple(self)))
 
+    def __sub__(self, other: "Area") -> "Area":
+        """What is left, which is never less than nothing."""
+        return self + other.cut_to(self) * -1
+
+    def __floordiv__(self, count: int) -> "Area":
+        return Area(*(amount // count for amount in astuple(self)))
+
     def cut_to(self, limit: "Area") -> "Area":
         return Area(*map(min, astuple(self), astuple(limit)))
 

@@ -6,17 +6,21 @@ from dataclasses import replace
 from functools import partial
 
 from pairsmith.cores.core import Architecture, Core, Options
+from pairsmith.cores.filling import Room
 from pairsmith.cores.prime import FORWARDING_SETTING, forwardings, prime_core
+from pairsmith.cores.prime_design import AnyMultiplierPlan, Design
+from pairsmith.cores.prime_filling import FillingSearch
 from pairsmith.cores.prime_machines import Search, Space
 from pairsmith.cores.prime_memory import fitted
 from pairsmith.cores.prime_programs import TUNING_SETTINGS, Programs, Tuning
 from pairsmith.cores.settings import BUDGET_KEYS, MOST_DSPS, MOST_LUTS, integer
 from pairsmith.cores.target import DEPTH_SETTING
 from pairsmith.curves import Curve, PrimeCurve
-from pairsmith.devices import Area, in_luts_of
+from pairsmith.devices import Area, Part, in_luts_of
 from pairsmith.errors import InputError
 from pairsmith.formulas.prime import Style
 from pairsmith.gateware import quadratic
+from pairsmith.gateware.framing import IntegerForm
 
 _SETTINGS = {
     "dsps": "the budget of DSPs",
@@ -31,6 +35,7 @@ _SETTINGS = {
     **FORWARDING_SETTING,
     **TUNING_SETTINGS,
 }
+_MACHINE_KEYS = {"terms", "interval", "lanes", "operands", "contexts", "forwarding"}
 _WIDTHS = ((1, 2), (1, 3), (2, 3), (3, 2), (3, 3), (4, 3), (5, 3))
 """Lanes and operands, in the order of the block RAM that their registers take."""
 
@@ -79,8 +84,12 @@ def _lack_for_fp2(curve: PrimeCurve, space: Space) -> str | None:
     return "interval=1" if space.least_interval > 1 else None
 
 
-def _budget(size: Area, options: Options) -> Area:
-    """The size's own, as the settings change it, and no more than the part holds."""
+def _room(curve: PrimeCurve, part: Part, *, to_the_brim: bool = False) -> Room:
+    return Room.in_part(part, IntegerForm(curve.p).data_bits, is_buffered=True, to_the_brim=to_the_brim)
+
+
+def _budget(size: Area, curve: PrimeCurve, options: Options) -> Area:
+    """The size's own, as the settings change it, and no more than an engine's share of the part."""
     settings, default = options.settings, in_luts_of(options.family.lut_inputs, size, lut_inputs=6)
     luts = integer(settings, "luts", default.luts, 0, MOST_LUTS)
     budget = Area(
@@ -89,7 +98,10 @@ def _budget(size: Area, options: Options) -> Area:
         dsps=integer(settings, "dsps", default.dsps, 0, MOST_DSPS),
         bram_kbits=integer(settings, "bram", default.bram_kbits, 0, 1_000_000),
     )
-    return budget.cut_to(options.part.capacity) if options.part else budget
+    if (part := options.part) is None:
+        return budget
+    count = options.cores or 1
+    return budget.cut_to(_room(curve, part, to_the_brim=True).share(count) if count > 1 else part.capacity)
 
 
 def _refusal(options: Options, budget: Area, least: Area) -> InputError:
@@ -104,14 +116,24 @@ def _refusal(options: Options, budget: Area, least: Area) -> InputError:
 
 def _design(size: Area, contexts: tuple[int, ...], curve: Curve, options: Options) -> Core:
     assert isinstance(curve, PrimeCurve)
-    settings, budget, space = options.settings, _budget(size, options), _space(curve, options, contexts)
-    programs = Programs(curve, options, Tuning.read(settings))
+    budget, space = _budget(size, curve, options), _space(curve, options, contexts)
+    programs = Programs(curve, options, Tuning.read(options.settings))
 
     def style_of(terms: int) -> Style:
         return programs.style(inverter=True, two_term_product=terms == 2, quadratic=terms == quadratic.TERMS)
 
-    # The machine is the same whatever the checks, so that they can be compared.
-    search = Search(curve, lambda terms: programs.pairing("full", style_of(terms)), budget, space)
+    if options.cores is None and options.part:
+        room = _room(curve, options.part)
+        if filling := FillingSearch(programs, style_of, budget, space, room).best():
+            # From here on it is a lone core with every choice given, so its settings build it again.
+            share = replace(budget.cut_to(room.share(filling.engines)), dsps=filling.multiplier.dsps)
+            given = {**options.settings, **_choices(options, share, filling.design, filling.multiplier)}
+            return _design(size, contexts, curve, replace(options, settings=given, cores=1))
+
+    # The machine is the same whatever the checks, so that they can be compared. One that is given needs room
+    # only for the checks that it runs.
+    checks = options.checks if options.settings.keys() >= _MACHINE_KEYS else "full"
+    search = Search(curve, lambda terms: programs.pairing(checks, style_of(terms)), budget, space)
     if (found := fitted(programs, search, style_of, budget)) is None:
         least = search.least()
         if options.operations and least.bram_kbits > budget.bram_kbits:
@@ -125,6 +147,13 @@ def _design(size: Area, contexts: tuple[int, ...], curve: Curve, options: Option
         raise _refusal(options, budget, least)
     (_, design, multiplier), style = found
     program, tuning = programs.best(style, design.machine, lambda each: not design.area(each).excess(budget))
+    chosen = {**_choices(options, budget, design, multiplier), **tuning._asdict()}
+    lacking = tuple(key for key, name in BUDGET_KEYS.items() if name in search.lacking())
+    return replace(prime_core(curve, options, design, program, chosen), lacking=lacking)
+
+
+def _choices(options: Options, budget: Area, design: Design, multiplier: AnyMultiplierPlan) -> dict[str, str]:
+    """The settings that fix a machine."""
     chosen = {
         **{key: getattr(budget, name) for key, name in BUDGET_KEYS.items()},
         "terms": multiplier.terms,
@@ -134,9 +163,8 @@ def _design(size: Area, contexts: tuple[int, ...], curve: Curve, options: Option
         "operands": design.lanes[0][1],
         "contexts": design.contexts,
         "forwarding": design.forwarding,
-        **tuning._asdict(),
     }
-    return prime_core(curve, options, design, program, chosen)
+    return {key: str(value) for key, value in chosen.items()}
 
 
 def _candidates(budget: Area, contexts: tuple[int, ...], _: Curve) -> Iterator[Mapping[str, str]]:
