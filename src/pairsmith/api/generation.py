@@ -17,7 +17,7 @@ from pairsmith.cores.own_clock import on_its_own_clock
 from pairsmith.cores.ports import Ports
 from pairsmith.cores.target import Target
 from pairsmith.devices import in_luts_of
-from pairsmith.errors import one_of
+from pairsmith.errors import notify, one_of
 from pairsmith.export import contents
 from pairsmith.export.folder import check_destination, write_folder
 from pairsmith.export.headers import GENERATOR
@@ -77,7 +77,7 @@ def build(
     own = program_answers(curve, choice)  # before the long work, as it finds a program's mistakes
 
     progress("Designing the core", None)
-    core = catalog.design_core(curve, options)
+    core = catalog.design_core(curve, options, tell=notify)
     registers = _registers(core, curve, options, choice)
     core = _behind(ports, core, curve, options, registers)
     expected = _expected(options, core.estimate)
