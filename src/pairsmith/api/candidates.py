@@ -1,5 +1,6 @@
 """The designs that a sweep tries. Each is plain data, so that another process or machine can evaluate it."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -13,6 +14,7 @@ from pairsmith.cores.core import Architecture, Core, Multiplier, MultiplierArchi
 from pairsmith.cores.settings import BUDGET_KEYS
 from pairsmith.devices import Area
 from pairsmith.devices.parts import RESOURCES
+from pairsmith.errors import Notice
 from pairsmith.flow.journal import Figures
 from pairsmith.flow.pareto import Budget
 from pairsmith.flow.scratch import scratch_folder
@@ -58,7 +60,10 @@ class Candidate:
         """Its area and depth by synthesis, and for xc7 its clock."""
         with scratch_folder() as folder:
             if self.options:
-                build(curves.curve_from_keys(self.keys), folder, **vars(self.options))
+                choices = {key: value for key, value in vars(self.options).items() if key != "operations"}
+                # A point's budget is the sweep's own, so what it has to spare is no news to the user.
+                with warnings.catch_warnings(action="ignore", category=Notice):
+                    build(curves.curve_from_keys(self.keys), folder, **choices)
             else:
                 multiplier(curves.field_from_keys(self.keys), folder, arch=self.arch, settings=self.settings)
             figures = report(folder, family=family).model_dump(
