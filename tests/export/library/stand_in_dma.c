@@ -52,7 +52,8 @@ static size_t answer(stand_in *core, uint32_t fields, bool is_stamp, uint8_t *re
 static size_t damage(stand_in *core, const toy_packet *packet, size_t size)
 {
     const uint32_t words = (uint32_t)(size / WORD);
-    if (random_below(2)) { /* which may make another good reply */
+    if (random_below(2)) { /* which may make another good reply, even of a refusal */
+        core->has_failed = false;
         for (uint32_t flips = 1 + random_below(4); flips--;) packet->reply[random_below(words * WORD)] ^= (uint8_t)(1 << random_below(8));
         return size;
     }
