@@ -62,6 +62,8 @@ class BuiltOperation:
     interval: int
     latency_of: Callable[[int], int]
     """The latency of a request with this many groups."""
+    receiving_ticks: int
+    """From the taking of its first element to that of its last, both counted."""
     activity: Callable[[], "Activity"]
 
 

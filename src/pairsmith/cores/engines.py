@@ -1,6 +1,7 @@
 """Several engines as one core."""
 
 from dataclasses import replace
+from math import ceil
 
 from pairsmith.compiler.machine import BEAT_CYCLES
 from pairsmith.cores.core import BuiltOperation, Core
@@ -19,15 +20,15 @@ def side_by_side(engine: Core, count: int) -> Core:
         return engine
     bank = EngineBank(engine.top, count, engine.contexts, engine.wipe_cycles)
 
-    def shared_interval(interval: int, request_beats: int, reply_beats: int) -> int:
-        waiting = _waiting_ticks(bank, engine.contexts, reply_beats) if engine.contexts else 0
-        return max(round((interval + waiting) / count), bank.port_cycles(max(request_beats, reply_beats)))
+    def shared_interval(alone: Core | BuiltOperation, request_beats: int, reply_beats: int) -> int:
+        interval = max(alone.interval, _linked_interval(bank, engine.contexts, alone, reply_beats))
+        return max(round(interval / count), bank.port_cycles(request_beats, reply_beats))
 
     def of_bank(each: BuiltOperation) -> BuiltOperation:
         return replace(
             each,
             latency=each.latency + bank.added_latency,
-            interval=shared_interval(each.interval, each.packets.least_beats, beats_of(each.packets.reply)),
+            interval=shared_interval(each, each.packets.least_beats, beats_of(each.packets.reply)),
             latency_of=lambda groups: each.latency_of(groups) + bank.added_latency,
         )
 
@@ -37,14 +38,24 @@ def side_by_side(engine: Core, count: int) -> Core:
         top=bank,
         engines=count,
         latency=engine.latency + bank.added_latency,
-        interval=shared_interval(engine.interval, *engine.packet_beats),
+        interval=shared_interval(engine, *engine.packet_beats),
         operations={name: of_bank(each) for name, each in engine.operations.items()},
         estimate=estimate.plus(wrapper_area(engine.data_bits, count, engine.contexts is not None)),
         wipe_cycles=bank.wipe_cycles,
     )
 
 
-def _waiting_ticks(bank: EngineBank, contexts: int, reply_beats: int) -> int:
-    """Those that a context waits for its next request, if its reply is too short to hide the link's delay."""
+def _linked_interval(
+    bank: EngineBank, contexts: int | None, alone: Core | BuiltOperation, reply_beats: int
+) -> int:
+    """The least that the link allows one engine, which gets no request before it can begin it."""
+    if contexts is None:
+        return 0
     replying = (reply_beats - 1) * max(BEAT_CYCLES, contexts)
-    return max(0, -(-(bank.refill_cycles + 1 - replying) // contexts))
+    # A context waits for its next request where its reply is too short to hide the link's delay.
+    after_reply = ceil((alone.latency - 1 - replying + bank.refill_cycles) / contexts)
+    if not isinstance(alone, BuiltOperation) or beats_of(alone.packets.group or alone.packets.head) == 1:
+        return after_reply
+    # So may the next context, after a request's last beat. The engine takes that a tick before its use.
+    waiting = ceil((bank.refill_cycles + 1) / contexts) - 2
+    return max(after_reply, (alone.receiving_ticks + waiting) * contexts + 1)

@@ -74,4 +74,5 @@ def _built(processor: Processor, code: int, summary: str, packets: Packets) -> B
         return processor.latency_of(code, groups) + StreamPorts.LATENCY
 
     interval, tracks = processor.interval_of(code), partial(activity, processor.program, code=code)
-    return BuiltOperation(code, summary, packets, latency_of(1), interval, latency_of, tracks)
+    receiving = processor.program.receiving_ticks(code)
+    return BuiltOperation(code, summary, packets, latency_of(1), interval, latency_of, receiving, tracks)

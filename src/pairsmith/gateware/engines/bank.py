@@ -3,16 +3,18 @@
 from typing import Any
 
 from amaranth import Module, Signal
-from amaranth.lib import stream, wiring
+from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
 from pairsmith.gateware.beat import STATUS_BITS
 from pairsmith.gateware.engines.bay import Bay, bay_area
 from pairsmith.gateware.engines.buffer import Buffer, buffer_area
+from pairsmith.gateware.engines.choice import Invitations, Rotation
 from pairsmith.gateware.engines.collector import Collector
 from pairsmith.gateware.engines.dispatcher import Dispatcher
 from pairsmith.gateware.engines.link import link_area
+from pairsmith.gateware.engines.tree import nodes
 from pairsmith.gateware.framing import StreamPorts
 from pairsmith.gateware.shared import shared
 
@@ -22,38 +24,42 @@ _RESET_CYCLES = 1
 
 def bank_area(data_bits: int, count: int, is_buffered: bool) -> Area:
     """An estimate of all but the engines, in six-input LUTs."""
-    link = link_area(data_bits + 1 + STATUS_BITS)
-    joining = Area(luts=data_bits * -(-(count - 1) // 5))
-    each = bay_area(data_bits, is_buffered) + link + Area(luts=8, ffs=4)
-    return each * count + link * 3 + joining + buffer_area((count - 1).bit_length()) + Area(luts=20, ffs=20)
+    bits = data_bits + 1 + STATUS_BITS
+    each = bay_area(data_bits, is_buffered) + link_area(bits, filters=True) + Area(luts=8, ffs=4)
+    fork_and_join = link_area(bits) * 2 + Area(luts=bits + 12, ffs=12)
+    ports = link_area(bits, filters=True) * 2 + Area(luts=20, ffs=20)
+    return each * count + fork_and_join * nodes(count) + ports + buffer_area((count - 1).bit_length())
 
 
 class Switch(wiring.Component):
     """Carries requests from `input` to `count` instances of `bay`, and replies in order to `output`."""
 
     def __init__(self, bay: Bay, count: int, wipes: bool) -> None:
+        requests, replies = bay.input.signature.flip(), bay.output.signature
         self._bay, self._count, self._wipes = bay, count, wipes
-        self._requests, self._replies = bay.input.signature.flip(), bay.output.signature
-        super().__init__({"input": In(self._requests), "output": Out(self._replies)})
+        self.dispatcher, self.collector = Dispatcher(requests, count), Collector(replies, count)
+        self.choice = Invitations(count) if "invites" in bay.signature.members else Rotation(count)
+        super().__init__({"input": In(requests), "output": Out(replies)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.dispatcher = dispatcher = Dispatcher(self._requests, self._count)
-        m.submodules.order = order = Buffer(stream.Signature(range(self._count)), self._wipes)
-        m.submodules.collector = collector = Collector(self._replies, self._count)
+        m.submodules.choice = choice = self.choice
+        m.submodules.dispatcher = dispatcher = self.dispatcher
+        m.submodules.order = order = Buffer(dispatcher.order.signature, self._wipes)
+        m.submodules.collector = collector = self.collector
         wiring.connect(m, wiring.flipped(self.input), dispatcher.input)
+        wiring.connect(m, choice.output, dispatcher.choices)
         wiring.connect(m, dispatcher.order, order.input)
         wiring.connect(m, order.output, collector.order)
         wiring.connect(m, collector.output, wiring.flipped(self.output))
-        if self._wipes:  # the last engine's number would tell how many requests there were
-            m.d.comb += dispatcher.restart.eq(collector.drained)
         for number in range(self._count):
             reset = Signal(name=f"bay_{number}_reset", init=1, attrs={"keep": 1})
             m.d.sync += reset.eq(0)
             m.submodules[f"bay_{number}"] = bay = shared("bay", lambda: self._bay, reset)
             wiring.connect(m, dispatcher.outputs[number], bay.input)
             wiring.connect(m, bay.output, collector.inputs[number])
-            m.d.comb += dispatcher.free[number].eq(bay.is_free)
+            if isinstance(choice, Invitations):
+                m.d.comb += choice.invites[number].eq(bay.invites)
         return m
 
 
@@ -68,19 +74,21 @@ class EngineBank(StreamPorts):
 
     def __init__(self, engine: Any, count: int, contexts: int | None, wipe_cycles: int | None) -> None:
         bay = Bay(engine, contexts, wipe_cycles is not None)
-        self.added_latency = self.LATENCY + Dispatcher.LATENCY + bay.added_latency + Collector.LATENCY
-        self.refill_cycles = Dispatcher.LATENCY + bay.refill_cycles
+        switch = Switch(bay, count, wipe_cycles is not None)
+        dispatching, self._collecting = switch.dispatcher.latency, switch.collector.latency
+        self.added_latency = self.LATENCY + dispatching + bay.added_latency + self._collecting
+        choosing = switch.choice.latency if isinstance(switch.choice, Invitations) else 0
+        self.refill_cycles = bay.refill_cycles + choosing + dispatching
+        """At an engine, from the beat that frees it to the next request's first."""
         self.wipe_cycles = wipe_cycles and _RESET_CYCLES + max(wipe_cycles, Buffer.WIPE_CYCLES)
         further = {
             name: member for name, member in engine.signature.members.items() if name == "s_axis_tuser"
         }
-        switch = Switch(bay, count, wipe_cycles is not None)
         super().__init__(switch, len(engine.s_axis_tdata), self.wipe_cycles, further)
 
-    @staticmethod
-    def port_cycles(beats: int) -> int:
-        """Those for which a packet of this length holds its port."""
-        return 2 * beats + 1
+    def port_cycles(self, request_beats: int, reply_beats: int) -> int:
+        """The least interval that the ports allow."""
+        return max(2 * request_beats + 1, 2 * reply_beats + self._collecting - 1)
 
     def _frame_requests(self, m: Module) -> None:
         request = self.inner.input

@@ -4,20 +4,17 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
-from amaranth import Module, Signal
+from amaranth import Module, Mux, Signal
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
 from pairsmith.gateware.beat import STATUS_BITS, beat_stream
-from pairsmith.gateware.delay import delayed
+from pairsmith.gateware.delay import cut
 from pairsmith.gateware.engines.buffer import Buffer, buffer_area
 from pairsmith.gateware.engines.link import LinkRegister, link_area
 from pairsmith.gateware.shared import shared
 from pairsmith.packets import CODE_BITS
-
-_NEWS_CYCLES = 2
-"""The registers of a pulse on its way from the engine: one at each end of the link."""
 
 
 def request_stream(engine: Any) -> stream.Signature:
@@ -28,17 +25,17 @@ def request_stream(engine: Any) -> stream.Signature:
 
 def bay_area(data_bits: int, is_buffered: bool) -> Area:
     request, reply = data_bits + 1 + CODE_BITS, data_bits + 1 + STATUS_BITS
-    links = link_area(request) * 2 + link_area(reply)
-    return links + (buffer_area(request) + buffer_area(reply) + Area(10, 12) if is_buffered else Area())
+    links = link_area(request, filters=True) + link_area(request) + link_area(reply)
+    return links + (buffer_area(request) + buffer_area(reply) + Area(8, 8) if is_buffered else Area())
 
 
 class Bay(wiring.Component):
     """`engine` has the public stream ports, and works on `contexts` requests at once.
 
-    `is_free` says that it could begin a request of `input` at once: the last one is wholly in the engine,
-    and a context is idle or replying. Buffers take a long request off the shared port, and keep replies until
-    it is their turn on `output`. Without `contexts` all requests take the same time, so nothing does better
-    than taking turns: the bay has no buffers, and is always free.
+    It `invites` each request of `input` with a pulse, once it could begin one: the last is wholly in the
+    engine, and a context is idle or replying. Buffers take a long request off the shared port, and keep
+    replies until it is their turn on `output`. Without `contexts` all requests take the same time, and the
+    bay has neither buffers nor `invites`.
     """
 
     def __init__(self, engine: Any, contexts: int | None, wipes: bool) -> None:
@@ -54,9 +51,10 @@ class Bay(wiring.Component):
             self._outward = {"replies": Buffer(replies, wipes), **self._outward}
         inward, outward = (sum(s.LATENCY for s in way.values()) for way in (self._inward, self._outward))
         self.added_latency = inward + outward
-        self.refill_cycles = _NEWS_CYCLES + 2 + inward
-        """From a reply's first beat to the next request's, at the engine, besides the dispatcher's own."""
-        super().__init__({"input": In(requests), "output": Out(replies), "is_free": Out(1)})
+        self.refill_cycles = 2 + inward
+        """Its own share of the time from the beat that frees the engine to the next request's first."""
+        invites = {"invites": Out(1)} if contexts else {}
+        super().__init__({"input": In(requests), "output": Out(replies), **invites})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -82,27 +80,23 @@ class Bay(wiring.Component):
             engine.m_axis_tready.eq(first.ready),
         ]
         if self._contexts:
-            self._count_requests(m, engine, self._contexts)
-        else:
-            m.d.comb += self.is_free.eq(1)
+            self._invite(m, engine, self._contexts)
         return m
 
-    def _count_requests(self, m: Module, engine: Any, contexts: int) -> None:
+    def _invite(self, m: Module, engine: Any, contexts: int) -> None:
         """A context counts as idle from its reply's first beat, so that the rest hides the link's delay."""
-        in_reply, entering, working = Signal(), Signal(), Signal(range(contexts + 1))
-        takes, gives = (
-            engine.s_axis_tvalid & engine.s_axis_tready,
-            engine.m_axis_tvalid & engine.m_axis_tready,
-        )
-        entered = delayed(m, takes & engine.s_axis_tlast, _NEWS_CYCLES, "entered", control=True)
-        replying = delayed(m, gives & ~in_reply, _NEWS_CYCLES, "replying", control=True)
+        in_reply, has_invited = Signal(), Signal()
+        # A request that is too long can be answered before its end, so the count may fall below zero.
+        working = Signal(range(-1, contexts + 1))
+        gives = engine.m_axis_tvalid & engine.m_axis_tready
+        enters = cut(m, "enters", engine.s_axis_tvalid & engine.s_axis_tready & engine.s_axis_tlast)
+        replies = cut(m, "replies", gives & ~in_reply)
         with m.If(gives):
             m.d.sync += in_reply.eq(~engine.m_axis_tlast)
-        m.d.sync += [
-            entering.eq(self.input.valid | entering & ~entered),
-            working.eq(working + (self.input.valid & ~entering) - replying),
-            self.is_free.eq(~self.input.valid & ~entering & (working != contexts)),
-        ]
+        with m.If(enters != replies):
+            m.d.sync += working.eq(Mux(replies, working - 1, working + 1))
+        invites = ~has_invited & (working != contexts)
+        m.d.sync += [self.invites.eq(invites), has_invited.eq(invites | has_invited & ~enters)]
 
 
 def _chain(m: Module, stages: Mapping[str, Any]) -> tuple[Any, Any]:

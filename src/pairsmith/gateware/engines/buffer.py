@@ -1,32 +1,38 @@
 """A queue in block RAM that wipes itself."""
 
-from amaranth import Module, Signal, Value
+from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import memory, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
 from pairsmith.devices.families import block_kbits
+from pairsmith.gateware.delay import cut
 from pairsmith.gateware.engines.link import LinkRegister, link_area
+from pairsmith.gateware.sliced import slices
 
 BUFFER_DEPTH = 512
 """The shallowest that a block RAM can be."""
+_OVERLAP = 4
+"""The first rows are swept twice, as the link before the buffer is still emptying after a reset."""
+_COMPARED_BITS = 3
+"""What one LUT can compare."""
 # No word counts that is read on the cycle of its write. `ramstyle` is for Quartus.
 _ATTRS = {"ram_style": "block", "no_rw_check": 1, "ramstyle": "no_rw_check"}
 
 
 def buffer_area(bits: int) -> Area:
-    return Area(luts=20, ffs=25, bram_kbits=block_kbits(BUFFER_DEPTH, bits)) + link_area(bits)
+    return Area(luts=35, ffs=33, bram_kbits=block_kbits(BUFFER_DEPTH, bits)) + link_area(bits, filters=True)
 
 
 class Buffer(wiring.Component):
     """Holds `BUFFER_DEPTH` beats of `input`, which may offer one every other cycle at most, for `output`.
 
-    If it `wipes`, the payload of `input` must be zero while it is not valid. Whenever the buffer has run
+    If it `wipes`, the payload of `input` must be zero between beats. Whenever the buffer has run
     empty or been reset, it writes that zero to every row, which takes `WIPE_CYCLES`. A beat cuts this short.
     """
 
     LATENCY = 2 + LinkRegister.LATENCY
-    WIPE_CYCLES = BUFFER_DEPTH + 4
+    WIPE_CYCLES = BUFFER_DEPTH + _OVERLAP + 4
 
     def __init__(self, beats: stream.Signature, wipes: bool) -> None:
         self._beats, self._wipes = beats, wipes
@@ -39,32 +45,38 @@ class Buffer(wiring.Component):
         m.submodules.head = head = LinkRegister(self._beats, filters=True)
         wiring.connect(m, head.output, wiring.flipped(self.output))
         read, write = rows.read_port(), rows.write_port()
-        # The top bit counts laps, and so tells a full buffer from an empty one.
-        write_at, read_at = (Signal(range(2 * BUFFER_DEPTH), name=name) for name in ("write_at", "read_at"))
-        meet, lapped = write_at[:-1] == read_at[:-1], write_at[-1] ^ read_at[-1]
+        # The row at `write_at` is always free, so a write need not wait for READY. `head` makes up for it.
+        write_at, read_at = Signal(range(BUFFER_DEPTH)), Signal(range(BUFFER_DEPTH))
+        write_next = Signal(range(2 * BUFFER_DEPTH), init=1)  # its top bit ends a sweep
+        is_empty, is_full = _meet(m, "empty", write_at, read_at), _meet(m, "full", write_next[:-1], read_at)
         reads, sweeping = head.input.valid & head.input.ready, Signal(init=self._wipes)
         m.d.comb += [
             write.addr.eq(write_at),
             write.data.eq(given),
-            write.en.eq(source.valid & source.ready | sweeping),
+            write.en.eq(source.valid | sweeping),
             read.addr.eq(read_at),
             head.input.payload.eq(read.data),
         ]
         # Both flags are a cycle old, which the pause after each beat allows.
-        m.d.sync += [source.ready.eq(~(meet & lapped)), head.input.valid.eq((~meet | lapped) & ~reads)]
-        with m.If(write.en):
-            m.d.sync += write_at.eq(write_at + 1)
+        m.d.sync += [source.ready.eq(~is_full), head.input.valid.eq(~is_empty & ~reads)]
+        with m.If(Mux(source.valid, source.ready, sweeping)):
+            m.d.sync += [write_at.eq(write_next), write_next.eq(write_next + 1)]
         with m.If(reads | sweeping & ~source.valid):
             m.d.sync += read_at.eq(read_at + 1)
         if not self._wipes:
             return m
 
         is_used, has_run_empty = Signal(), Signal()
-        m.d.sync += has_run_empty.eq(is_used & meet & ~lapped & ~source.valid & ~has_run_empty)
+        m.d.sync += has_run_empty.eq(is_used & is_empty & ~source.valid & ~has_run_empty)
         with m.If(source.valid):
             m.d.sync += [is_used.eq(1), sweeping.eq(0)]
         with m.Elif(has_run_empty):
-            m.d.sync += [is_used.eq(0), sweeping.eq(1), write_at.eq(0), read_at.eq(0)]
-        with m.Elif(write_at[-1]):
+            m.d.sync += [is_used.eq(0), sweeping.eq(1), write_at.eq(0), write_next.eq(1), read_at.eq(0)]
+        with m.Elif(write_next[-1] & write_next[_OVERLAP.bit_length() - 1]):
             m.d.sync += sweeping.eq(0)
         return m
+
+
+def _meet(m: Module, name: str, one: Value, other: Value) -> Value:
+    parts = cut(m, f"{name}_parts", Cat(part == 0 for part in slices(one ^ other, _COMPARED_BITS)))
+    return cut(m, f"is_{name}", parts.all())

@@ -1,5 +1,6 @@
 """Puts the engines' replies back in the order of their requests."""
 
+from collections.abc import Sequence
 from functools import reduce
 from operator import or_
 
@@ -7,56 +8,56 @@ from amaranth import Cat, Module, Signal, Value
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from pairsmith.gateware.delay import cut
 from pairsmith.gateware.engines.link import LinkRegister
+from pairsmith.gateware.engines.tree import levels, siblings
 
 
 class Collector(wiring.Component):
     """For each number on `order`, passes one reply from that one of `inputs` to `output`.
 
-    A link's last register takes a beat only on its turn, and is zero otherwise. So an OR joins the links, and
-    no choice has to reach every bit of a beat. `drained` marks the end of a reply that no other waits behind.
+    A link's last register takes a beat only on its turn, and is zero otherwise. So ORs join the links, and no
+    choice has to reach every bit of a beat. A beat takes `latency` cycles, and the next turn waits for it.
     """
 
-    LATENCY = 2 * LinkRegister.LATENCY
-
     def __init__(self, replies: stream.Signature, count: int) -> None:
-        self._replies = replies
-        super().__init__(
-            {
-                "inputs": In(replies).array(count),
-                "order": In(stream.Signature(range(count))),
-                "output": Out(replies),
-                "drained": Out(1),
-            }
-        )
+        self._replies, self.latency = replies, 1 + levels(count)
+        order = stream.Signature(range(count))
+        super().__init__({"inputs": In(replies).array(count), "order": In(order), "output": Out(replies)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.joined = joined = LinkRegister(self._replies)
-        wiring.connect(m, joined.output, wiring.flipped(self.output))
         is_serving = Signal()
-        ends = []
-        for number, source in enumerate(self.inputs):
-            m.submodules[f"reply_end_{number}"] = end = LinkRegister(self._replies, filters=True)
-            has_turn = Signal(name=f"has_turn_{number}")
-            m.d.comb += [
-                end.input.payload.eq(source.payload),
-                end.input.valid.eq(source.valid & has_turn),
-                source.ready.eq(end.input.ready & has_turn),
-                end.output.ready.eq(joined.input.ready),
-            ]
-            with m.If(~is_serving):
-                m.d.sync += has_turn.eq(self.order.valid & (self.order.payload == number))
-            with m.Elif(end.output.payload.last):
-                m.d.sync += has_turn.eq(0)
-            ends.append(end.output)
-
-        finishes = joined.input.ready & joined.input.payload.last
-        m.d.comb += [
-            joined.input.payload.eq(reduce(or_, (Value.cast(end.payload) for end in ends))),
-            joined.input.valid.eq(Cat(end.valid for end in ends).any()),
-            self.order.ready.eq(~is_serving),
-        ]
+        level = [self._end_link(m, number, is_serving) for number in range(len(self.inputs))]
+        for height in range(self.latency - 1):
+            joins = [self._join(m, f"join_{height}_{at}", each) for at, each in enumerate(siblings(level))]
+            level = [join.output for join in joins]
+        (root,) = joins
+        wiring.connect(m, root.output, wiring.flipped(self.output))
+        finishes = cut(m, "finishes", root.input.ready & root.input.payload.last)
+        m.d.comb += self.order.ready.eq(~is_serving)
         m.d.sync += is_serving.eq(is_serving & ~finishes | ~is_serving & self.order.valid)
-        m.d.sync += self.drained.eq(finishes & ~self.order.valid)
         return m
+
+    def _end_link(self, m: Module, number: int, is_serving: Value) -> stream.Interface:
+        m.submodules[f"reply_end_{number}"] = end = LinkRegister(self._replies, filters=True)
+        source, has_turn = self.inputs[number], Signal(name=f"has_turn_{number}")
+        m.d.comb += [
+            end.input.payload.eq(source.payload),
+            end.input.valid.eq(source.valid & has_turn),
+            source.ready.eq(end.input.ready & has_turn),
+        ]
+        with m.If(~is_serving):
+            m.d.sync += has_turn.eq(self.order.valid & (self.order.payload == number))
+        with m.Elif(end.output.payload.last):
+            m.d.sync += has_turn.eq(0)
+        return end.output
+
+    def _join(self, m: Module, name: str, children: Sequence[stream.Interface]) -> LinkRegister:
+        m.submodules[name] = join = LinkRegister(self._replies)
+        m.d.comb += [
+            join.input.payload.eq(reduce(or_, (Value.cast(child.payload) for child in children))),
+            join.input.valid.eq(Cat(child.valid for child in children).any()),
+            *(child.ready.eq(join.input.ready) for child in children),
+        ]
+        return join

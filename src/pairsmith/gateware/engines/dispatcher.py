@@ -1,66 +1,66 @@
-"""Chooses the engine for each request."""
+"""Sends each request to its engine."""
 
-from amaranth import Cat, Module, Mux, Signal, Value
-from amaranth.lib import stream, wiring
+from amaranth import Module, Mux, Signal
+from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
+
+from pairsmith.gateware.delay import cut
+from pairsmith.gateware.engines.link import Fork
+from pairsmith.gateware.engines.tree import DIGIT_BITS, levels, siblings
 
 
 class Dispatcher(wiring.Component):
-    """Sends each request of `input` to one of `outputs`, whose number it first puts on `order`.
+    """Sends each request of `input` to the one of `outputs` that `choices` names, and notes that on `order`.
 
-    That is the next one round which is `free`. `restart` makes the round begin again at the first.
+    A first beat takes `latency` cycles, of which it waits one in `input`.
     """
 
-    LATENCY = 1
-
     def __init__(self, requests: stream.Signature, count: int) -> None:
+        self.latency = 1 + levels(count)
+        numbers = stream.Signature(range(count))
         super().__init__(
             {
                 "input": In(requests),
+                "choices": In(numbers),
                 "outputs": Out(requests).array(count),
-                "free": In(count),
-                "order": Out(stream.Signature(range(count))),
-                "restart": In(1),
+                "order": Out(numbers),
             }
         )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        source, count = self.input, len(self.outputs)
-        target = Signal(count)  # one-hot, or zero between requests
-        has_target = Signal()
-        ahead = Signal(count)  # the engines after the last target
-        candidates = Signal(count)
-        m.d.comb += candidates.eq(Mux((self.free & ahead).any(), self.free & ahead, self.free))
-        for chosen, output in zip(target, self.outputs, strict=True):
-            m.d.comb += [output.valid.eq(source.valid & chosen), output.payload.eq(source.payload)]
-        m.d.comb += source.ready.eq((target & Cat(output.ready for output in self.outputs)).any())
-
-        picks = source.valid & ~has_target & self.free.any() & self.order.ready
-        has_picked = Signal()
-        m.d.sync += has_picked.eq(picks)
-        with m.If(picks):
-            m.d.sync += [target.eq(candidates & ~_above(candidates)), has_target.eq(1)]
-        with m.If(source.valid & source.ready & source.payload.last):
-            m.d.sync += [target.eq(0), has_target.eq(0)]
-        with m.If(has_picked):
-            m.d.sync += [ahead.eq(_above(target)), self.order.valid.eq(1)]
-            m.d.sync += self.order.payload.eq(_number(target))
-        with m.Elif(self.order.ready):
-            m.d.sync += [self.order.valid.eq(0), self.order.payload.eq(0)]
-        with m.If(self.restart):
-            m.d.sync += ahead.eq(0)
+        source, root = self.input, self._forks(m)
+        target, has_target = Signal.like(self.choices.payload), Signal()
+        m.d.comb += [
+            root.payload.beat.eq(source.payload),
+            root.payload.engine.eq(target),
+            root.valid.eq(source.valid & has_target),
+            source.ready.eq(root.ready & has_target),
+            self.choices.ready.eq(source.valid & ~has_target & self.order.ready),
+        ]
+        begins = cut(m, "begins", self.choices.valid & self.choices.ready)
+        ends = cut(m, "ends", source.valid & source.ready & source.payload.last)
+        m.d.sync += has_target.eq(begins | has_target & ~ends)
+        with m.If(~has_target):
+            m.d.sync += target.eq(self.choices.payload)
+        # The last note was written two cycles ago or more, so READY is not out of date, and stays.
+        m.d.sync += self.order.valid.eq(begins)
+        m.d.comb += self.order.payload.eq(Mux(self.order.valid, target, 0))
         return m
 
-
-def _above(bits: Value) -> Value:
-    """The places above the lowest bit that is set."""
-    return Cat(bits[:place].any() for place in range(len(bits)))
-
-
-def _number(one_hot: Value) -> Value:
-    places = range(len(one_hot))
-    return Cat(
-        Cat(one_hot[place] for place in places if place >> bit & 1).any()
-        for bit in range(places[-1].bit_length())
-    )
+    def _forks(self, m: Module) -> stream.Interface:
+        """The input of a tree that takes each beat to the engine whose number comes with it."""
+        layout = {"beat": self.input.payload.shape(), "engine": self.choices.payload.shape()}
+        addressed = stream.Signature(data.StructLayout(layout))
+        level = list(self.outputs)
+        for height in range(levels(len(self.outputs))):
+            parents = []
+            for place, children in enumerate(siblings(level)):
+                m.submodules[f"fork_{height}_{place}"] = fork = Fork(addressed, len(children))
+                m.d.comb += fork.digit.eq(fork.input.payload.engine >> DIGIT_BITS * height)
+                for branch, child in zip(fork.outputs, children, strict=True):
+                    m.d.comb += [child.valid.eq(branch.valid), branch.ready.eq(child.ready)]
+                    m.d.comb += child.payload.eq(branch.payload if height else branch.payload.beat)
+                parents.append(fork.input)
+            level = parents
+        return level[0]
