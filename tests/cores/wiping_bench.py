@@ -6,16 +6,10 @@ from pathlib import Path
 
 import cocotb
 from cocotb.clock import Clock
-from cocotb.handle import ArrayObject, HierarchyObject
 from cocotb.triggers import RisingEdge, Timer
+from signal_values import signal_values
 
 PERIOD_NS = 2
-
-
-def contents(handle):
-    if isinstance(handle, HierarchyObject | ArrayObject):
-        return {name: value for child in handle for name, value in contents(child).items()}
-    return {handle._path: str(handle.value)}
 
 
 async def wait(dut, cycles):
@@ -55,7 +49,7 @@ async def left_by(dut, request, ending, working_cycles, wipe_cycles):
     assert not dut.s_axis_tvalid.value or dut.s_axis_tready.value, "the core stays closed for too long"
     dut.s_axis_tdata.value = 0
     await Timer(1, "ps")
-    return contents(dut)
+    return signal_values(dut)
 
 
 @cocotb.test()

@@ -34,7 +34,7 @@ def stand_in(curve, latency_of):
         return replies
 
     manifest = SimpleNamespace(top="toy", language="verilog", bus="stream", load_curve=lambda: curve)
-    vars(manifest).update(pairing="optimal-ate", checks="none", gt_power="1")
+    vars(manifest).update(pairing="optimal-ate", checks="none", gt_power="1", cores=1)
     vars(manifest).update(latency=LATENCY, interval=LATENCY // CONTEXTS, wipe_cycles=None, operations=None)
     core = SimulatedCore(None, manifest, None, silent)
     core.simulation = SimpleNamespace(play=play, lapses=set())

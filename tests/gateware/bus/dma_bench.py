@@ -7,9 +7,9 @@ from pathlib import Path
 
 import cocotb
 from cocotb.clock import Clock
-from cocotb.handle import ArrayObject, HierarchyObject
 from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge, Timer, with_timeout
 from cocotbext.axi import AxiStreamBus, AxiStreamFrame, AxiStreamSink, AxiStreamSource
+from signal_values import signal_values
 
 from pairsmith.gateware.bus.dma_layout import MOST_IN_FLIGHT, DmaLayout, DmaRequest, PacketFault
 
@@ -243,14 +243,6 @@ async def a_verdict_takes_as_long_whatever_the_reply(dut):
     assert len(times) == 1
 
 
-def contents(handle):
-    """Of the wrapper alone."""
-    if isinstance(handle, HierarchyObject | ArrayObject):
-        children = (child for child in handle if child._name != "u_core")
-        return {name: value for child in children for name, value in contents(child).items()}
-    return {handle._path: str(handle.value)}
-
-
 @cocotb.test()
 async def nothing_is_left(dut):
     bus, left = await Harness.start(dut, stalling=False), []
@@ -259,7 +251,7 @@ async def nothing_is_left(dut):
         await ClockCycles(dut.clk, JOB["wipe_cycles"])
         dut.s_axis_tdata.value = dut.s_axis_tkeep.value = 0
         await Timer(1, "ps")
-        left.append(contents(dut))
+        left.append(signal_values(dut, without="u_core"))
 
     for _ in range(2):
         for packet in (good_packet(3)[0], good_packet(1)[0][:-4], good_packet(1)[0][4:]):

@@ -81,7 +81,8 @@ class Crossing(wiring.Component):
         m.d.sync += told.eq(Cat(core_reset.told, told))
         m.d.comb += [bus_reset.reset.eq(was_reset), requests.drop.eq(flushing), replies.flush.eq(flushing)]
         m.d.comb += [requests.mute.eq(core_reset.told | bus_reset.ending), self.abandoned.eq(told[-1])]
-        _receive(m, requests.input, self, "s_axis", is_open=~(ResetSignal() | flushing | self.abandoned))
+        m.d.comb += requests.shut.eq(ResetSignal() | flushing | self.abandoned)
+        _receive(m, requests.input, self, "s_axis")
         _send(m, replies.output, self, "m_axis")
         return m
 
@@ -92,14 +93,9 @@ def beat_of(ports: wiring.Component, side: str) -> Value:
     return Cat(getattr(ports, name) for name in names if name in ports.signature.members)
 
 
-def _receive(
-    m: Module, sink: stream.Interface, ports: wiring.Component, side: str, is_open: Value | int = 1
-) -> None:
-    m.d.comb += [
-        sink.payload.eq(beat_of(ports, side)),
-        sink.valid.eq(getattr(ports, f"{side}_tvalid") & is_open),
-    ]
-    m.d.comb += getattr(ports, f"{side}_tready").eq(sink.ready & is_open)
+def _receive(m: Module, sink: stream.Interface, ports: wiring.Component, side: str) -> None:
+    m.d.comb += [sink.payload.eq(beat_of(ports, side)), sink.valid.eq(getattr(ports, f"{side}_tvalid"))]
+    m.d.comb += getattr(ports, f"{side}_tready").eq(sink.ready)
 
 
 def _send(m: Module, source: stream.Interface, ports: wiring.Component, side: str) -> None:

@@ -38,8 +38,9 @@ class BeatHandshake(wiring.Component):
     are cleared a cycle after it has left, which a FIFO's memory would not be. If it `hides`, the payload of
     `output` is zero on every cycle without VALID.
 
-    While `mute`, in the source's domain, no beat is announced; while `drop`, one that waits for that is lost.
-    While `flush`, in the target's, so is every beat that arrives or waits at `output`.
+    In the source's domain, no beat is taken while `shut`, and none announced while `mute`; while `drop`, one
+    that waits for that is lost. While `flush`, in the target's, so is every beat that arrives or waits at
+    `output`.
     """
 
     PATHS = (Path("held", "copied"), *_flag_paths("sent", "taken"))
@@ -47,7 +48,7 @@ class BeatHandshake(wiring.Component):
     def __init__(self, width: int, source: str, target: str, *, hides: bool = False) -> None:
         self._source, self._target, self._hides = source, target, hides
         beats = stream.Signature(width)
-        controls = dict.fromkeys(("mute", "drop", "flush"), In(1))
+        controls = dict.fromkeys(("shut", "mute", "drop", "flush"), In(1))
         super().__init__({"input": In(beats), "output": Out(beats), **controls})
 
     def elaborate(self, platform: object) -> Module:
@@ -63,9 +64,10 @@ class BeatHandshake(wiring.Component):
         source, domain = self.input, self._source
         free = Signal(init=1, reset_less=True)
         unsent = Signal(reset_less=True)
-        is_due = (free & source.valid | unsent) & ~self.drop
-        stays_free = Mux(free, ~source.valid, ~unsent & (sent == taken))
-        m.d.comb += source.ready.eq(free)
+        offered = source.valid & ~self.shut  # `shut` may follow a reset at once, so it steers no word
+        is_due = (free & offered | unsent) & ~self.drop
+        stays_free = Mux(free, ~offered, ~unsent & (sent == taken))
+        m.d.comb += source.ready.eq(free & ~self.shut)
         m.d[domain] += [free.eq(stays_free), unsent.eq(is_due & self.mute)]
         m.d[domain] += sent.eq(sent ^ (is_due & ~self.mute))
         for register, value in zip(slices(held, SLICE_BITS), slices(source.payload, SLICE_BITS), strict=True):

@@ -7,6 +7,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
+from pairsmith.gateware.buffer import BUFFER_DEPTH, Buffer, buffer_area
 from pairsmith.gateware.bus.crossing import CORE_CLOCKING
 from pairsmith.gateware.bus.dma_beats import Packer, Unpacker
 from pairsmith.gateware.bus.dma_elements import Joiner, Splitter
@@ -14,7 +15,6 @@ from pairsmith.gateware.bus.dma_layout import MOST_IN_FLIGHT, DmaLayout
 from pairsmith.gateware.bus.dma_parser import RequestParser
 from pairsmith.gateware.bus.dma_words import TICKETS
 from pairsmith.gateware.bus.dma_writer import ReplyWriter
-from pairsmith.gateware.engines.buffer import BUFFER_DEPTH, Buffer, buffer_area
 from pairsmith.gateware.shared import shared
 
 assert BUFFER_DEPTH >= MOST_IN_FLIGHT

@@ -7,7 +7,7 @@ from amaranth.lib.wiring import In, Out
 from pairsmith.gateware.bus.dma_layout import WORD_BYTES
 from pairsmith.gateware.bus.dma_words import RECEIVED_WORDS, SENT_WORDS, SkidBuffer, word_at
 from pairsmith.gateware.bus.registers import WORD_BITS
-from pairsmith.gateware.engines.link import LinkRegister
+from pairsmith.gateware.link import Idle, LinkRegister
 from pairsmith.gateware.sliced import empty_copy, slices, take
 
 
@@ -29,7 +29,7 @@ class Unpacker(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         source, given = self.input, self.input.payload
-        m.submodules.beat = beat = LinkRegister(stream.Signature(len(given.data)), filters=True)
+        m.submodules.beat = beat = LinkRegister(stream.Signature(len(given.data)), Idle.ZERO)
         m.submodules.word = skid = SkidBuffer(RECEIVED_WORDS)
         wiring.connect(m, skid.output, wiring.flipped(self.output))
         word, keeps = skid.input, slices(given.keep, WORD_BYTES)
@@ -80,7 +80,7 @@ class Packer(wiring.Component):
         count, sent = self._words, self.output.payload
         beats = stream.Signature(data.StructLayout({"data": len(sent.data), "kept": count, "last": 1}))
         m.submodules.word = skid = SkidBuffer(SENT_WORDS)
-        m.submodules.beat = beat = LinkRegister(beats, filters=True)
+        m.submodules.beat = beat = LinkRegister(beats, Idle.ZERO)
         wiring.connect(m, wiring.flipped(self.input), skid.input)
         word, gathered = skid.output, Signal.like(beat.input.payload, name="gathered", reset_less=True)
         position = Signal(count, init=1)  # one-hot

@@ -6,6 +6,5 @@ buffers and the registers of its links.
 """
 
 from pairsmith.gateware.engines.bank import EngineBank, bank_area
-from pairsmith.gateware.engines.buffer import BUFFER_DEPTH
 
-__all__ = ["BUFFER_DEPTH", "EngineBank", "bank_area"]
+__all__ = ["EngineBank", "bank_area"]

@@ -8,14 +8,14 @@ from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
 from pairsmith.gateware.beat import STATUS_BITS
+from pairsmith.gateware.buffer import Buffer, buffer_area
 from pairsmith.gateware.engines.bay import Bay, bay_area
-from pairsmith.gateware.engines.buffer import Buffer, buffer_area
 from pairsmith.gateware.engines.choice import Invitations, Rotation
 from pairsmith.gateware.engines.collector import Collector
 from pairsmith.gateware.engines.dispatcher import Dispatcher
-from pairsmith.gateware.engines.link import link_area
 from pairsmith.gateware.engines.tree import nodes
 from pairsmith.gateware.framing import StreamPorts
+from pairsmith.gateware.link import Idle, link_area
 from pairsmith.gateware.shared import shared
 
 _RESET_CYCLES = 1
@@ -25,9 +25,9 @@ _RESET_CYCLES = 1
 def bank_area(data_bits: int, count: int, is_buffered: bool) -> Area:
     """An estimate of all but the engines, in six-input LUTs."""
     bits = data_bits + 1 + STATUS_BITS
-    each = bay_area(data_bits, is_buffered) + link_area(bits, filters=True) + Area(luts=8, ffs=4)
+    each = bay_area(data_bits, is_buffered) + link_area(bits, Idle.CLEARS) + Area(luts=8, ffs=4)
     fork_and_join = link_area(bits) * 2 + Area(luts=bits + 12, ffs=12)
-    ports = link_area(bits, filters=True) * 2 + Area(luts=20, ffs=20)
+    ports = link_area(bits, Idle.CLEARS) * 2 + Area(luts=20, ffs=20)
     return each * count + fork_and_join * nodes(count) + ports + buffer_area((count - 1).bit_length())
 
 

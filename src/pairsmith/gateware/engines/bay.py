@@ -10,9 +10,9 @@ from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
 from pairsmith.gateware.beat import STATUS_BITS, beat_stream
+from pairsmith.gateware.buffer import Buffer, buffer_area
 from pairsmith.gateware.delay import cut
-from pairsmith.gateware.engines.buffer import Buffer, buffer_area
-from pairsmith.gateware.engines.link import LinkRegister, link_area
+from pairsmith.gateware.link import Idle, LinkRegister, link_area
 from pairsmith.gateware.shared import shared
 from pairsmith.packets import CODE_BITS
 
@@ -25,7 +25,7 @@ def request_stream(engine: Any) -> stream.Signature:
 
 def bay_area(data_bits: int, is_buffered: bool) -> Area:
     request, reply = data_bits + 1 + CODE_BITS, data_bits + 1 + STATUS_BITS
-    links = link_area(request, filters=True) + link_area(request) + link_area(reply)
+    links = link_area(request, Idle.CLEARS) + link_area(request) + link_area(reply)
     return links + (buffer_area(request) + buffer_area(reply) + Area(8, 8) if is_buffered else Area())
 
 
@@ -42,7 +42,7 @@ class Bay(wiring.Component):
         self._engine, self._contexts = engine, contexts
         requests, replies = request_stream(engine), beat_stream(len(engine.m_axis_tdata))
         self._inward: dict[str, Any] = {
-            "request_start": LinkRegister(requests, filters=True),
+            "request_start": LinkRegister(requests, Idle.CLEARS),
             "request_end": LinkRegister(requests),
         }
         self._outward: dict[str, Any] = {"reply_start": LinkRegister(replies)}

@@ -9,8 +9,8 @@ from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.gateware.delay import cut
-from pairsmith.gateware.engines.link import LinkRegister
 from pairsmith.gateware.engines.tree import levels, siblings
+from pairsmith.gateware.link import Idle, LinkRegister
 
 
 class Collector(wiring.Component):
@@ -40,7 +40,7 @@ class Collector(wiring.Component):
         return m
 
     def _end_link(self, m: Module, number: int, is_serving: Value) -> stream.Interface:
-        m.submodules[f"reply_end_{number}"] = end = LinkRegister(self._replies, filters=True)
+        m.submodules[f"reply_end_{number}"] = end = LinkRegister(self._replies, Idle.CLEARS)
         source, has_turn = self.inputs[number], Signal(name=f"has_turn_{number}")
         m.d.comb += [
             end.input.payload.eq(source.payload),

@@ -5,7 +5,7 @@ from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.gateware.delay import cut
-from pairsmith.gateware.engines.link import Fork
+from pairsmith.gateware.engines.fork import Fork
 from pairsmith.gateware.engines.tree import DIGIT_BITS, levels, siblings
 
 

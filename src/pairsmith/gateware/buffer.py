@@ -7,7 +7,7 @@ from amaranth.lib.wiring import In, Out
 from pairsmith.devices import Area
 from pairsmith.devices.families import block_kbits
 from pairsmith.gateware.delay import cut
-from pairsmith.gateware.engines.link import LinkRegister, link_area
+from pairsmith.gateware.link import Idle, LinkRegister, link_area
 from pairsmith.gateware.sliced import slices
 
 BUFFER_DEPTH = 512
@@ -21,7 +21,7 @@ _ATTRS = {"ram_style": "block", "no_rw_check": 1, "ramstyle": "no_rw_check"}
 
 
 def buffer_area(bits: int) -> Area:
-    return Area(luts=35, ffs=33, bram_kbits=block_kbits(BUFFER_DEPTH, bits)) + link_area(bits, filters=True)
+    return Area(luts=35, ffs=33, bram_kbits=block_kbits(BUFFER_DEPTH, bits)) + link_area(bits, Idle.CLEARS)
 
 
 class Buffer(wiring.Component):
@@ -42,7 +42,7 @@ class Buffer(wiring.Component):
         m = Module()
         source, given = self.input, Value.cast(self.input.payload)
         m.submodules.rows = rows = memory.Memory(shape=len(given), depth=BUFFER_DEPTH, init=[], attrs=_ATTRS)
-        m.submodules.head = head = LinkRegister(self._beats, filters=True)
+        m.submodules.head = head = LinkRegister(self._beats, Idle.CLEARS)
         wiring.connect(m, head.output, wiring.flipped(self.output))
         read, write = rows.read_port(), rows.write_port()
         # The row at `write_at` is always free, so a write need not wait for READY. `head` makes up for it.
