@@ -126,10 +126,8 @@ def test_too_many_are_refused_with_the_most_that_fit(name, arch, settings, curve
 
 
 def test_an_engine_shrinks_to_its_share(toy):
-    settings = {**NARROW, "interval": 2}
-    few, many = (design(toy, "small", settings, device="xc7a50t", cores=count) for count in (2, 5))
-    assert int(many.settings["lanes"]) < int(few.settings["lanes"])
-    assert int(many.settings["dsps"]) == 120 // 5
+    core = design(toy, "small", {**NARROW, "interval": 2}, device="xc7a50t", cores=5)
+    assert (core.engines, core.settings["dsps"], core.settings["lanes"]) == (5, str(120 // 5), "1")
 
 
 @pytest.mark.parametrize(
