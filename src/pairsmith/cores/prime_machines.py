@@ -26,9 +26,12 @@ from pairsmith.devices import Area, Clock
 from pairsmith.errors import InputError
 from pairsmith.formulas.task import Task
 from pairsmith.gateware import montgomery, quadratic
+from pairsmith.gateware.processor.cost import register_kbits
 
 _MOST_FROM_FORWARDING = 0.9
 """The least share of its time that forwarding has been seen to leave a machine of full size."""
+_LEAST_ROM = 0.9
+"""With the same terms and lanes, one machine has at least about this share of another's."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,8 @@ class Search:
     task_of: Callable[[int], Task]
     budget: Area
     space: Space
+    is_hasty: bool = False
+    """Whether one machine's overflow of the RAM strikes out those like it. `least` is then only a guess."""
     _best: Choice | None = None
     _trials: dict[Machine, Program] = field(default_factory=dict)
     _products: dict[int, float] = field(default_factory=dict)
@@ -94,6 +99,8 @@ class Search:
     _lacked_logic: bool = False
     _has_room: Callable[[int, Machine], bool] = field(default=lambda *_: True)
     _too_much_ram: list[Area] = field(default_factory=list)
+    _overflowed_roms: dict[tuple[int, int], int] = field(default_factory=dict)
+    """In kbit, by terms and lanes."""
     _struck: list[tuple[float, list[str]]] = field(default_factory=list)
     """For each design that did not fit: the least that it could cost, and what it lacked."""
 
@@ -204,7 +211,10 @@ class Search:
             self._struck.append((floor, lacked))
             self._lacked_logic = True
             return None
-        if not self._has_room(plan.terms, design.machine):
+        kind = plan.terms, len(design.lanes)
+        least_kbits = _LEAST_ROM * self._overflowed_roms.get(kind, 0) + register_kbits(design.machine, rows=1)
+        is_hopeless = kind in self._overflowed_roms and least_kbits > self.budget.bram_kbits
+        if (self.is_hasty and is_hopeless) or not self._has_room(plan.terms, design.machine):
             self._struck.append((floor, ["bram_kbits"]))
             return None
         if design.machine not in self._trials:
@@ -213,6 +223,7 @@ class Search:
         self._products[plan.terms] = program.work["multiplier"] / plan.interval
         if (area := design.area(program)).excess(self.budget):
             self._too_much_ram.append(area)
+            self._overflowed_roms[kind] = area.bram_kbits - register_kbits(design.machine, program.rows)
             self._struck.append((design.cost(program) / WORTHWHILE**3, ["bram_kbits"]))
             return None
         if (cost := design.cost(program)) > most:

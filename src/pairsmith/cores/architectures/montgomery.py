@@ -133,7 +133,8 @@ def _design(size: Area, contexts: tuple[int, ...], curve: Curve, options: Option
     # The machine is the same whatever the checks, so that they can be compared. One that is given needs room
     # only for the checks that it runs.
     checks = options.checks if options.settings.keys() >= _MACHINE_KEYS else "full"
-    search = Search(curve, lambda terms: programs.pairing(checks, style_of(terms)), budget, space)
+    is_shared = bool(options.part and (options.cores or 1) > 1)
+    search = Search(curve, lambda terms: programs.pairing(checks, style_of(terms)), budget, space, is_shared)
     if (found := fitted(programs, search, style_of, budget)) is None:
         least = search.least()
         if options.operations and least.bram_kbits > budget.bram_kbits:
