@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import pairsmith
-from benchmarks import markdown, measure, tables
+from benchmarks import engines, markdown, measure, tables
 from benchmarks.rows import BEUCHAT, OPERATION_SIZES, ROWS
 
 ROOT = Path(__file__).parent.parent
@@ -46,6 +46,8 @@ def record(figures: dict[str, Any]) -> None:
 def main() -> int:
     rows = {row.name: functools.partial(measure.measure_row, row) for row in ROWS}
     rows |= {f"ops:{arch}": functools.partial(measure.measure_operations, arch) for arch in OPERATION_SIZES}
+    rows |= {name: functools.partial(engines.measure_bank, name) for name in engines.BANKS}
+    rows |= {name: functools.partial(engines.measure_card, name) for name in engines.CARDS}
     names = [*rows, *OTHERS]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", epilog=f"Rows: {' '.join(names)}")
     parser.add_argument(

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Iterable, Sequence
 
 import pairsmith
-from benchmarks import paper_tables
+from benchmarks import engines, paper_tables
 from benchmarks.markdown import table
 from benchmarks.paper_tables import Results
 from benchmarks.rows import BIT_SERIAL, CURVE_CHECKS, OPERATION_SIZES, Row
@@ -51,7 +51,7 @@ def blocks(rows: Sequence[Row], results: Results) -> dict[tuple[str, str], str]:
             sizes, results["bls12-381:medium"]["latency"]
         )
         texts["README.md", "operations"] = operation_cores_table(sizes, _HEADLINE_OPERATIONS)
-    return texts
+    return texts | engines.blocks(results)
 
 
 def operations_table(sizes: Results, pairing: int) -> str:

@@ -1,0 +1,114 @@
+"""What several engines cost beside one, and how many fill a large part."""
+
+import random
+import tempfile
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import pairsmith
+from benchmarks.markdown import table
+from benchmarks.measure import digest, logic_of, run_command, synthesised
+from benchmarks.paper_tables import Results
+from pairsmith.flow.requests import open_core
+from pairsmith.flow.runs import Case, burst, play_all
+from pairsmith.packets import PAIRING
+from pairsmith.reference import operation_requests, random_pair
+
+COUNT = 4
+BANKS = {
+    "engines:eta3-97": ("eta3-97", "--arch", "serial"),
+    "engines:bls12-381": ("bls12-381", "--arch", "small"),
+}
+CARD = ("bls12-381", "--arch", "large", "--device", "xcvu9p", "--checks", "none")
+CARDS = {"card:pairing": PAIRING, "card:bls-verify": "bls-verify"}
+
+
+def measure_bank(name: str, steps: Collection[str], earlier: dict[str, Any]) -> dict[str, Any]:
+    """One engine and `COUNT`. Earlier figures stand only while the HDL is the same."""
+    measured = {}
+    with tempfile.TemporaryDirectory() as work:
+        for count in "1", str(COUNT):
+            run_command("build", *BANKS[name], "--cores", count, "-o", folder := Path(work, count))
+            manifest, design = pairsmith.read_manifest(folder), digest(logic_of(folder))
+            same = earlier.get(count, {}).get("design") == design
+            figures = measured[count] = dict(earlier[count]) if same else {"design": design}
+            figures |= {"latency": manifest.latency, "interval": manifest.interval}
+            if "simulate" in steps:
+                _confirm_interval(folder, PAIRING)
+                figures["simulated"] = True
+            if "synthesise" in steps:
+                figures |= synthesised(folder)
+    return measured
+
+
+def measure_card(name: str, steps: Collection[str], earlier: dict[str, Any]) -> dict[str, Any]:
+    """The schedule's figures for a full part. To simulate, it builds one of those engines alone."""
+    operation = CARDS[name]
+    arguments = [*CARD, *["--ops", operation] * (operation != PAIRING)]
+    with tempfile.TemporaryDirectory() as work:
+        build = run_command("build", *arguments, "--cores", "max", "-o", card := Path(work, "card"))
+        manifest, design = pairsmith.read_manifest(card), digest(logic_of(card))
+        figures = dict(earlier) if earlier.get("design") == design else {"design": design}
+        timed = manifest.operations[operation] if manifest.operations else manifest
+        figures |= {"build": build, "cores": manifest.cores, "estimate": manifest.estimate.model_dump()}
+        figures |= {"latency": timed.latency, "interval": timed.interval}
+        if "simulate" in steps:
+            settings = [word for pair in manifest.settings.items() for word in ("--set", "=".join(pair))]
+            run_command("build", *arguments, *settings, "-o", engine := Path(work, "engine"))
+            figures["engine_interval"] = _confirm_interval(engine, operation)
+    return figures
+
+
+def _confirm_interval(folder: Path, operation: str) -> int:
+    core, dice = open_core(folder), random.Random(0)
+    manifest = core.manifest
+    if operation == PAIRING:
+        timed, code, request = manifest, 0, random_pair(core.curve, dice)
+    else:
+        timed = manifest.operations[operation]
+        requests = operation_requests(core.curve, operation, manifest.load_keys(), dice, edges=False)
+        code, request = timed.code, next(iter(requests.values()))
+    case = Case(operation, request, core.expected(request, operation), code)
+    play_all(core, [run := burst([case], timed.latency, timed.interval, manifest.cores)], workers=1)
+    run.check_interval()
+    return timed.interval
+
+
+def blocks(results: Results) -> dict[tuple[str, str], str]:
+    banks = [_bank_cells(name, results[name]) for name in BANKS if name in results]
+    cards = [_card_cells(name, results[name]) for name in CARDS if name in results]
+    pages = {("docs/engines.md", "banks"): banks, ("docs/engines.md", "cards"): cards}
+    return {place: table(rows, rows[0]) for place, rows in pages.items() if rows}
+
+
+def _bank_cells(name: str, figures: Results) -> dict[str, str]:
+    one, many = figures["1"], figures[str(COUNT)]
+    cells = {"Engine": f"{BANKS[name][0]} `{BANKS[name][-1]}`"}
+    cells |= {
+        label: f"{one[key]:,} → {many[key]:,}"
+        for label, key in (("Latency", "latency"), ("Interval", "interval"))
+    }
+    for label, key in ("LUTs", "luts"), ("Flip-flops", "ffs"), ("Block RAM, kbit", "bram_kbits"):
+        cells[label] = ""
+        if "area" in one and "area" in many:
+            alone, whole = one["area"][key], many["area"][key]
+            added = whole - COUNT * alone
+            cells[label] = f"{COUNT} × {alone:,} + {added:,} ({added / (COUNT * alone):.1%})"
+    periods = [f"{each['period_ps']:,}" for each in (one, many) if "period_ps" in each]
+    return cells | {"Est. period, ps": " → ".join(periods)}
+
+
+def _card_cells(name: str, figures: Results) -> dict[str, str]:
+    estimate, alone = figures["estimate"], figures.get("engine_interval")
+    return {
+        "Operation": f"`{CARDS[name]}`",
+        "Engines": str(figures["cores"]),
+        "Interval": f"{figures['interval']:,}",
+        "Latency": f"{figures['latency']:,}",
+        "One engine's interval, simulated": f"{alone:,}" if alone else "",
+        "Est. LUTs": f"{estimate['luts']:,}",
+        "DSPs": f"{estimate['dsps']:,}",
+        "Est. block RAM, kbit": f"{estimate['bram_kbits']:,}",
+        "Build": f"{figures['build']['cpu_seconds']:g} s",
+    }
