@@ -94,7 +94,8 @@ def _bank_cells(name: str, figures: Results) -> dict[str, str]:
         if "area" in one and "area" in many:
             alone, whole = one["area"][key], many["area"][key]
             added = whole - COUNT * alone
-            cells[label] = f"{COUNT} × {alone:,} + {added:,} ({added / (COUNT * alone):.1%})"
+            change = f"{'−' if added < 0 else '+'} {abs(added):,} ({abs(added) / (COUNT * alone):.1%})"
+            cells[label] = f"{COUNT} × {alone:,} {change}"
     periods = [f"{each['period_ps']:,}" for each in (one, many) if "period_ps" in each]
     return cells | {"Est. period, ps": " → ".join(periods)}
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 _TEXT_COLUMNS = (
     "Core",
+    "Engine",
     "Command",
     "Peer",
     "Curve",
