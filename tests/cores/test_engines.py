@@ -67,6 +67,7 @@ def test_the_hdl_has_one_engine_however_many_instances(curve_file, tmp_path):
         return {name: (tmp_path / str(cores) / name).read_text() for name in manifest.files}
 
     two, four = modules(2), modules(4)
+    assert "| [Engines](#engines) | 4 of" in (tmp_path / "4/datasheet.md").read_text("utf-8")
     assert two.keys() == four.keys()
     assert len(re.findall(r"^  top_bay \w+ \(", four["top_switch.v"], re.MULTILINE)) == 4
     assert len(re.findall(r"^  top_engine \w+ \(", four["top_bay.v"], re.MULTILINE)) == 1

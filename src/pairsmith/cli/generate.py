@@ -23,7 +23,7 @@ from pairsmith.cli.arguments import (
 from pairsmith.cli.output import cycles, note, print_facts, print_json, print_table, progress_bar, times
 from pairsmith.cores.settings import split_budget
 from pairsmith.errors import InputError
-from pairsmith.export.manifest import Manifest
+from pairsmith.export.manifest import CoreManifest, Manifest
 
 Settings = Annotated[
     list[str] | None,
@@ -119,6 +119,8 @@ def build(
     facts = {
         "pairing": f"{manifest.pairing} on {loaded.name}, checks {manifest.checks}"
         + (", as published" if manifest.as_published else ""),
+        "engines": f"{manifest.cores} of that design" if manifest.cores > 1 else "",
+        "bus": _bus_text(manifest),
         "busy": ", ".join(f"{unit} {share:.0%}" for unit, share in manifest.busy.items()),
         "wiping": f"{cycles(manifest.wipe_cycles)} after a reply or a reset" if manifest.wipe_cycles else "",
     }
@@ -159,6 +161,12 @@ def multiplier(
             progress=progress,
         )
     _print_folder(manifest, str(output), {"operands": f"{manifest.operand_bits} bits"}, as_json)
+
+
+def _bus_text(manifest: CoreManifest) -> str:
+    width = f", {manifest.dma_bits} bits wide" if manifest.dma_bits else ""
+    clock = f", on its own clock of {manifest.bus_mhz:g} MHz" if manifest.bus_mhz else ""
+    return "" if manifest.bus == "stream" else manifest.bus + width + clock
 
 
 def _parse_settings(pairs: list[str] | None) -> dict[str, str]:

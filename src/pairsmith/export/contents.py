@@ -24,6 +24,7 @@ from pairsmith.export.operation_sheet import operation_sheet
 from pairsmith.export.pins import pins
 from pairsmith.export.systems import system_files
 from pairsmith.export.templates import render
+from pairsmith.gateware.buffer import BUFFER_DEPTH
 from pairsmith.gateware.bus.registers import Register
 from pairsmith.status import Status
 from pairsmith.text import microseconds
@@ -54,6 +55,7 @@ def extras(manifest: Manifest, answers: KnownAnswers, registers: Mapping[str, Re
     else:
         kind, curve = manifest.bus, manifest.load_curve()
         values |= {"subject": _plain(curve.name), "curve": curve, "is_prime": isinstance(curve, PrimeCurve)}
+        values["buffer_depth"] = BUFFER_DEPTH
         cases = bench_cases(manifest, curve, answers)
         values |= {"cases": cases, "patience": bench_patience(manifest, curve, cases)}
         if manifest.operations and isinstance(curve, PrimeCurve):
