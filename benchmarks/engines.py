@@ -21,7 +21,9 @@ BANKS = {
     "engines:bls12-381": ("bls12-381", "--arch", "small"),
 }
 CARD = ("bls12-381", "--arch", "large", "--device", "xcvu9p", "--checks", "none")
-CARDS = {"card:pairing": PAIRING, "card:bls-verify": "bls-verify"}
+CARDS = {"card:pairing": None, "card:bls-verify": "bls-verify", "card:all": "all"}
+"""Each with its `--ops`."""
+_MACHINE = ("terms", "interval", "lanes", "operands", "contexts")
 
 
 def measure_bank(name: str, steps: Collection[str], earlier: dict[str, Any]) -> dict[str, Any]:
@@ -44,15 +46,16 @@ def measure_bank(name: str, steps: Collection[str], earlier: dict[str, Any]) -> 
 
 def measure_card(name: str, steps: Collection[str], earlier: dict[str, Any]) -> dict[str, Any]:
     """The schedule's figures for a full part. To simulate, it builds one of those engines alone."""
-    operation = CARDS[name]
-    arguments = [*CARD, *["--ops", operation] * (operation != PAIRING)]
+    ops = CARDS[name]
+    arguments, operation = ([*CARD, "--ops", ops], "bls-verify") if ops else (CARD, PAIRING)
     with tempfile.TemporaryDirectory() as work:
         build = run_command("build", *arguments, "--cores", "max", "-o", card := Path(work, "card"))
         manifest, design = pairsmith.read_manifest(card), digest(logic_of(card))
         figures = dict(earlier) if earlier.get("design") == design else {"design": design}
-        timed = manifest.operations[operation] if manifest.operations else manifest
         figures |= {"build": build, "cores": manifest.cores, "estimate": manifest.estimate.model_dump()}
-        figures |= {"latency": timed.latency, "interval": timed.interval}
+        figures |= {"machine": [manifest.settings[key] for key in _MACHINE], "interval": manifest.interval}
+        if ops:
+            figures["verdict_interval"] = manifest.operations[operation].interval
         if "simulate" in steps:
             settings = [word for pair in manifest.settings.items() for word in ("--set", "=".join(pair))]
             run_command("build", *arguments, *settings, "-o", engine := Path(work, "engine"))
@@ -103,11 +106,12 @@ def _bank_cells(name: str, figures: Results) -> dict[str, str]:
 def _card_cells(name: str, figures: Results) -> dict[str, str]:
     estimate, alone = figures["estimate"], figures.get("engine_interval")
     return {
-        "Operation": f"`{CARDS[name]}`",
+        "Operations": f"`--ops {CARDS[name]}`" if CARDS[name] else "None",
         "Engines": str(figures["cores"]),
-        "Interval": f"{figures['interval']:,}",
-        "Latency": f"{figures['latency']:,}",
-        "One engine's interval, simulated": f"{alone:,}" if alone else "",
+        ", ".join(f"`{key}`" for key in _MACHINE): ", ".join(figures["machine"]),
+        "Cycles between pairings": f"{figures['interval']:,}",
+        "Between `bls-verify` verdicts": f"{figures['verdict_interval']:,}" if CARDS[name] else "",
+        "The last of those for one engine, simulated": f"{alone:,}" if alone else "",
         "Est. LUTs": f"{estimate['luts']:,}",
         "DSPs": f"{estimate['dsps']:,}",
         "Est. block RAM, kbit": f"{estimate['bram_kbits']:,}",

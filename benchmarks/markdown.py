@@ -7,6 +7,7 @@ from pathlib import Path
 _TEXT_COLUMNS = (
     "Core",
     "Engine",
+    "Operations",
     "Command",
     "Peer",
     "Curve",

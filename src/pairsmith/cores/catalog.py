@@ -1,23 +1,20 @@
 """Every architecture by name, and the checks that match a user's choices to a curve or a field."""
 
-import contextlib
 import functools
 import importlib
 import pkgutil
-import re
-from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from pairsmith.cores.core import MOST_ENGINES, Architecture, Core, Multiplier, MultiplierArchitecture, Options
+from pairsmith.cores.core import Architecture, Core, Multiplier, MultiplierArchitecture, Options
+from pairsmith.cores.engine_count import design_engines, read_cores
 from pairsmith.cores.engines import side_by_side
-from pairsmith.cores.filling import Room
 from pairsmith.cores.settings import means
 from pairsmith.cores.spare_room import spare_room
 from pairsmith.cores.target import Target
 from pairsmith.curves import Curve, Field, PolynomialField
-from pairsmith.devices import PARTS, Part, find_part, in_luts_of
+from pairsmith.devices import PARTS, Part, find_part
 from pairsmith.errors import InputError, one_of, plain
 from pairsmith.status import HIGHEST_STATUS
 
@@ -29,7 +26,6 @@ CHECKS = tuple(HIGHEST_STATUS)
 
 Settings = Mapping[str, str | int]
 AnyArchitecture = TypeVar("AnyArchitecture", Architecture, MultiplierArchitecture)
-AnyDesign = TypeVar("AnyDesign", Core, Multiplier)
 
 
 def architectures() -> dict[str, Architecture]:
@@ -89,7 +85,7 @@ def core_options(
         mhz=mhz,
         wipe=wipe,
         operations=operations,
-        cores=_engines(cores, device),
+        cores=read_cores(cores, device),
     )
 
 
@@ -98,57 +94,12 @@ def design_core(curve: Curve, options: Options, tell: Callable[[str], None] = la
     architecture = architectures()[options.arch]
     if options.as_published and architecture.published:
         options = replace(options, settings={**options.settings, **architecture.published(curve)})
-    part, count = options.part, options.cores or 1
-    if part and count > 1:
-        engine = _one_of_several(architecture, curve, options, part, count)
-    else:
-        engine = _engine(architecture, curve, options)
-    if part and options.cores is None:
-        room = Room.for_engines_like(engine, part)
-        count = max(room.holds(room.area_of(engine)), 1)
-    core = _met(side_by_side(engine, count), options)
+    engine, count = design_engines(architecture, curve, options)
+    core = side_by_side(engine, count)
+    core.estimate.check(options)
     if news := spare_room(engine, options, architecture.budget):
         tell(news)
     return core
-
-
-def _engine(architecture: Architecture, curve: Curve, options: Options) -> Core:
-    try:
-        return architecture.design(curve, options)
-    except OverflowError as error:  # from the compiler's range analysis
-        raise InputError(f"--arch {options.arch} cannot hold the values of {curve.name}: {error}") from None
-
-
-def _one_of_several(
-    architecture: Architecture, curve: Curve, options: Options, part: Part, count: int
-) -> Core:
-    """An engine of which the part holds `count`. A size shrinks to its share, and no other engine does."""
-    if architecture.budget is None:
-        engine = _met(_engine(architecture, curve, options), options)
-        room = Room.for_engines_like(engine, part, to_the_brim=True)
-        if (most := max(room.holds(room.area_of(engine)), 1)) >= count:
-            return engine
-    else:
-        with contextlib.suppress(InputError):
-            return _engine(architecture, curve, options)
-        most = _most_that_fit(architecture, curve, options, count)
-    raise InputError(f"--cores {count} does not fit {part.name}; the most that would is --cores {most}")
-
-
-def _most_that_fit(architecture: Architecture, curve: Curve, options: Options, too_many: int) -> int:
-    """If a lone core is refused too, the cause is not their number, and that refusal is raised."""
-    hasty = replace(options, settings={"effort": "0", **options.settings})
-
-    def is_refused(count: int) -> bool:
-        try:
-            _engine(architecture, curve, replace(hasty, cores=count))
-        except InputError:
-            if count == 1:
-                raise
-            return True
-        return False
-
-    return bisect_left(range(1, too_many), True, key=is_refused)
 
 
 def multiplier_target(
@@ -161,28 +112,9 @@ def multiplier_target(
 
 
 def design_multiplier(field: Field, architecture: MultiplierArchitecture, target: Target) -> Multiplier:
-    return _met(architecture.design(field, target), target)
-
-
-def _met(design: AnyDesign, target: Target) -> AnyDesign:
-    estimate = design.estimate
-    target.check_clock(estimate.period)
-    target.check_fit(in_luts_of(target.family.lut_inputs, estimate.area, estimate.lut_inputs))
-    return design
-
-
-def _engines(cores: int | str, device: str | None) -> int | None:
-    """None for `max`."""
-    text = plain(str(cores))
-    if text == "max":
-        if device is None:
-            raise InputError("--cores max needs --device, the part to fill")
-        return None
-    if re.fullmatch(r"\+?[0-9]{1,20}", text) and 1 <= int(text) <= MOST_ENGINES:
-        return int(text)
-    raise InputError(
-        f"--cores must be max or a whole number from 1 to {MOST_ENGINES}, not {str(cores)[:40]!r}"
-    )
+    multiplier = architecture.design(field, target)
+    multiplier.estimate.check(target)
+    return multiplier
 
 
 def _part_name(device: str | None) -> str | None:

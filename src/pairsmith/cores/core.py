@@ -46,6 +46,11 @@ class Estimate:
     mhz: float
     """The clock that it was pipelined for. Without `--mhz`, that is the folder's aim."""
 
+    def check(self, target: Target) -> None:
+        """Refuse a clock that the design cannot meet, or a part that cannot hold it."""
+        target.check_clock(self.period)
+        target.check_fit(in_luts_of(target.family.lut_inputs, self.area, self.lut_inputs))
+
     def plus(self, area: Area) -> "Estimate":
         """With more around it, which counts six-input LUTs."""
         return replace(self, area=self.area + in_luts_of(self.lut_inputs, area, 6))
