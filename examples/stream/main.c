@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "card_bls.h"
 #include "dma.h"
@@ -112,7 +111,9 @@ static uint16_t fill(card_batch *batch, uint16_t at)
 
 int main(void)
 {
-    uint32_t serial = (uint32_t)time(NULL);
+    uint32_t serial; /* at random, so that no reply to an earlier program passes */
+    FILE *random = fopen("/dev/urandom", "rb");
+    if (!random || fread(&serial, sizeof serial, 1, random) != 1 || fclose(random)) return 1;
     for (int at = 0; at < 2; at++)
         expect(card_open(&lanes[at].batch, &serial, lanes[at].packets, PACKETS, BYTES, lanes[at].requests, lanes[at].replies), CARD_OK);
     make_signatures();

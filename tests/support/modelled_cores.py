@@ -50,4 +50,6 @@ def modelled_manifest(curve, ops=("all",), keys=None, **changes):
 
 
 def _entry(code, packets):
-    return OperationEntry.of(BuiltOperation(code, "", packets, LATENCY, LATENCY, lambda n: n * LATENCY, None))
+    return OperationEntry.of(
+        BuiltOperation(code, "", packets, LATENCY, LATENCY, lambda n: n * LATENCY, 1, None)
+    )

@@ -2,7 +2,7 @@
 
 from modelled_bus import MODELLED_CONFIG, ModelledBus
 
-from pairsmith.export.dma_sheet import dma_layout
+from pairsmith.export.dma_bench import dma_layout
 from pairsmith.gateware.bus.dma_layout import REQUEST, DmaRequest, PacketFault
 from pairsmith.packets import PAIRING
 

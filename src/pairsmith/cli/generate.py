@@ -166,7 +166,7 @@ def multiplier(
 def _bus_text(manifest: CoreManifest) -> str:
     width = f", {manifest.dma_bits} bits wide" if manifest.dma_bits else ""
     clock = f", on its own clock of {manifest.bus_mhz:g} MHz" if manifest.bus_mhz else ""
-    return "" if manifest.bus == "stream" else manifest.bus + width + clock
+    return "" if manifest.bus == "stream" else f"{manifest.bus}{width}{clock}; the times below leave it out"
 
 
 def _parse_settings(pairs: list[str] | None) -> dict[str, str]:

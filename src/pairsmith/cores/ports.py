@@ -28,12 +28,12 @@ class Ports:
         if dma_bits is not None and bus != "dma":
             raise InputError(f"--dma-bits does not apply to --bus {bus}; give --bus dma")
         if dma_bits is not None and dma_bits not in get_args(DmaBits):
-            raise InputError(f"--dma-bits must be a power of two from 32 to 512, not {dma_bits}")
+            raise InputError(f"--dma-bits must be a power of two from 32 to 512, not {dma_bits!r}")
         if bus_mhz is not None and bus == "stream":
             raise InputError("--bus-mhz does not apply to --bus stream; give --bus dma or --bus axi-lite")
         if bus_mhz is not None and not LEAST_MHZ <= bus_mhz <= MOST_BUS_MHZ:
             raise InputError(
-                f"--bus-mhz must be a number from {LEAST_MHZ} to {MOST_BUS_MHZ}, not {bus_mhz:g}"
+                f"--bus-mhz must be a number from {LEAST_MHZ} to {MOST_BUS_MHZ}, not {bus_mhz:.12g}"
             )
         bits = cast(DmaBits, int(dma_bits or DEFAULT_DMA_BITS)) if bus == "dma" else None
         return cls(cast(Bus, bus), bits, None if bus_mhz is None else float(bus_mhz))

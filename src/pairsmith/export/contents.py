@@ -13,8 +13,8 @@ from pairsmith.export import verilog, vhdl
 from pairsmith.export.bench_cases import KnownAnswers, bench_cases, bench_patience
 from pairsmith.export.c_interface import c_operations
 from pairsmith.export.clocks import slowdown, two_clocks
+from pairsmith.export.dma_bench import dma_values
 from pairsmith.export.dma_driver import dma_files
-from pairsmith.export.dma_sheet import dma_values
 from pairsmith.export.headers import header
 from pairsmith.export.interfaces import port_attributes
 from pairsmith.export.library import Library

@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import cast
 
 from pairsmith.curves import Curve
-from pairsmith.export.dma_sheet import dma_layout
+from pairsmith.export.dma_bench import dma_layout
 from pairsmith.export.manifest import CoreManifest, driver_files
 from pairsmith.export.templates import render
 from pairsmith.gateware.bus import dma_layout as wire
@@ -23,6 +23,7 @@ class BatchError(IntEnum):
     CHANGED = -16
     REOPENED = -17
     ORDER = -18
+    STALE = -19
 
     @property
     def c_name(self) -> str:
@@ -38,6 +39,7 @@ class BatchError(IntEnum):
             BatchError.CHANGED: "the call was resumed with other arguments",
             BatchError.REOPENED: "a batch that held the call's requests has been reopened",
             BatchError.ORDER: "the steps of a call or a batch are out of order",
+            BatchError.STALE: "the packet that came back is the reply to another; receive again",
         }[self]
 
 

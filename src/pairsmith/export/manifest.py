@@ -122,7 +122,7 @@ class CoreManifest(_Manifest):
     @property
     def unused_code(self) -> int:
         """The lowest that names none of its operations."""
-        codes = {each.code for each in (self.operations or {}).values()}
+        codes = {0, *(each.code for each in (self.operations or {}).values())}
         return min(set(range(len(codes) + 1)) - codes)
 
     def load_keys(self) -> VerifierKeys:

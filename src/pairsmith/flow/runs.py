@@ -13,7 +13,7 @@ from pairsmith.flow.waiting import as_finished
 
 SETTLE_CYCLES = 64
 """Left between a reply and the next request, for the core to be idle."""
-MOST_IN_FLIGHT = 12
+MOST_CONTEXTS = 12
 """More than any engine has contexts. It bounds the work that a wrong manifest can cause."""
 ALONE, BURST = "one at a time", "back to back"
 
@@ -69,7 +69,7 @@ def burst(cases: Sequence[Case], latency: int, interval: int, engines: int) -> B
     """Enough of these shortest requests, back to back, to fill the core and then to time a round."""
     # With several contexts, the latency is that many of an engine's intervals, give or take a few cycles.
     contexts = latency / (interval * engines)
-    in_flight = engines * min(math.ceil(contexts), MOST_IN_FLIGHT)
+    in_flight = engines * min(math.ceil(contexts), MOST_CONTEXTS)
     bunch = min(engines * max(1, round(contexts)), in_flight)
     queue = [cases[n % len(cases)] for n in range(in_flight + bunch + 1)]
     return Burst(

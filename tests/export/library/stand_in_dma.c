@@ -72,7 +72,7 @@ static size_t exchange(stand_in *core, const toy_packet *packet)
     while (at < packet->request_size) {
         const uint32_t count = load(packet->request + at + 2 * WORD);
         REQUIRE(load(packet->request + at) == TOY_FINGERPRINT && count);
-        size += answer(core, load(packet->request + at + WORD), !at, packet->reply + size);
+        size += answer(core, load(packet->request + at + WORD), size < 2 * WORD, packet->reply + size);
         at += TOY_HEADER_BYTES + count * TOY_PADDED_BYTES;
         if (core->elements_to_stall && core->elements_to_stall <= count) {
             core->has_failed = true;

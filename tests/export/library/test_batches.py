@@ -44,12 +44,13 @@ def packed(library, requests, **shape):
 def test_a_packet_is_a_stamp_and_then_the_layouts_bytes_for_each_request(toy, mixed):
     batch = packed(toy, mixed)
     (packet,) = batch.seal()
-    layout, stamp = toy.bus.layout, DmaRequest((0,), toy.manifest.unused_code, toy.serial.value & 0xFFFF)
-    assert packet == b"".join(map(layout.pack_request, [stamp, *mixed]))
-    assert batch.packets[0].reply_room == layout.most_reply_bytes([stamp, *mixed])
+    layout, halves = toy.bus.layout, divmod(toy.serial.value, 1 << 16)[::-1]
+    stamp = [DmaRequest((0,), toy.manifest.unused_code, half) for half in halves]
+    assert packet == b"".join(map(layout.pack_request, [*stamp, *mixed]))
+    assert batch.packets[0].reply_room == layout.most_reply_bytes([*stamp, *mixed])
 
 
-@pytest.mark.parametrize("packet_size", [128, 200, 4096])
+@pytest.mark.parametrize("packet_size", [148, 200, 4096])
 def test_each_answer_comes_in_order_with_its_tag(toy, mixed, packet_size):
     batch = packed(toy, mixed, packet_size=packet_size)
     assert batch.answers() == []
@@ -79,7 +80,7 @@ def test_answers_stop_at_a_packet_that_has_not_come(toy):
 
 
 def test_a_full_batch_refuses_and_stays_usable(toy):
-    batch, short = Batch(toy, count=2, packet_size=160), DmaRequest((1,), 200, 9)
+    batch, short = Batch(toy, count=2, packet_size=180), DmaRequest((1,), 200, 9)
     assert batch.pack(DmaRequest(IDENTITY * 3)) == "TOO_LONG"
     assert [batch.pack(DmaRequest(IDENTITY * 2, tag=tag)) for tag in range(3)] == ["OK", "OK", "FULL"]
     assert [batch.pack(short), batch.pack(short)] == ["OK", "FULL"]
@@ -90,7 +91,7 @@ def test_a_full_batch_refuses_and_stays_usable(toy):
     assert (batch.answers(), batch.pack(short), len(batch.seal())) == ([], "OK", 1)
 
 
-@pytest.mark.parametrize("shape", [{"count": 0}, {"packet_size": 36}, {"packet_size": 4094}])
+@pytest.mark.parametrize("shape", [{"count": 0}, {"packet_size": 56}, {"packet_size": 4094}])
 def test_a_batch_that_could_not_be_opened_takes_nothing(toy, shape):
     batch = Batch(toy, **shape)
     assert (batch.opened, batch.pack(DmaRequest(IDENTITY))) == ("ARGUMENT", "ARGUMENT")
@@ -119,11 +120,11 @@ def refusal(library, requests, damage):
         (lambda replies: replies[:-1], "REPLY"),
         (lambda replies: replies[1:], "REPLY"),
         (lambda replies: [b"".join(replies)[:-1]], "REPLY"),
-        (lambda replies: [*replies[:1], replies[1][:-8], *replies[2:]], "REPLY"),
-        (lambda replies: [*replies, replies[3]], "REPLY"),
+        (lambda replies: [*replies[:2], replies[2][:-8], *replies[3:]], "REPLY"),
+        (lambda replies: [*replies, replies[4]], "REPLY"),
         (lambda replies: replies * 3, "REPLY"),
-        (lambda replies: [*replies[:3], replies[7], *replies[4:7], replies[3], replies[8]], "REPLY"),
-        (lambda replies: [replies[0], replies[1][:4] + b"\1" + replies[1][5:], *replies[2:]], "REPLY"),
+        (lambda replies: [*replies[:4], replies[8], *replies[5:8], replies[4], replies[9]], "REPLY"),
+        (lambda replies: [*replies[:2], replies[2][:4] + b"\1" + replies[2][5:], *replies[3:]], "REPLY"),
         (lambda replies: [*replies[:4], PacketFault.MALFORMED.packed()], "MALFORMED"),
         (lambda replies: [*replies, PacketFault.MALFORMED.packed()], "MALFORMED"),
         (lambda replies: [*replies[:-1], PacketFault.ABANDONED.packed()], "ABANDONED"),
@@ -142,44 +143,53 @@ def test_no_bit_of_a_header_can_change_but_a_verdicts_own_and_a_refusals_cause(t
         DmaRequest((1,), tag=3),
     ]
     believed = set()
-    for place in range(4):
+    for place in range(5):
         for bit in range(32):
             batch = packed(toy, requests, count=1)
             replies = [bytearray(each) for each in toy.bus.replies(batch.seal()[0])]
             replies[place][bit // 8] ^= 1 << bit % 8
             if batch.receive(0, b"".join(replies)) == "OK":
                 believed.add((place, bit))
-    assert believed == {(1, REPLY["TRUE"].low), (3, REPLY["STATUS"].low + 1)}
+    assert believed == {(2, REPLY["TRUE"].low), (4, REPLY["STATUS"].low + 1)}
 
 
 def test_another_cores_refusal_is_told_apart(toy, mixed):
     assert refusal(toy.connect(ModelledStream(toy.manifest, fingerprint=2)), mixed, list) == "DEVICE"
 
 
-def test_an_earlier_reply_does_not_pass_though_its_tags_are_the_same(toy):
+@pytest.mark.parametrize("numbers_between", [0, (1 << 16) - 2, (1 << 31) - 2])
+def test_an_earlier_reply_does_not_pass_though_its_tags_are_the_same(toy, numbers_between):
     batch = packed(toy, [DmaRequest(IDENTITY, verdict=True)])
     earlier = toy.bus.exchange(batch.seal()[0])
-    assert batch.receive(0, earlier) == "OK"
-    for is_sent_again in (False, True):
-        batch.reopen()
-        assert batch.pack(DmaRequest(toy.curve.generators, verdict=True)) == "OK"
-        batch.seal()
-        error = batch.receive(0, earlier) if is_sent_again else batch.receive_nothing(0, len(earlier))
-        assert (error, batch.answers()) == ("REPLY", [(0, "REPLY", False, ())])
+    toy.serial.value += numbers_between
+    batch.reopen()
+    assert batch.pack(DmaRequest(toy.curve.generators, verdict=True)) == "OK"
+    (packet,) = batch.seal()
+    assert [batch.receive(0, earlier), batch.receive(0, earlier * 2)] == ["STALE"] * 2
+    assert batch.receive(0, toy.bus.exchange(packet)) == "OK"
+    assert batch.answers() == [(0, "OK", False, ())]
+
+
+def test_what_a_buffer_held_before_is_no_reply(toy):
+    batch = packed(toy, [DmaRequest(IDENTITY, verdict=True)])
+    batch.transfer()
+    batch.reopen()
+    assert batch.pack(DmaRequest(IDENTITY, verdict=True)) == "OK"
+    batch.seal()
+    assert (batch.receive_nothing(0, 12), batch.answers()) == ("REPLY", [(0, "REPLY", False, ())])
 
 
 def test_batches_in_flight_cannot_trade_replies(toy):
     batches = [packed(toy, [DmaRequest(pair, verdict=True)]) for pair in (IDENTITY, toy.curve.generators)]
     replies = [toy.bus.exchange(batch.seal()[0]) for batch in batches]
-    assert [batch.receive(0, reply) for batch, reply in zip(batches, replies[::-1], strict=True)] == [
-        "REPLY"
-    ] * 2
+    for batch, reply in zip(batches, replies[::-1], strict=True):
+        assert (batch.receive(0, reply), batch.answers()) == ("STALE", [(0, "STALE", False, ())])
 
 
 def test_a_buffer_that_is_overwritten_after_its_check_gives_no_verdict(toy):
     batch = packed(toy, [DmaRequest(toy.curve.generators, verdict=True)])
     batch.transfer()
-    ctypes.memset(batch.replies, 0xFF, 8)
+    ctypes.memset(batch.replies, 0xFF, 12)
     assert batch.answers() == [(0, "REPLY", False, ())]
 
 
@@ -190,5 +200,5 @@ def test_any_mixture_of_refusals_leaves_the_other_replies_whole(toy, mixed):
         (alone[request],) = batch.answers()
     for _ in range(8):
         requests = dice.choices(mixed, k=12)
-        (batch := packed(toy, requests, packet_size=dice.randrange(32, 200) * 4)).transfer()
+        (batch := packed(toy, requests, packet_size=dice.randrange(37, 200) * 4)).transfer()
         assert batch.answers() == [alone[each] for each in requests]

@@ -68,10 +68,10 @@ def test_the_keys_and_messages_of_an_aggregate_are_in_flight_together(toy, signe
 
 
 def test_a_sum_that_is_longer_than_a_packet_is_a_tree(toy, signer):
-    toy.packet_size, secrets = 96, range(1, 22)  # four points
+    toy.packet_size, secrets = 116, range(1, 22)  # four points
     total = toy.output("bls_aggregate_keys", SUITE, signer.public(*secrets), size=signer.keys.size)
     assert (total, requests_in(toy)) == (signer.public(sum(secrets)), [21, 6, 2, 1])
-    toy.packet_size, signers = 160, [n for n in range(24) if n % 5]  # eight
+    toy.packet_size, signers = 180, [n for n in range(24) if n % 5]  # eight
     points, bits = signer.decompressed(*range(24)), sum(1 << n for n in signers).to_bytes(3, "little")
     arguments = (points, bits, 1, MESSAGE, signer.sign(sum(signers), MESSAGE))
     assert toy.verdict("bls_verify_committee_decompressed", SUITE, *arguments) is True
@@ -106,7 +106,18 @@ def test_a_call_that_is_resumed_too_early_stays_pending_and_packs_nothing(toy, v
     assert [verify_all(), call.resume(batch) and verify_all()] == ["PENDING"] * 2
     assert (len(batch.seal()), call.resume(other) and verify_all(), other.seal()) == (1, "PENDING", [])
     batch.transfer()
-    assert (len(batch.answers()), call.verdict()) == (3, "PENDING")
+    assert (len(batch.answers()), call.verdict()) == (3, "ORDER")
+
+
+def test_a_key_at_infinity_gets_no_answer_that_could_pass_for_a_good_one(toy, signer):
+    key = signer.public(5)
+    infinity = b"\xc0".ljust(len(key), b"\0")
+    assert (
+        Call(toy).start(batch := Batch(toy)) and toy.call("bls_validate_key", SUITE, infinity) == "INFINITY"
+    )
+    assert Call(toy).start(batch)
+    assert toy.output("bls_decompress_keys", SUITE, key + infinity, size=4 * len(key)) == "INFINITY"
+    assert batch.seal() == []
 
 
 def test_a_verdict_goes_to_no_other_arguments(toy, signer, verify):

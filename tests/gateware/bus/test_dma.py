@@ -16,7 +16,7 @@ from operation_cores import known_operations
 
 import pairsmith
 from pairsmith.export import verilog
-from pairsmith.export.dma_sheet import dma_layout
+from pairsmith.export.dma_bench import dma_layout
 from pairsmith.gateware.bus.crossing import Crossing
 from pairsmith.gateware.bus.dma import DmaCore
 from pairsmith.gateware.bus.dma_layout import DmaLayout, DmaRequest, PacketFault

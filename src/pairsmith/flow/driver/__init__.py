@@ -15,7 +15,7 @@ from pairsmith.curves import Curve, PrimeCurve
 from pairsmith.errors import Fault
 from pairsmith.export.c_interface import c_operations
 from pairsmith.export.contents import check_function
-from pairsmith.export.dma_sheet import dma_layout
+from pairsmith.export.dma_bench import dma_layout
 from pairsmith.export.manifest import CoreManifest, driver_files
 from pairsmith.flow.driver.bus import moving_cycles
 from pairsmith.flow.driver.host import start_host

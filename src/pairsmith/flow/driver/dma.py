@@ -4,7 +4,6 @@ import random
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from pairsmith.errors import Fault
 from pairsmith.export.clocks import slowdown
@@ -12,6 +11,7 @@ from pairsmith.export.manifest import CoreManifest
 from pairsmith.export.pins import pins
 from pairsmith.flow.bench import CompiledBench
 from pairsmith.flow.process import Process
+from pairsmith.gateware.bus.dma_layout import DmaBeat, cut_into_beats
 
 STRIDE_CYCLES = 256
 """The longest that the master runs without an answer."""
@@ -19,12 +19,6 @@ _ALWAYS_READY = 0xFFFFFFFF
 _PAUSES = (0, 0, 0, 0, 0, 1, 3, 20)
 _SHUT_STEPS = 20
 """One step in so many has a sink that takes nothing."""
-
-
-class Beat(NamedTuple):
-    last: int
-    keep: int
-    data: int
 
 
 def compile_master(folder: Path, manifest: CoreManifest, simulator: str) -> CompiledBench:
@@ -49,12 +43,12 @@ class DmaEngine:
         self._master, self._watch, self._stalls = master, watch, stalls
         self._beat_bytes, self._slowdown = manifest.dma_bits // 8, slowdown(manifest)
         self._cycle = self._deadline = self._pause = 0
-        self._unsent: deque[Beat] = deque()
+        self._unsent: deque[DmaBeat] = deque()
         self._rooms: deque[int] = deque()
         """The bytes allowed for each reply that has not ended."""
         self._arriving = bytearray()
         self._arrived: deque[bytes] = deque()
-        self._held: tuple[int, Beat] | None = None
+        self._held: tuple[int, DmaBeat] | None = None
         """A beat that the sink did not take, after the cycle on which it must be there again."""
 
     def allow(self, cycles: int) -> None:
@@ -83,10 +77,7 @@ class DmaEngine:
         """Queue a packet, whose reply may have `room` bytes."""
         if not packet:
             raise Fault("the driver sends an empty packet")
-        for start in range(0, len(packet), self._beat_bytes):
-            piece = packet[start : start + self._beat_bytes]
-            is_last = start + len(piece) == len(packet)
-            self._unsent.append(Beat(is_last, (1 << len(piece)) - 1, int.from_bytes(piece, "little")))
+        self._unsent.extend(cut_into_beats(packet, self._beat_bytes))
         self._rooms.append(room)
 
     def receive(self) -> bytes:
@@ -97,7 +88,7 @@ class DmaEngine:
 
     def _step(self) -> None:
         offers = bool(self._unsent) and not self._pause
-        beat = self._unsent[0] if offers else Beat(0, 0, 0)
+        beat = self._unsent[0] if offers else DmaBeat(0, 0, 0)
         cycles, self._pause = self._pause or STRIDE_CYCLES, 0
         pattern = _ALWAYS_READY
         if self._stalls:
@@ -107,7 +98,7 @@ class DmaEngine:
         kind, numbers = self._read(self._master.ask(f"{cycles} {wires}"))
         while kind == "beat":
             cycle, _, ready, *output = numbers
-            self._see(cycle, bool(ready), Beat(*output))
+            self._see(cycle, bool(ready), DmaBeat(*output))
             kind, numbers = self._read(self._master.report().removeprefix("@"))
         self._cycle, taken = numbers
         if taken:
@@ -128,7 +119,7 @@ class DmaEngine:
         except ValueError:
             raise Fault(f"an output is undefined after cycle {self._cycle}") from None
 
-    def _see(self, cycle: int, is_taken: bool, beat: Beat) -> None:
+    def _see(self, cycle: int, is_taken: bool, beat: DmaBeat) -> None:
         if self._held not in (None, (cycle, beat)):
             raise Fault(f"a beat of a reply changes by cycle {cycle}, before it is taken")
         self._held = None if is_taken else (cycle + 1, beat)

@@ -8,10 +8,10 @@ reply is a word of `REPLY` fields, and its elements if that says so. A packet of
 their replies, which a word with a `PacketFault` may end early.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Self
+from typing import NamedTuple, Self
 
 from pairsmith.gateware.bus.registers import WORD_BITS, Field
 from pairsmith.packets import CODE_BITS, Packets, Wire, beats_of
@@ -28,8 +28,6 @@ XDMA_PAGE_BYTES = 4096
 
 It takes a descriptor for each page from a ring, and sets TLAST wherever that ring wraps.
 """
-AXI_DMA_LENGTH_BITS = range(8, 27)
-"""The widths that AXI DMA's buffer length register may have. A buffer is shorter than 2 to that power."""
 
 REPLY_MARK = 0b10
 
@@ -152,3 +150,16 @@ def _word(fields: Mapping[str, Field], **values: int) -> bytes:
 
 def _little(word: int) -> bytes:
     return word.to_bytes(WORD_BYTES, "little")
+
+
+class DmaBeat(NamedTuple):
+    last: int
+    keep: int
+    data: int
+
+
+def cut_into_beats(packet: bytes, beat_bytes: int) -> Iterator[DmaBeat]:
+    for start in range(0, len(packet), beat_bytes):
+        part = packet[start : start + beat_bytes]
+        is_last = start + len(part) == len(packet)
+        yield DmaBeat(is_last, (1 << len(part)) - 1, int.from_bytes(part, "little"))

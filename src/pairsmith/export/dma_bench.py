@@ -1,20 +1,14 @@
-"""What a DMA folder's bench and datasheet need."""
+"""A DMA folder's layout, and the packets of its bench."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple, cast
+from typing import cast
 
 from pairsmith.curves import Curve
 from pairsmith.export.bench_cases import BenchCase
 from pairsmith.export.manifest import CoreManifest
 from pairsmith.gateware.bus import dma_layout as definitions
-from pairsmith.gateware.bus.dma_layout import DmaLayout, DmaRequest, PacketFault
+from pairsmith.gateware.bus.dma_layout import DmaLayout, DmaRequest, PacketFault, cut_into_beats
 from pairsmith.gateware.bus.registers import Register
-
-
-class Beat(NamedTuple):
-    data: int
-    keep: int
-    last: bool
 
 
 def dma_layout(manifest: CoreManifest, curve: Curve, fingerprint: int) -> DmaLayout:
@@ -27,7 +21,7 @@ def dma_values(manifest: CoreManifest, values: Mapping[str, object]) -> dict[str
     layout = dma_layout(manifest, cast(Curve, values["curve"]), cast(int, config.value))
     width = cast(int, manifest.dma_bits) // 8
     requests, replies = (
-        [beat for packet in packets for beat in _beats(packet, width)]
+        [beat for packet in packets for beat in cut_into_beats(packet, width)]
         for packets in zip(*_bench_packets(layout, cast(Sequence[BenchCase], values["cases"])), strict=True)
     )
     return {
@@ -53,9 +47,3 @@ def _bench_packets(layout: DmaLayout, cases: Sequence[BenchCase]) -> Iterator[tu
     verdict = DmaRequest(valid.request, valid.code, 0xFEDC, verdict=True)
     packet = layout.pack_request(verdict)
     yield packet + packet[:6], layout.pack_reply(verdict, valid.status, valid.reply) + malformed
-
-
-def _beats(packet: bytes, width: int) -> Iterator[Beat]:
-    for start in range(0, len(packet), width):
-        part = packet[start : start + width]
-        yield Beat(int.from_bytes(part, "little"), (1 << len(part)) - 1, start + width >= len(packet))
