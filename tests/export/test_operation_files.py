@@ -27,7 +27,7 @@ def parts(**wires):
 
 def entry(code, packets, latency, latency_of=None):
     latency_of = latency_of or (lambda groups: latency + 10 * (groups - 1))
-    return OperationEntry.of(BuiltOperation(code, SUMMARY, packets, latency, latency, latency_of, None))
+    return OperationEntry.of(BuiltOperation(code, SUMMARY, packets, latency, latency, latency_of, 1, None))
 
 
 ONE = parts(x=Wire.FP)

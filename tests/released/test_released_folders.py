@@ -41,7 +41,7 @@ def run_recorded(command, recorded, folder):
 def test_the_manifest_opens_whole_and_the_files_verify(command, name):
     folder = RELEASE / name
     keys = json.loads((folder / "manifest.json").read_text())
-    later = {"as_published": False} if "pairing" in keys else {}
+    later = {"as_published": False, "cores": 1} if "pairing" in keys else {}
     assert pairsmith.read_manifest(folder).model_dump(mode="json", exclude_none=True) == keys | later
     status, _, err = command("verify", folder, "--seed", 1, "--count", 1, *simulator(folder))
     assert (status, "edited" in err) == (0, False), err

@@ -46,10 +46,12 @@ class Buffer(wiring.Component):
         wiring.connect(m, head.output, wiring.flipped(self.output))
         read, write = rows.read_port(), rows.write_port()
         # The row at `write_at` is always free, so a write need not wait for READY. `head` makes up for it.
-        write_at, read_at = Signal(range(BUFFER_DEPTH)), Signal(range(BUFFER_DEPTH))
+        write_at = Signal(range(BUFFER_DEPTH))
+        read_at = Signal(range(BUFFER_DEPTH))
         write_next = Signal(range(2 * BUFFER_DEPTH), init=1)  # its top bit ends a sweep
         is_empty, is_full = _meet(m, "empty", write_at, read_at), _meet(m, "full", write_next[:-1], read_at)
-        reads, sweeping = head.input.valid & head.input.ready, Signal(init=self._wipes)
+        reads = head.input.valid & head.input.ready
+        sweeping = Signal(init=self._wipes)
         m.d.comb += [
             write.addr.eq(write_at),
             write.data.eq(given),
@@ -66,7 +68,8 @@ class Buffer(wiring.Component):
         if not self._wipes:
             return m
 
-        is_used, has_run_empty = Signal(), Signal()
+        is_used = Signal()
+        has_run_empty = Signal()
         m.d.sync += has_run_empty.eq(is_used & is_empty & ~source.valid & ~has_run_empty)
         with m.If(source.valid):
             m.d.sync += [is_used.eq(1), sweeping.eq(0)]

@@ -53,7 +53,7 @@ class DmaCore(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         layout = self._layout
-        voiding = Signal() if self._clocking else Const(0)
+        voiding = Signal(name="voiding") if self._clocking else Const(0)
         m.submodules.core = core = shared("core", lambda: self._core)
         flush = Signal()
         m.d.comb += flush.eq(ResetSignal() | voiding | getattr(core, "abandoned", 0))

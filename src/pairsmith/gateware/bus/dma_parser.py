@@ -35,7 +35,8 @@ class RequestParser(wiring.Component):
         saw_last = Signal()
         count = Signal(WORD_BITS, reset_less=True)
         wrong_words = Signal(REQUEST_HEADER_WORDS, reset_less=True)
-        is_final, is_known = Signal(), Signal()
+        is_final = Signal()
+        is_known = Signal()
         clearing = Signal(init=1)
         is_stray = word.present & ~word.whole
         ends_element = word.whole & self.completes

@@ -85,7 +85,8 @@ class Bay(wiring.Component):
 
     def _invite(self, m: Module, engine: Any, contexts: int) -> None:
         """A context counts as idle from its reply's first beat, so that the rest hides the link's delay."""
-        in_reply, has_invited = Signal(), Signal()
+        in_reply = Signal()
+        has_invited = Signal()
         # A request that is too long can be answered before its end, so the count may fall below zero.
         working = Signal(range(-1, contexts + 1))
         gives = engine.m_axis_tvalid & engine.m_axis_tready

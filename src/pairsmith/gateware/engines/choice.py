@@ -37,7 +37,8 @@ class Invitations(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         sink, count = self.output, len(self.invites)
-        invited, is_stale = Signal(count), Signal(self.latency - 1)
+        invited = Signal(count)
+        is_stale = Signal(self.latency - 1)
         is_taken, taken = sink.valid & sink.ready, delayed(m, sink.payload, 1, "taken")
         spent = Cat(is_stale[0] & (taken == number) for number in range(count))
         m.d.sync += [invited.eq(self.invites | invited & ~spent), is_stale.eq(is_stale << 1 | is_taken)]

@@ -30,7 +30,8 @@ class Dispatcher(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         source, root = self.input, self._forks(m)
-        target, has_target = Signal.like(self.choices.payload), Signal()
+        target = Signal.like(self.choices.payload)
+        has_target = Signal()
         m.d.comb += [
             root.payload.beat.eq(source.payload),
             root.payload.engine.eq(target),

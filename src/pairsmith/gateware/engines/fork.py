@@ -18,7 +18,8 @@ class Fork(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        source, is_full = self.input, Signal()
+        source = self.input
+        is_full = Signal()
         waiting = Cat(sink.valid & ~sink.ready for sink in self.outputs)
         waits = cut(m, "waits", Cat(pair.any() for pair in slices(waiting, 2)))
         stays_full = Mux(is_full, waits.any(), source.valid)
