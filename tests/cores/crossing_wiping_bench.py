@@ -7,7 +7,8 @@ from pathlib import Path
 import cocotb
 from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, RisingEdge, Timer
-from wiping_bench import PERIOD_NS, contents, send
+from signal_values import signal_values
+from wiping_bench import PERIOD_NS, send
 
 
 @cocotb.test()
@@ -32,5 +33,5 @@ async def record(dut):
         await ClockCycles(dut.core_clk, job["wipe_cycles"])
         dut.s_axis_tdata.value = 0
         await Timer(1, "ps")
-        left.append(contents(dut))
+        left.append(signal_values(dut))
     Path("left.json").write_text(json.dumps(left))
