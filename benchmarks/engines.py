@@ -8,7 +8,7 @@ from typing import Any
 
 import pairsmith
 from benchmarks.markdown import table
-from benchmarks.measure import digest, logic_of, run_command, synthesised
+from benchmarks.measure import digest, logic_of, run_command, standing, synthesised
 from benchmarks.paper_tables import Results
 from pairsmith.flow.requests import open_core
 from pairsmith.flow.runs import Case, burst, play_all
@@ -27,14 +27,13 @@ _MACHINE = ("terms", "interval", "lanes", "operands", "contexts")
 
 
 def measure_bank(name: str, steps: Collection[str], earlier: dict[str, Any]) -> dict[str, Any]:
-    """One engine and `COUNT`. Earlier figures stand only while the HDL is the same."""
+    """One engine and `COUNT`."""
     measured = {}
     with tempfile.TemporaryDirectory() as work:
         for count in "1", str(COUNT):
             run_command("build", *BANKS[name], "--cores", count, "-o", folder := Path(work, count))
             manifest, design = pairsmith.read_manifest(folder), digest(logic_of(folder))
-            same = earlier.get(count, {}).get("design") == design
-            figures = measured[count] = dict(earlier[count]) if same else {"design": design}
+            figures = measured[count] = standing(earlier.get(count, {}), design)
             figures |= {"latency": manifest.latency, "interval": manifest.interval}
             if "simulate" in steps:
                 _confirm_interval(folder, PAIRING)
@@ -51,7 +50,7 @@ def measure_card(name: str, steps: Collection[str], earlier: dict[str, Any]) -> 
     with tempfile.TemporaryDirectory() as work:
         build = run_command("build", *arguments, "--cores", "max", "-o", card := Path(work, "card"))
         manifest, design = pairsmith.read_manifest(card), digest(logic_of(card))
-        figures = dict(earlier) if earlier.get("design") == design else {"design": design}
+        figures = standing(earlier, design)
         figures |= {"build": build, "cores": manifest.cores, "estimate": manifest.estimate.model_dump()}
         figures |= {"machine": [manifest.settings[key] for key in _MACHINE], "interval": manifest.interval}
         if ops:

@@ -33,7 +33,7 @@ def run_command(*words: object) -> dict[str, float]:
 
 
 def measure_row(row: Row, steps: Collection[str], earlier: dict[str, Any]) -> dict[str, Any]:
-    """Build the row's core and take the steps. Earlier figures stand only while the HDL is the same."""
+    """Build the row's core and take the steps."""
     with tempfile.TemporaryDirectory() as work:
         default = unchecked = Path(work, "default")
         build = run_command("build", *row.arguments, "-o", default)
@@ -43,7 +43,7 @@ def measure_row(row: Row, steps: Collection[str], earlier: dict[str, Any]) -> di
             run_command("build", *row.arguments, "--checks", "none", "-o", unchecked)
             plain = pairsmith.read_manifest(unchecked)
         design = digest(logic_of(default) + logic_of(unchecked))
-        figures = dict(earlier) if earlier.get("design") == design else {"design": design}
+        figures = standing(earlier, design)
         figures |= {"build": build, "latency": plain.latency, "interval": plain.interval}
         figures["model_period_ps"] = manifest.estimate.period_ps
         if manifest.checks != "none":
@@ -77,7 +77,7 @@ def measure_operations(arch: str, steps: Collection[str], earlier: dict[str, Any
             "build", "bls12-381", "--arch", arch, "--ops", "all", "--groth16-key", key, "-o", core
         )
         manifest, design = pairsmith.read_manifest(core), digest(logic_of(core))
-        figures = dict(earlier) if earlier.get("design") == design else {"design": design}
+        figures = standing(earlier, design)
         figures |= {"build": build, "model_period_ps": manifest.estimate.period_ps}
         figures["operations"] = {
             name: {"latency": each.latency, "interval": each.interval}
@@ -90,6 +90,11 @@ def measure_operations(arch: str, steps: Collection[str], earlier: dict[str, Any
         if "synthesise" in steps:
             figures |= synthesised(core)
     return figures
+
+
+def standing(earlier: dict[str, Any], design: str) -> dict[str, Any]:
+    """Earlier figures stand only while the HDL is the same."""
+    return dict(earlier) if earlier.get("design") == design else {"design": design}
 
 
 def digest(logic: str) -> str:

@@ -16,7 +16,6 @@ from pairsmith.cores.dma import behind_dma
 from pairsmith.cores.own_clock import on_its_own_clock
 from pairsmith.cores.ports import Ports
 from pairsmith.cores.target import Target
-from pairsmith.devices import in_luts_of
 from pairsmith.errors import notify, one_of
 from pairsmith.export import contents
 from pairsmith.export.folder import check_destination, write_folder
@@ -79,7 +78,7 @@ def build(
     progress("Designing the core", None)
     core = catalog.design_core(curve, options, tell=notify)
     registers = _registers(core, curve, options, choice)
-    core = _behind(ports, core, curve, options, registers)
+    core = _behind(ports, core, options, registers)
     expected = _expected(options, core.estimate)
     progress(f"Writing {language}", None)
     sources = contents.sources(core.top, top, language)
@@ -184,21 +183,19 @@ def _registers(core: Core, curve: curves.Curve, options: Options, choice: Choice
     return register_map(core.data_bits, fingerprint, bool(core.operations))
 
 
-def _behind(
-    ports: Ports, core: Core, curve: curves.Curve, target: Target, registers: Mapping[str, Register]
-) -> Core:
+def _behind(ports: Ports, core: Core, target: Target, registers: Mapping[str, Register]) -> Core:
     mhz = target.mhz or core.estimate.mhz
     if ports.bus_mhz:
         core = on_its_own_clock(core, mhz, ports.bus_mhz)
     if ports.dma_bits:
         fingerprint, bus_period = cast(int, registers["CONFIG"].value), mhz / (ports.bus_mhz or mhz)
-        return behind_dma(core, ports.dma_bits, fingerprint, curve.reply_beats, bus_period)
+        return behind_dma(core, ports.dma_bits, fingerprint, bus_period)
     return behind_axi_lite(core, registers) if ports.bus == "axi-lite" else core
 
 
 def _expected(target: Target, estimate: Estimate) -> dict[str, Any]:
     """The manifest's keys for the FPGA and the clock."""
-    area = in_luts_of(target.family.lut_inputs, estimate.area, estimate.lut_inputs)
+    area = estimate.area_in(target.family.lut_inputs)
     target.check_fit(area)
     figures = Expectation(**asdict(area), family=target.family.name, period_ps=round(estimate.period))
     return {"device": target.device, "mhz": float(target.mhz or estimate.mhz), "estimate": figures}

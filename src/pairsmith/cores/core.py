@@ -46,10 +46,14 @@ class Estimate:
     mhz: float
     """The clock that it was pipelined for. Without `--mhz`, that is the folder's aim."""
 
+    def area_in(self, lut_inputs: int) -> Area:
+        """In LUTs of that size."""
+        return in_luts_of(lut_inputs, self.area, self.lut_inputs)
+
     def check(self, target: Target) -> None:
         """Refuse a clock that the design cannot meet, or a part that cannot hold it."""
         target.check_clock(self.period)
-        target.check_fit(in_luts_of(target.family.lut_inputs, self.area, self.lut_inputs))
+        target.check_fit(self.area_in(target.family.lut_inputs))
 
     def plus(self, area: Area) -> "Estimate":
         """With more around it, which counts six-input LUTs."""

@@ -8,8 +8,9 @@ from pairsmith.gateware.bus.dma import DmaCore, dma_area
 from pairsmith.gateware.bus.dma_layout import DmaLayout
 
 
-def behind_dma(core: Core, bits: int, fingerprint: int, reply_beats: int, bus_period: float = 1) -> Core:
-    """`reply_beats` are the pairing's. `bus_period` is in the core's cycles, as its figures stay."""
+def behind_dma(core: Core, bits: int, fingerprint: int, bus_period: float) -> Core:
+    """`bus_period` is in the core's cycles, as its figures stay."""
+    _, reply_beats = core.packet_beats
     operations = {each.code: each.packets for each in core.operations.values()}
     layout = DmaLayout.of(fingerprint, core.data_bits, reply_beats, operations)
     return replace(

@@ -47,4 +47,4 @@ class Room:
         return bisect_left(counts, True, key=lambda count: bool(engine.excess(self.share(count + 1))))
 
     def area_of(self, engine: Core) -> Area:
-        return in_luts_of(self.lut_inputs, engine.estimate.area, engine.estimate.lut_inputs)
+        return engine.estimate.area_in(self.lut_inputs)

@@ -71,7 +71,7 @@ def extras(manifest: Manifest, answers: KnownAnswers, registers: Mapping[str, Re
             files |= system_files(top, values)
         if kind == "dma":
             values |= dma_values(manifest, values)
-            files |= dma_files(manifest, curve, values)
+            files |= dma_files(manifest, values)
     if clocks:
         files[clocks.constraints] = render("crossing.xdc", clocks=clocks)
     if manifest.language == "vhdl":

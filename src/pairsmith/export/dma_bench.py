@@ -6,7 +6,7 @@ from typing import cast
 from pairsmith.curves import Curve
 from pairsmith.export.bench_cases import BenchCase
 from pairsmith.export.manifest import CoreManifest
-from pairsmith.gateware.bus import dma_layout as definitions
+from pairsmith.gateware.bus import dma_layout as wire
 from pairsmith.gateware.bus.dma_layout import DmaLayout, DmaRequest, PacketFault, cut_into_beats
 from pairsmith.gateware.bus.registers import Register
 
@@ -25,8 +25,8 @@ def dma_values(manifest: CoreManifest, values: Mapping[str, object]) -> dict[str
         for packets in zip(*_bench_packets(layout, cast(Sequence[BenchCase], values["cases"])), strict=True)
     )
     return {
-        "packing": layout,
-        "dma_definitions": definitions,
+        "layout": layout,
+        "wire": wire,
         "request_beats": requests,
         "reply_beats": replies,
         # The bench has one request more than its cases.

@@ -2,14 +2,9 @@
 
 from collections.abc import Mapping
 from enum import IntEnum
-from typing import cast
 
-from pairsmith.curves import Curve
-from pairsmith.export.dma_bench import dma_layout
 from pairsmith.export.manifest import CoreManifest, driver_files
 from pairsmith.export.templates import render
-from pairsmith.gateware.bus import dma_layout as wire
-from pairsmith.gateware.bus.registers import Register
 from pairsmith.status import Status
 
 
@@ -43,9 +38,8 @@ class BatchError(IntEnum):
         }[self]
 
 
-def dma_files(manifest: CoreManifest, curve: Curve, values: Mapping[str, object]) -> dict[str, str]:
-    fingerprint = cast(Mapping[str, Register], values["registers"])["CONFIG"].value
-    layout = dma_layout(manifest, curve, cast(int, fingerprint))
-    values = {**values, "wire": wire, "layout": layout, "batch_errors": BatchError}
+def dma_files(manifest: CoreManifest, values: Mapping[str, object]) -> dict[str, str]:
+    """`values` include those of `dma_values`."""
+    values = {**values, "batch_errors": BatchError}
     values |= {"statuses": list(Status)}  # even a core with only the pairing refuses other codes
     return {name: render(f"dma/driver.{name[-1]}", **values) for name in driver_files(manifest)}

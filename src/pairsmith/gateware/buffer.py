@@ -1,13 +1,14 @@
 """A queue in block RAM that wipes itself."""
 
 from amaranth import Cat, Module, Mux, Signal, Value
-from amaranth.lib import memory, stream, wiring
+from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
 from pairsmith.devices.families import block_kbits
 from pairsmith.gateware.delay import cut
 from pairsmith.gateware.link import Idle, LinkRegister, link_area
+from pairsmith.gateware.ram import block_ram
 from pairsmith.gateware.sliced import slices
 
 BUFFER_DEPTH = 512
@@ -16,8 +17,6 @@ _OVERLAP = 4
 """The first rows are swept twice, as the link before the buffer is still emptying after a reset."""
 _COMPARED_BITS = 3
 """What one LUT can compare."""
-# No word counts that is read on the cycle of its write. `ramstyle` is for Quartus.
-_ATTRS = {"ram_style": "block", "no_rw_check": 1, "ramstyle": "no_rw_check"}
 
 
 def buffer_area(bits: int) -> Area:
@@ -41,7 +40,7 @@ class Buffer(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         source, given = self.input, Value.cast(self.input.payload)
-        m.submodules.rows = rows = memory.Memory(shape=len(given), depth=BUFFER_DEPTH, init=[], attrs=_ATTRS)
+        m.submodules.rows = rows = block_ram(len(given), BUFFER_DEPTH)
         m.submodules.head = head = LinkRegister(self._beats, Idle.CLEARS)
         wiring.connect(m, head.output, wiring.flipped(self.output))
         read, write = rows.read_port(), rows.write_port()

@@ -43,10 +43,11 @@ class _Job(NamedTuple):
 class _Caller:
     """Has the host program call the driver."""
 
-    def __init__(self, manifest: CoreManifest, host: Process, link: Link, dice: random.Random | None) -> None:
+    def __init__(
+        self, manifest: CoreManifest, curve: Curve, host: Process, link: Link, dice: random.Random | None
+    ) -> None:
         self._manifest, self._host, self._link, self._dice = manifest, host, link, dice
-        self._curve = manifest.load_curve()
-        self._shapes = Shapes(manifest, self._curve)
+        self._curve, self._shapes = curve, Shapes(manifest, curve)
 
     def call(self, jobs: Sequence[_Job]) -> list[Reply]:
         """On AXI-Lite they wait by interrupt and by polling in turn. Behind DMA, all go at once."""
@@ -115,7 +116,7 @@ def run_requests(
         start_host(folder, _program(manifest, curve), driver_files(manifest)) as host,
         start_link(folder, manifest, simulator, watch, dice) as link,
     ):
-        caller = _Caller(manifest, host, link, dice)
+        caller = _Caller(manifest, curve, host, link, dice)
         replies = caller.call(jobs)
         valid = [(job, reply) for job, (status, reply) in zip(jobs, replies, strict=True) if not status]
         pairings = [(job.request, reply) for job, reply in valid if not job.code]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from amaranth import Array, Cat, Module, Mux, Signal, Value
-from amaranth.lib import data, memory, wiring
+from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.compiler.machine import Latencies
@@ -12,6 +12,7 @@ from pairsmith.compiler.program import Program
 from pairsmith.devices import Clock
 from pairsmith.gateware.delay import cut, delayed
 from pairsmith.gateware.processor.lane import write_layout
+from pairsmith.gateware.ram import block_ram
 from pairsmith.gateware.shared import shared
 
 MOST_FORWARDING = 2
@@ -143,11 +144,7 @@ class _Ram(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        # No program uses a word that it reads on the cycle of its write. `ramstyle` is for Quartus.
-        attrs = {"ram_style": "block", "no_rw_check": 1, "ramstyle": "no_rw_check"}
-        m.submodules.rows = rows = memory.Memory(
-            shape=len(self.read_word), depth=len(self._contents), init=self._contents, attrs=attrs
-        )
+        m.submodules.rows = rows = block_ram(len(self.read_word), len(self._contents), self._contents)
         read, write = rows.read_port(), rows.write_port()
         m.d.comb += [
             read.addr.eq(self.read_address),
