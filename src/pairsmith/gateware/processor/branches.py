@@ -27,8 +27,8 @@ class Branches:
         fields = {
             **dict.fromkeys(("testing", "deciding", "holds", "jumps", "has_room", "has_items"), 1),
             **dict.fromkeys(("item", "next_item", "last_item"), offset),
-            "counters": data.ArrayLayout(len(branch.count), counters),
-            "kept": encoding.place if Condition.RETURN in used else 0,
+            "counters": data.ArrayLayout(len(branch.last_count), counters),
+            "kept": encoding.target if Condition.RETURN in used else 0,
         }
         own = Ring(m, "branching", fields, program.machine.contexts)
         now, self.item = own.now, own.now.item
@@ -38,7 +38,7 @@ class Branches:
             return branch.condition.matches(*sorted(present)) if present else Const(0)
 
         counter = now.counters[branch.counter if counters > 1 else 0] if counters else Const(0)
-        counts_on = cut(m, "counts_on", counter != branch.count) & is_about(Condition.COUNT)
+        counts_on = cut(m, "counts_on", counter != branch.last_count) & is_about(Condition.COUNT)
         has_group = ~state.now.last_group
         holds = counts_on | cut(
             m,
@@ -61,10 +61,10 @@ class Branches:
         with m.If(now.jumps & mode.now.running):
             target = branch.target
             if Condition.RETURN in used:
-                target = data.View(encoding.place, Mux(is_about(Condition.RETURN), now.kept, target))
+                target = data.View(encoding.target, Mux(is_about(Condition.RETURN), now.kept, target))
             m.d.comb += [
                 state.next.next_call.eq(target.call),
-                state.next.call.successor.eq(target.address),
+                state.next.call.next_address.eq(target.address),
                 state.next.call.gap.eq(branch.gap),
                 state.next.call.loads.eq(branch.loads),
             ]
@@ -79,14 +79,13 @@ class Branches:
             if Condition.CALL in used:
                 with m.If(is_about(Condition.CALL)):
                     m.d.comb += own.next.kept.call.eq(state.now.next_call)
-                    m.d.comb += own.next.kept.address.eq(state.now.call.successor)
+                    m.d.comb += own.next.kept.address.eq(state.now.call.next_address)
         if program.dispatches:
             places = (
-                encoding.place.const(encoding.place_of(start.call)) for start in program.starts.values()
+                Const(encoding.target_of(start.call), encoding.target.size)
+                for start in program.starts.values()
             )
             with m.If(mode.now.loading):
-                m.d.comb += own.next.kept.as_value().eq(
-                    Array(place.as_value() for place in places)[operation]
-                )
+                m.d.comb += own.next.kept.as_value().eq(Array(places)[operation])
         with m.If(mode.now.released):
             m.d.comb += [own.next.next_item.eq(0), own.next.counters.as_value().eq(0)]

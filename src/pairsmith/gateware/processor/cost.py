@@ -46,13 +46,12 @@ def processor_logic(machine: Machine, lut_inputs: int) -> Area:
 
 def processor_memory(program: Program) -> Area:
     machine, encoding = program.machine, Encoding(program)
-    words, width, pace = len(program.words), encoding.word.size, encoding.pace.size
-    code = rom_kbits(words, width)
-    if encoding.has_pace_rom:
-        code = rom_kbits(words, width - pace) + block_kbits(words, pace)
-    calls = rom_kbits(len(program.calls), encoding.call.size)
+    roms = sum(
+        (block_kbits if image.in_one_part else rom_kbits)(len(image.entries), image.layout.size)
+        for image in encoding.roms
+    )
     constants = rom_kbits(len(program.data), machine.format.modulus.bit_length())
-    return Area(bram_kbits=register_kbits(program.machine, program.rows) + code + calls + constants)
+    return Area(bram_kbits=register_kbits(program.machine, program.rows) + roms + constants)
 
 
 def register_kbits(machine: Machine, rows: int) -> int:
@@ -65,7 +64,7 @@ def own_kbits(program: Program, calls: Set[int], others: Set[int]) -> int:
     encoding = Encoding(program)
     bits: int = len(calls) * encoding.call.size
     for field, size, width in (
-        ("address", len(program.words), encoding.word.size),
+        ("address", len(program.words), encoding.instruction.size),
         ("data", len(program.data), program.machine.format.modulus.bit_length()),
     ):
         starts = [getattr(call, field) for call in program.calls]

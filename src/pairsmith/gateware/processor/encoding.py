@@ -1,153 +1,159 @@
-"""The bits of instruction words and of call entries. Each field is as wide as its program needs."""
+"""The formats of instructions and of calls. Each field is as wide as its program needs."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-from amaranth import Const, Mux, Shape, Value
+from amaranth import Cat, Const, Mux, Value
 from amaranth.lib import data
 
-from pairsmith.compiler.program import INDEXED, Branch, CallEntry, Condition, Edge, Program, Register, Stop
+from pairsmith.compiler.program import INDEXED, Branch, Condition, Program, Register, Stop
+from pairsmith.gateware.processor.word_format import Format, RomImage, array, number, struct
 from pairsmith.gateware.rom import part_depths
 
 
 class Encoding:
+    """A program as the words of its ROMs.
+
+    `instruction` and `call` are the layouts of those words. `sequencing` is the part of an instruction that
+    steers the fetch, and `target` the part of a call that says where a branch goes.
+
+    `call_rom` holds the calls. `code_roms` hold the instructions: one ROM, or two side by side with the low
+    bits in the first.
+    """
+
     def __init__(self, program: Program) -> None:
         self._program = program
-        issues = [issue for word in program.words for issue in word.issues]
-        windowed = [r for issue in issues for r in (*issue.reads, issue.write) if r.window is not None]
         self.windows = max(len(call.bases) for call in program.calls)
-        self._offset_bits = _bits(register.offset for register in windowed) or 1
         self._window_bits = _bits([self.windows - 1]) or 1
-        # An address, or with the top bit set a window's number above an offset.
-        self._register_bits = max(program.address_bits, self._offset_bits + self._window_bits) + bool(
-            windowed
-        )
-        lanes = {
-            f"lane_{number}": data.StructLayout(
-                {
-                    "opcode": _bits([len(program.opcodes[number]), 1]),
-                    "reads": data.ArrayLayout(self._register_bits, lane.read_ports),
-                    "write": self._register_bits,
-                }
-            )
-            for number, lane in enumerate(program.machine.lanes)
-        }
-        waits = _bits(word.wait for word in program.words) or 1
-        self.pace = data.StructLayout({"wait": waits, "waits": 1, "last": 1, "last_but_one": 1})
-        # A block RAM answers too late to steer its own next read, so each word has the pace of the next.
-        self.word = data.StructLayout({**lanes, "next_pace": self.pace})
-
         self.branches = [call.branch for call in program.calls if call.branch]
-        edges = [*(call.onward for call in program.calls), *(branch.edge for branch in self.branches)]
-        self.place = data.StructLayout(
-            {"call": range(max(2, len(program.calls))), "address": range(len(program.words))}
-        )
-        way = {"gap": _bits(edge.gap for edge in edges) or 1, "loads": 1}
-        branch = {
-            "condition": _bits(branch.condition for branch in self.branches),
-            "negated": _bits(branch.negated for branch in self.branches),
-            "count": _bits(self._last_count(branch) for branch in self.branches),
-            "counter": _bits(branch.counter for branch in self.branches),
-            "target": self.place,
-            **way,
-        }
-        self.call = data.StructLayout(
-            {
-                "bases": data.ArrayLayout(program.address_bits, self.windows),
-                "indexed": self.windows * bool(program.stride),
-                "data": _bits(call.data for call in program.calls),
-                **way,
-                "replies": 1,
-                "successor": range(len(program.words)),
-                "branch": data.StructLayout(branch if self.branches else {}),
-            }
-        )
+
+        self._target = self._target_format()
+        self.call_rom = RomImage("calls", self._call_format(), program.calls)
+        self.call, self.target = self.call_rom.layout, self._target.shape
+
+        lanes, sequencing = self._lane_formats(), self._sequencing_format()
+        # A block RAM answers too late to steer its own next read, so a word has the sequencing of the next.
+        ahead = {"next_sequencing": sequencing.of(self._after)}
+        addresses = range(len(program.words))
+        self.code_roms = [RomImage("code", struct(**lanes, **ahead), addresses)]
+        self.instruction, self.sequencing = self.code_roms[0].layout, sequencing.shape
+        # Nor has the sequencing time for a choice among the parts of a ROM.
+        if len(part_depths(len(addresses), self.instruction.size)) > 1:
+            self.code_roms = [
+                RomImage("code", struct(**lanes), addresses),
+                RomImage("sequencing", struct(**ahead), addresses, in_one_part=True),
+            ]
 
     @property
-    def has_pace_rom(self) -> bool:
-        """The pace steers the next read, so it has no time for a choice among the parts of a ROM."""
-        return len(part_depths(len(self._program.words), self.word.size)) > 1
+    def roms(self) -> list[RomImage]:
+        return [self.call_rom, *self.code_roms]
 
-    def words(self) -> list[int]:
-        words = self._program.words
-        packed = []
-        for word, following, beyond in zip(
-            words, (*words[1:], words[0]), (*words[2:], *words[:2]), strict=True
-        ):
-            fields: dict[str, Any] = {
-                f"lane_{number}": {
-                    "opcode": issue.opcode,
-                    "reads": dict(enumerate(map(self._register, issue.reads))),
-                    "write": self._register(issue.write),
-                }
-                for number, issue in enumerate(word.issues)
-            }
-            pace = {"wait": following.wait, "waits": following.wait > 0, "last": following.last}
-            packed.append(_packed(self.word, fields | {"next_pace": pace | {"last_but_one": beyond.last}}))
-        return packed
+    def target_of(self, call: int) -> int:
+        """The bits of a `target`."""
+        return self._target.pack(call)
 
-    def calls(self) -> list[int]:
-        return [_packed(self.call, self._call(call)) for call in self._program.calls]
-
-    def place_of(self, call: int) -> dict[str, int]:
-        """A call's number, with the address of its code."""
-        calls = self._program.calls
-        return {"call": call % len(calls), "address": calls[call % len(calls)].address}
-
-    def _call(self, call: CallEntry) -> dict[str, Any]:
-        def way(edge: Edge) -> dict[str, Any]:
-            return {"gap": edge.gap, "loads": edge.stop is Stop.LOAD}
-
-        # The sequencer numbers a batch's items from 1.
-        program = self._program
-        bases = (base - INDEXED - program.stride if base & INDEXED else base for base in call.bases)
-        fields = way(call.onward) | {
-            "bases": {window: base % (1 << program.address_bits) for window, base in enumerate(bases)},
-            "indexed": sum(bool(base & INDEXED) << window for window, base in enumerate(call.bases)),
-            "data": call.data,
-            "replies": call.onward.stop is Stop.REPLY,
-            "successor": self.place_of(call.onward.call)["address"],
-        }
-        if branch := call.branch:
-            fields["branch"] = way(branch.edge) | {
-                "condition": branch.condition,
-                "negated": branch.negated,
-                "count": self._last_count(branch),
-                "counter": branch.counter,
-                "target": self.place_of(branch.edge.call),
-            }
-        return fields
+    def address_terms(self, register: data.View, bases: data.View) -> tuple[Value, Value]:
+        """Two numbers whose sum is the address that a field names, given the bases of the call's windows."""
+        absolute = self.absolute(register)[: self._program.address_bits]
+        if not len(register.is_windowed):
+            return absolute, Const(0, 0)
+        base = bases[register.window[: self._window_bits] if self.windows > 1 else 0]
+        return Mux(register.is_windowed, register.offset, absolute), Mux(register.is_windowed, base, 0)
 
     @staticmethod
-    def _last_count(branch: Branch) -> int:
-        return branch.count - 1 if branch.condition is Condition.COUNT else 0
+    def absolute(register: data.View) -> Value:
+        """The address in a field that is not windowed."""
+        return Cat(register.offset, register.window)
 
-    def address(self, register: Value, bases: data.View) -> tuple[Value, Value]:
-        """Two numbers whose sum is the address that a field names, given the bases of the call's windows."""
-        bits = self._program.address_bits
-        if not self.windows:
-            return register[:bits], Const(0, 0)
-        base = bases[register[self._offset_bits :][: self._window_bits] if self.windows > 1 else 0]
-        return Mux(register[-1], register[: self._offset_bits], register[:bits]), Mux(register[-1], base, 0)
+    def _register_format(self) -> Format:
+        """An offset in a window. Without `is_windowed` it is an address, whose high bits fill `window`."""
+        program = self._program
+        issues = (issue for word in program.words for issue in word.issues)
+        offsets = [r.offset for issue in issues for r in (*issue.reads, issue.write) if r.window is not None]
+        offset_bits = _bits(offsets) or 1
 
-    def _register(self, register: Register) -> int:
-        if register.window is None:
-            return register.offset
-        return 1 << self._register_bits - 1 | register.window << self._offset_bits | register.offset
+        def window(register: Register) -> int:
+            return register.offset >> offset_bits if register.window is None else register.window
+
+        return struct(
+            offset=number(offset_bits, lambda register: register.offset % (1 << offset_bits)),
+            window=number(max(self._window_bits, program.address_bits - offset_bits), window),
+            is_windowed=number(int(bool(offsets)), lambda register: register.window is not None),
+        )
+
+    def _lane_formats(self) -> dict[str, Format]:
+        """What each lane issues, from an instruction's address."""
+        program, register = self._program, self._register_format()
+
+        def lane(index: int) -> Format:
+            return struct(
+                opcode=number(_bits([len(program.opcodes[index]), 1]), lambda issue: issue.opcode),
+                reads=array(register, program.machine.lanes[index].read_ports).of(lambda issue: issue.reads),
+                write=register.of(lambda issue: issue.write),
+            ).of(lambda address: program.words[address].issues[index])
+
+        return {f"lane_{index}": lane(index) for index in range(len(program.machine.lanes))}
+
+    def _sequencing_format(self) -> Format:
+        """The idle ticks after an instruction, and where its routine ends, from its address."""
+        words = self._program.words
+        return struct(
+            wait=number(_bits(word.wait for word in words) or 1, lambda address: words[address].wait),
+            has_wait=number(1, lambda address: words[address].wait > 0),
+            last=number(1, lambda address: words[address].last),
+            last_but_one=number(1, lambda address: words[self._after(address)].last),
+        )
+
+    def _after(self, address: int) -> int:
+        return (address + 1) % len(self._program.words)
+
+    def _target_format(self) -> Format:
+        """A call's number and the address of its code, from that number. The first call follows the last."""
+        program = self._program
+        return struct(
+            call=number(range(max(2, len(program.calls)))),
+            address=number(range(len(program.words)), lambda call: program.calls[call].address),
+        ).of(lambda call: call % len(program.calls))
+
+    def _call_format(self) -> Format:
+        program, calls = self._program, self._program.calls
+        edges = [*(call.onward for call in calls), *(branch.edge for branch in self.branches)]
+        edge = {
+            "gap": number(_bits(edge.gap for edge in edges) or 1, lambda edge: edge.gap),
+            "loads": number(1, lambda edge: edge.stop is Stop.LOAD),
+        }
+        indexed = number(1, lambda base: bool(base & INDEXED))
+        return struct(
+            bases=array(number(program.address_bits, self._base), self.windows).of(lambda call: call.bases),
+            indexed=array(indexed, self.windows).of(lambda call: call.bases) if program.stride else struct(),
+            data=number(_bits(call.data for call in calls), lambda call: call.data),
+            **{name: field.of(lambda call: call.onward) for name, field in edge.items()},
+            replies=number(1, lambda call: call.onward.stop is Stop.REPLY),
+            next_address=number(
+                range(len(program.words)), lambda call: calls[call.onward.call % len(calls)].address
+            ),
+            branch=self._branch_format(self.branches, edge).of(lambda call: call.branch),
+        )
+
+    def _branch_format(self, branches: Sequence[Branch], edge: dict[str, Format]) -> Format:
+        if not branches:
+            return struct()
+        values = {
+            "condition": lambda branch: branch.condition,
+            "negated": lambda branch: branch.negated,
+            "last_count": lambda branch: branch.count - 1 if branch.condition is Condition.COUNT else 0,
+            "counter": lambda branch: branch.counter,
+        }
+        return struct(
+            **{name: number(_bits(map(value_of, branches)), value_of) for name, value_of in values.items()},
+            target=self._target.of(lambda branch: branch.edge.call),
+            **{name: field.of(lambda branch: branch.edge) for name, field in edge.items()},
+        )
+
+    def _base(self, base: int) -> int:
+        """The sequencer numbers a batch's items from 1, so an indexed window starts one item early."""
+        start = base - INDEXED - self._program.stride if base & INDEXED else base
+        return start % (1 << self._program.address_bits)
 
 
 def _bits(values: Iterable[int]) -> int:
     return max(0, max(values, default=0)).bit_length()
-
-
-def _packed(layout: data.Layout, values: Mapping[Any, Any]) -> int:
-    """Amaranth's own `const` is too slow for a whole ROM, and lets a value spill."""
-    word = 0
-    for name, value in values.items():
-        field = layout[name]
-        number = _packed(field.shape, value) if isinstance(value, Mapping) else int(value)
-        assert number >> Shape.cast(field.shape).width == 0, (
-            "a value would spill into the fields above its own"
-        )
-        word |= number << field.offset
-    return word

@@ -137,11 +137,14 @@ class Processor(wiring.Component):
             reading, _table(max((start.outputs for start in program.starts.values()), key=len), beat), 0
         )
         if program.data:
-            offset, start = instruction.lane_0.reads[0][:-1], delayed(m, call.data, early, "data")
+            offset, start = (
+                encoding.absolute(instruction.lane_0.reads[0]),
+                delayed(m, call.data, early, "data"),
+            )
             m.d.comb += lanes[0].data_address.eq(delayed(m, offset + start, 2, "data_address"))
 
-        def address(name: str, register: Value, idle: Value | int = 0) -> Value:
-            offset, base = encoding.address(register, data.View(call.bases.shape(), bases))
+        def address(name: str, register: data.View, idle: Value | int = 0) -> Value:
+            offset, base = encoding.address_terms(register, data.View(call.bases.shape(), bases))
             offset = delayed(m, Mux(issuing, offset, idle), 1, f"{name}_offset")
             base = delayed(m, Mux(issuing, base, 0), 1, f"{name}_base")
             return (offset + base)[: program.address_bits]

@@ -10,6 +10,7 @@ from pairsmith.gateware.delay import cut
 from pairsmith.gateware.processor.branches import Branches
 from pairsmith.gateware.processor.encoding import Encoding
 from pairsmith.gateware.processor.ring import Ring
+from pairsmith.gateware.processor.word_format import RomImage
 from pairsmith.gateware.rom import rom
 
 _MODE = dict.fromkeys(
@@ -46,7 +47,7 @@ class Sequencer(wiring.Component):
                 "load_ends": In(1),
                 "load_operation": In(range(len(program.starts))),
                 "issue": Out(1),
-                "word": Out(encoding.word),
+                "word": Out(encoding.instruction),
                 "call": Out(encoding.call),
                 "item": Out(program.address_bits),
                 "may_reply": In(1),
@@ -69,9 +70,9 @@ class Sequencer(wiring.Component):
             m, "mode", _MODE | {"beat": self._beat}, program.machine.contexts, {"loading": 1, "released": 1}
         )
         fields = {
-            "rest": max(encoding.pace["wait"].width, encoding.call["gap"].width),
-            **{"fetched": addresses, "to_fetch": addresses, "pace": encoding.pace},
-            **{"call": encoding.call, "next_call": encoding.place["call"].shape},
+            "rest": max(encoding.sequencing["wait"].width, encoding.call["gap"].width),
+            **{"fetched": addresses, "to_fetch": addresses, "sequencing": encoding.sequencing},
+            **{"call": encoding.call, "next_call": encoding.target["call"].shape},
             "last_but_one": self._beat if program.dispatches else 0,
             **{"status": STATUS_BITS, "row": program.row_bits},
             **dict.fromkeys(
@@ -92,11 +93,11 @@ class Sequencer(wiring.Component):
         ahead = state.upcoming
         reading = (state.now.to_fetch, mode.now.steps) if ahead is None else (ahead.fetched, Const(1))
         next_call = (state.now if ahead is None else ahead).next_call
-        calls = rom(m, "calls", encoding.calls(), encoding.call.size, next_call)
+        calls = _read(m, encoding.call_rom, next_call)
         m.d.comb += [
             self.can_load.eq(mode.now.loading & ~mode.now.resting),
             self.issue.eq(mode.now.steps & state.now.issuing),
-            self.word.eq(self._code(m, *reading)),
+            self.word.eq(Cat(_read(m, image, *reading) for image in encoding.code_roms)),
             self.call.eq(state.now.call),
             self.last.eq(mode.now.wraps),
             self.replying.eq(mode.now.replying & self.may_reply),
@@ -105,7 +106,7 @@ class Sequencer(wiring.Component):
             self.status.eq(state.now.status),
             self.row.eq(state.now.row),
         ]
-        self._pace(m, mode, state)
+        self._step(m, mode, state)
         self._fetch(m, mode, state, data.View(encoding.call, calls))
         self._stream(m, mode, state)
         if encoding.branches:
@@ -123,28 +124,20 @@ class Sequencer(wiring.Component):
             self._wipe(m, mode, state)
         return m
 
-    def _code(self, m: Module, address: Value, enable: Value) -> Value:
-        words, width, pace = self._encoding.words(), self._encoding.word.size, self._encoding.pace.size
-        if not self._encoding.has_pace_rom:
-            return rom(m, "code", words, width, address, enable)
-        paces, issues = zip(*(divmod(word, 1 << width - pace) for word in words), strict=True)
-        return Cat(
-            rom(m, "code", issues, width - pace, address, enable),
-            rom(m, "paces", paces, pace, address, enable, in_one_part=True),
-        )
-
-    def _pace(self, m: Module, mode: Ring, state: Ring) -> None:
+    def _step(self, m: Module, mode: Ring, state: Ring) -> None:
         """Whether the next tick is a step. Each test of several bits is made a tick ahead."""
-        now, pace, gap = state.now, state.now.pace, state.now.call.gap
+        now, sequencing, gap = state.now, state.now.sequencing, state.now.call.gap
         pause = self._program.machine.beat_ticks > 1
         is_last_beat = self.load_ends if self._program.dispatches else mode.now.wraps
-        following = self.word.next_pace
+        following = self.word.next_sequencing
         starts = cut(m, "starts", self.load & is_last_beat)
         # The ROM's word and `starts` come late, so each meets all the rest in one LUT.
         resumes = ~mode.now.steps & mode.now.running & now.wakes
-        continues = cut(m, "continues", mode.now.steps & Mux(pace.last, now.goes_on, ~pace.waits) | resumes)
-        hurries = cut(m, "hurries", mode.now.steps & ~pace.last & ~pace.waits)
-        resumes_last = cut(m, "resumes_last", resumes & pace.last)
+        continues = cut(
+            m, "continues", mode.now.steps & Mux(sequencing.last, now.goes_on, ~sequencing.has_wait) | resumes
+        )
+        hurries = cut(m, "hurries", mode.now.steps & ~sequencing.last & ~sequencing.has_wait)
+        resumes_last = cut(m, "resumes_last", resumes & sequencing.last)
         pauses = cut(m, "pauses", pause & (self.load & ~is_last_beat | self.reading & ~self.release))
         m.d.comb += [
             mode.next.steps.eq(continues | starts),
@@ -154,10 +147,10 @@ class Sequencer(wiring.Component):
         ]
         with m.If(mode.now.steps):
             m.d.comb += [
-                state.next.rest.eq(Mux(pace.last, gap, pace.wait)),
-                mode.next.resting.eq(Mux(pace.last, now.has_gap, pace.waits)),
+                state.next.rest.eq(Mux(sequencing.last, gap, sequencing.wait)),
+                mode.next.resting.eq(Mux(sequencing.last, now.has_gap, sequencing.has_wait)),
             ]
-            m.d.comb += state.next.wakes.eq(Mux(pace.last, gap == 1, pace.wait == 1))
+            m.d.comb += state.next.wakes.eq(Mux(sequencing.last, gap == 1, sequencing.wait == 1))
         with m.Elif(mode.now.resting):
             m.d.comb += [
                 state.next.rest.eq(now.rest - 1),
@@ -183,8 +176,10 @@ class Sequencer(wiring.Component):
         with m.If(mode.now.steps):
             m.d.comb += [
                 state.next.fetched.eq(now.to_fetch),
-                state.next.to_fetch.eq(Mux(now.pace.last_but_one, now.call.successor, now.to_fetch + 1)),
-                state.next.pace.eq(Mux(now.pace.last, 0, self.word.next_pace.as_value())),
+                state.next.to_fetch.eq(
+                    Mux(now.sequencing.last_but_one, now.call.next_address, now.to_fetch + 1)
+                ),
+                state.next.sequencing.eq(Mux(now.sequencing.last, 0, self.word.next_sequencing.as_value())),
                 state.next.issuing.eq(1),
             ]
         with m.If(mode.now.turns):
@@ -195,7 +190,10 @@ class Sequencer(wiring.Component):
         with m.If(mode.now.released | mode.now.replying):
             m.d.comb += [state.next.next_call.eq(0), state.next.to_fetch.eq(0)]
         with m.If(mode.now.loading):
-            m.d.comb += [state.next.pace.eq(self._encoding.pace.const({"last": 1})), state.next.issuing.eq(0)]
+            m.d.comb += [
+                state.next.sequencing.eq(self._encoding.sequencing.const({"last": 1})),
+                state.next.issuing.eq(0),
+            ]
 
     def _stream(self, m: Module, mode: Ring, state: Ring) -> None:
         """Count round the beats of a group or of a reply."""
@@ -235,3 +233,7 @@ class Sequencer(wiring.Component):
             state.next.row.eq(Mux(wiping, row + 1, self._program.constant_rows)),
             mode.next.wiping.eq(~self.load & Mux(wiping, rows_remain, mode.now.released)),
         ]
+
+
+def _read(m: Module, image: RomImage, address: Value, enable: Value | int = 1) -> Value:
+    return rom(m, image.name, image.words, image.layout.size, address, enable, in_one_part=image.in_one_part)
