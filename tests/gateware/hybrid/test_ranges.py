@@ -8,7 +8,7 @@ import pytest
 from pairsmith.devices import XC7, Clock
 from pairsmith.errors import InputError
 from pairsmith.gateware.arithmetic.span import Span
-from pairsmith.gateware.hybrid.arithmetic import hybrid_arithmetic, hybrid_layout, objection
+from pairsmith.gateware.hybrid.arithmetic import digit_format, hybrid_arithmetic, objection
 from pairsmith.gateware.hybrid.radix import BN_MODULUS, Radix
 
 SPANS = [Span(*ends) for ends in combinations_with_replacement((-9, -8, -1, 0, 3, 7, 8), 2)]
@@ -83,7 +83,7 @@ def test_an_operand_past_its_bound_has_no_bound():
 def test_refusals_give_the_reason(z, kind, polynomial, reason):
     assert reason in objection(z, kind, polynomial)
     with pytest.raises(InputError, match=reason):
-        hybrid_layout(z, kind, polynomial)
+        digit_format(z, kind, polynomial)
 
 
 @pytest.mark.parametrize("z", [2**63 + 857, -(2**63 + 9185)])

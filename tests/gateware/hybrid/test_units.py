@@ -9,8 +9,8 @@ from amaranth.sim import Simulator
 
 from pairsmith.compiler.machine import Kind, within
 from pairsmith.devices import ECP5, XC7, Clock
-from pairsmith.gateware.hybrid.arithmetic import hybrid_arithmetic, hybrid_layout
-from pairsmith.gateware.hybrid.multiplier import DESIGNS, multiplier
+from pairsmith.gateware.hybrid.arithmetic import digit_format, hybrid_arithmetic
+from pairsmith.gateware.hybrid.multiplier import ALGORITHMS, multiplier
 
 BN258, BN258N, BN_SMALL = 2**63 + 857, -(2**63 + 9185), 2**30 + 63
 K8 = 2**39 + 1175, (1, 6, 13, 12, 45, 54, 81)
@@ -36,14 +36,14 @@ def clock_for(z):
     return {BN258N: Clock(XC7, 100), BN_SMALL: Clock.fastest(ECP5)}.get(z, Clock.fastest(XC7))
 
 
-def corners(layout):
+def corners(form):
     """Words whose digits are all at an end of their spans."""
-    return [layout.pack(digits) for digits in product(*layout.bound)]
+    return [form.pack(digits) for digits in product(*form.bound)]
 
 
-def awkward_words(layout, rng, count):
+def awkward_words(form, rng, count):
     """Digits at the ends of their spans, at the edges of a fold, and with limbs all ones or all zeros."""
-    radix = layout.radix
+    radix = form.radix
     limb = -(-radix.bits // 4)
     limbs = [
         sum(((1 << limb) - 1) * bit << limb * i for i, bit in enumerate(bits))
@@ -55,15 +55,15 @@ def awkward_words(layout, rng, count):
         edge = rng.choice([x for x in edges if low <= x <= high])
         return rng.choice([low, high, edge, edge, rng.randint(low, high)])
 
-    ends = [layout.pack(digits) for digits in zip(*layout.bound, strict=True)]
-    return ends + [layout.pack([digit(*span) for span in layout.bound]) for _ in range(count)]
+    ends = [form.pack(digits) for digits in zip(*form.bound, strict=True)]
+    return ends + [form.pack([digit(*span) for span in form.bound]) for _ in range(count)]
 
 
-def near_multiples_of_p(layout):
+def near_multiples_of_p(form):
     """The words on which an estimate of value/p decides, at both ends of the top digit."""
-    p, (low, high) = layout.radix.modulus, layout.bound[-1]
+    p, (low, high) = form.radix.modulus, form.bound[-1]
     multiples = [low // 36 + 2, -1, 0, 1, high // 36 - 2]
-    return [layout.encode(k * p + rest) for k in multiples for rest in (-1, 0, 1, p // 2)]
+    return [form.encode(k * p + rest) for k in multiples for rest in (-1, 0, 1, p // 2)]
 
 
 def assert_gateware_computes(plan, jobs, rng):
@@ -71,7 +71,7 @@ def assert_gateware_computes(plan, jobs, rng):
 
     Some come straight after a cycle of reset that cuts off another job, which must leave nothing behind.
     """
-    assert plan.period <= plan.circuit.stage.clock.period
+    assert plan.period <= plan.circuit.pipe.clock.period
     top, unit = Module(), plan.build()
     top.domains.sync = domain = ClockDomain()
     top.submodules.unit = unit
@@ -111,29 +111,29 @@ def assert_gateware_computes(plan, jobs, rng):
     simulator.run()
 
 
-def assert_result(layout, operation, words, value):
+def assert_result(form, operation, words, value):
     result = operation.compute(*words)
-    bound = operation.bound(*[layout.bound] * len(words))
-    assert (layout.decode(result) - value) % layout.radix.modulus == 0
-    assert within(tuple((digit, digit) for digit in layout.unpack(result)), bound)
-    assert within(bound, layout.bound)
+    bound = operation.bound(*[form.bound] * len(words))
+    assert (form.decode(result) - value) % form.radix.modulus == 0
+    assert within(tuple((digit, digit) for digit in form.unpack(result)), bound)
+    assert within(bound, form.bound)
 
 
 def check_multiplier(z, kind, count, *polynomial):
-    layout = hybrid_layout(z, kind, *polynomial)
-    rng, radix = random.Random(1), layout.radix
-    unit = multiplier(layout, DESIGNS[kind], clock_for(z))
+    form = digit_format(z, kind, *polynomial)
+    rng, radix = random.Random(1), form.radix
+    unit = multiplier(form, ALGORITHMS[kind], clock_for(z))
     (operation,) = unit.description.operations
-    words = awkward_words(layout, rng, 200)
+    words = awkward_words(form, rng, 200)
     pairs = [*product(words[:2], repeat=2), *zip(words, reversed(words), strict=True)]
-    pairs += product(rng.choices(corners(layout), k=16), repeat=2)
+    pairs += product(rng.choices(corners(form), k=16), repeat=2)
     factor = pow(radix.base, -radix.digits, radix.modulus)
     for a, b in pairs:
-        assert_result(layout, operation, (a, b), layout.decode(a) * layout.decode(b) * factor)
+        assert_result(form, operation, (a, b), form.decode(a) * form.decode(b) * factor)
     assert_gateware_computes(unit, [(operation, pair) for pair in pairs[:count]], rng)
 
 
-@pytest.mark.parametrize("kind", DESIGNS)
+@pytest.mark.parametrize("kind", ALGORITHMS)
 @pytest.mark.parametrize("z", Z_VALUES)
 def test_multiplier(z, kind):
     check_multiplier(z, kind, 60 if kind == "hmm" else 20)
@@ -154,39 +154,39 @@ def test_reset_leaves_nothing_in_a_long_serial_loop():
 
 @pytest.mark.parametrize("z", Z_VALUES)
 def test_adder(z):
-    rng, layout, adder = (
+    rng, form, adder = (
         random.Random(2),
-        hybrid_layout(z, "hmm"),
+        digit_format(z, "hmm"),
         hybrid_arithmetic(z, "hmm", clock_for(z)).adder,
     )
-    words, jobs = awkward_words(layout, rng, 50) + corners(layout), []
+    words, jobs = awkward_words(form, rng, 50) + corners(form), []
     for operation in adder.description.operations:
         ends = product(words[:2], repeat=operation.operands)
         for operands in [*ends, *(rng.choices(words, k=operation.operands) for _ in range(10))]:
-            value = sum(k * layout.decode(x) for k, x in zip(operation.parameters, operands, strict=True))
-            assert_result(layout, operation, operands, value)
+            value = sum(k * form.decode(x) for k, x in zip(operation.parameters, operands, strict=True))
+            assert_result(form, operation, operands, value)
             jobs.append((operation, operands))
     assert_gateware_computes(adder, jobs, rng)
 
 
 @pytest.mark.parametrize("z", Z_VALUES)
 def test_converter(z):
-    rng, layout, arithmetic = (
+    rng, form, arithmetic = (
         random.Random(3),
-        hybrid_layout(z, "hmm"),
+        digit_format(z, "hmm"),
         hybrid_arithmetic(z, "hmm", clock_for(z)),
     )
     operations = {operation.kind: operation for operation in arithmetic.converter.description.operations}
-    radix, p = layout.radix, layout.radix.modulus
+    radix, p = form.radix, form.radix.modulus
     beats = [0, p - 1, (1 << -(-p.bit_length() // 8) * 8) - 1, rng.randrange(p)]
     beats += [base**i - d for base in (radix.base, 1 << radix.bits) for i in (1, 3, 4) for d in (0, 1)]
     for beat in beats:
-        assert layout.decode(operations[Kind.IMPORT].compute(beat)) == beat
-        assert_result(layout, operations[Kind.IMPORT], [beat], beat)
-    words = near_multiples_of_p(layout) + awkward_words(layout, rng, 4)
+        assert form.decode(operations[Kind.IMPORT].compute(beat)) == beat
+        assert_result(form, operations[Kind.IMPORT], [beat], beat)
+    words = near_multiples_of_p(form) + awkward_words(form, rng, 4)
     for word in words:
-        flag = layout.decode(operations[Kind.IS_ZERO].compute(word)) * arithmetic.format.factor % p
-        assert flag == (layout.decode(word) % p == 0)
+        flag = form.decode(operations[Kind.IS_ZERO].compute(word)) * arithmetic.format.factor % p
+        assert flag == (form.decode(word) % p == 0)
     jobs = [(operations[Kind.IMPORT], [beat]) for beat in beats]
     jobs += [(operations[kind], [word]) for kind in (Kind.EXPORT, Kind.IS_ZERO) for word in words]
     rng.shuffle(jobs)

@@ -12,7 +12,7 @@ def test_a_difference_whose_sign_feeds_every_place(exercise):
     """A word's lowest limb less its top one, of three bits, as Karatsuba's method has them on UltraScale+."""
     circuit = Circuit("difference", Clock.fastest(XCUP), Span.of_bits(BITS, signed=True), operands=1)
     (word,) = circuit.operands
-    difference = add(circuit.stage, "difference", word.below(LIMB), minus=[word.above(LIMB)])
+    difference = add(circuit.pipe, "difference", word.below(LIMB), minus=[word.above(LIMB)])
     result = circuit.result(difference.narrowed(word.span))
 
     def expected(value):

@@ -7,7 +7,7 @@ from pairsmith.cores.multipliers.integer import alone, fastest
 from pairsmith.cores.target import DEPTH_SETTING, Target
 from pairsmith.curves import Field, PrimeField
 from pairsmith.gateware.hybrid import arithmetic
-from pairsmith.gateware.hybrid.multiplier import DESIGNS, multiplier
+from pairsmith.gateware.hybrid.multiplier import ALGORITHMS, multiplier
 
 
 def _objection(kind: str, field: Field) -> str | None:
@@ -18,16 +18,16 @@ def _objection(kind: str, field: Field) -> str | None:
 
 def _design(kind: str, field: Field, target: Target) -> Multiplier:
     assert isinstance(field, PrimeField) and field.z is not None and field.modulus is not None
-    layout = arithmetic.hybrid_layout(field.z, kind, field.modulus)
+    form = arithmetic.digit_format(field.z, kind, field.modulus)
     keys = {
         "p": hex(field.p),
-        "factor": hex(pow(layout.radix.base, -layout.radix.digits, field.p)),
-        "radix": str(layout.radix.base),
-        "digits": layout.widths,
+        "factor": hex(pow(form.radix.base, -form.radix.digits, field.p)),
+        "radix": str(form.radix.base),
+        "digits": form.widths,
         "signed": True,
-        "digit_ranges": [[str(low), str(high)] for low, high in layout.bound],
+        "digit_ranges": [[str(low), str(high)] for low, high in form.bound],
     }
-    return alone(fastest(target, partial(multiplier, layout, DESIGNS[kind])), target, {}, keys)
+    return alone(fastest(target, partial(multiplier, form, ALGORITHMS[kind])), target, {}, keys)
 
 
 _SUMMARIES = {

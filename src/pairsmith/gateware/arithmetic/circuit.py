@@ -8,16 +8,16 @@ from amaranth.hdl import Module
 
 from pairsmith.compiler.machine import Operation, Unit
 from pairsmith.devices import Area, Clock
-from pairsmith.gateware.arithmetic.graph import Graph
+from pairsmith.gateware.arithmetic.graph import CellGraph
 from pairsmith.gateware.arithmetic.net import Cell, Net
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 from pairsmith.gateware.arithmetic.span import FLAG, Span
-from pairsmith.gateware.arithmetic.stage import Stage
 from pairsmith.gateware.arithmetic.timeline import Timeline
 from pairsmith.gateware.unit import ArithmeticUnit
 
 
 class Circuit:
-    """A unit's inputs, as nets on cycle 0, and the stage in which its graph begins."""
+    """A unit's inputs, as nets on cycle 0, and the pipeliner with which its graph begins."""
 
     def __init__(self, name: str, clock: Clock, word: Span, operands: int, control_bits: int = 0) -> None:
         self.name, self.word_bits = name, word.width
@@ -28,15 +28,15 @@ class Circuit:
         self.ports += [Cell(name, "control", Span.of_bits(control_bits), 0)] * (control_bits > 0)
         self.start, *self.operands = (port.net for port in self.ports[: 1 + operands])
         self.control = self.ports[-1].net if control_bits else self.start.below(0)
-        self.stage = Stage("datapath", clock, Timeline(self.start))
+        self.pipe = Pipeliner("datapath", clock, Timeline(self.start))
 
     def result(self, net: Net) -> Net:
         """A cycle later, from a register that is zero on every cycle but the last of an operation."""
-        return self.stage.gated("result", net, [net.cycle])
+        return self.pipe.gated("result", net, [net.cycle])
 
     def plan(self, operations: Sequence[Operation], result: Net, done: Net | None = None) -> "UnitPlan":
         """Without `done`, every operation ends on the cycle of `result`."""
-        done = done or self.stage.timeline.at(result.cycle)
+        done = done or self.pipe.timeline.at(result.cycle)
         return UnitPlan(Unit(self.name, tuple(operations)), self, result, done)
 
 
@@ -50,12 +50,12 @@ class UnitPlan:
     done: Net
 
     @cached_property
-    def graph(self) -> Graph:
-        return Graph(self.clock.family, (self.result, self.done))
+    def graph(self) -> CellGraph:
+        return CellGraph(self.clock.family, (self.result, self.done))
 
     @property
     def clock(self) -> Clock:
-        return self.circuit.stage.clock
+        return self.circuit.pipe.clock
 
     @property
     def latency(self) -> int:

@@ -9,13 +9,13 @@ from amaranth.hdl import Cat, Const, Module, Signal, Value
 
 from pairsmith.devices import Area, Family
 from pairsmith.gateware.arithmetic.net import Cell, Net, lowest_bit
-from pairsmith.gateware.arithmetic.stage import cell_period
+from pairsmith.gateware.arithmetic.pipeliner import cell_period
 
 SHIFT_REGISTER_CYCLES = 3
 """Synthesis turns a delay this long from flip-flops into one LUT a bit."""
 
 
-class Graph:
+class CellGraph:
     def __init__(self, family: Family, outputs: Sequence[Net]) -> None:
         self._family = family
         self._read: dict[Cell, int] = defaultdict(int)
@@ -25,11 +25,11 @@ class Graph:
         waiting = [(net, False) for net in outputs]
         while waiting:
             net, by_dsp = waiting.pop()
-            for run in net.runs:
-                cell: Cell | None = run.cell
-                self._read[run.cell] |= (1 << run.length) - 1 << run.start
+            for wires in net.slices:
+                cell: Cell | None = wires.cell
+                self._read[wires.cell] |= (1 << wires.length) - 1 << wires.start
                 if not by_dsp:
-                    self._for_logic.add(run.cell)
+                    self._for_logic.add(wires.cell)
                 while cell and cell not in found:
                     found[cell] = None
                     waiting += [(source, cell.dsps > 0) for source in cell.inputs]
@@ -93,13 +93,13 @@ class Graph:
         def pieces(net: Net) -> Iterator[Value]:
             place = 0
             for (cell, start, length, inverted), repeats in groupby(
-                net.runs, lambda run: (*run[:3], run.inverted)
+                net.slices, lambda wires: (*wires[:3], wires.inverted)
             ):
-                for run in repeats:
-                    if run.place > place:
-                        yield Const(net.fixed >> place, run.place - place)
+                for wires in repeats:
+                    if wires.place > place:
+                        yield Const(net.fixed >> place, wires.place - place)
                     yield ~bits(cell, start, length) if inverted else bits(cell, start, length)
-                    place = run.place + length
+                    place = wires.place + length
             if net.width > place:
                 yield Const(net.fixed >> place, net.width - place)
 

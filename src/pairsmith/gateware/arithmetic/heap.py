@@ -5,17 +5,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from pairsmith.gateware.arithmetic.adders import Term, reduced
+from pairsmith.gateware.arithmetic.adders import Summand, reduced
 from pairsmith.gateware.arithmetic.net import Net, side_by_side
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 from pairsmith.gateware.arithmetic.span import Span
-from pairsmith.gateware.arithmetic.stage import Stage
 
 OVERFLOW_BITS = 8
 LEAST_SEGMENT = 2 * OVERFLOW_BITS + 4
 
 
 @dataclass
-class Heap:
+class BitHeap:
     """The sum of `terms` and `offset`.
 
     Every term is unsigned, because to extend a sign would cost a LUT a bit. A signed net gets a bias, and a
@@ -36,7 +36,7 @@ class Heap:
             self.offset -= ones << shift
         self.terms.append(net.shifted(shift))
 
-    def include(self, other: "Heap", shift: int = 0, negative: bool = False) -> None:
+    def include(self, other: "BitHeap", shift: int = 0, negative: bool = False) -> None:
         for net in other.terms:
             self.add(net, shift, negative)
         self.offset += (-other.offset if negative else other.offset) << shift
@@ -46,17 +46,17 @@ class Heap:
         """The number of bits that the terms reach."""
         return max(net.width for net in self.terms)
 
-    def widest_segment(self, stage: Stage) -> int:
+    def widest_segment(self, pipe: Pipeliner) -> int:
         """The widest at which the first level of a tree takes a cycle, and so does the last."""
-        runs = (run for net in self.terms for run in net.registered().runs)
-        first = stage.widest(3, ready=max(stage.reach(run, 3) for run in runs)) - 2
-        return max(min(first, stage.widest(3, fanout=3) - OVERFLOW_BITS), LEAST_SEGMENT)
+        slices = (wires for net in self.terms for wires in net.registered().slices)
+        first = pipe.widest(3, ready=max(pipe.reach(wires, 3) for wires in slices)) - 2
+        return max(min(first, pipe.widest(3, fanout=3) - OVERFLOW_BITS), LEAST_SEGMENT)
 
     def lost_below(self, edge: int) -> int:
         """The most that the bits below an edge can come to."""
         return sum(min(net.span.high, (1 << edge) - 1) for net in self.terms if net.start < edge)
 
-    def columns(self, stage: Stage, edges: Sequence[int], rows: int = 1) -> list[list[Net]]:
+    def columns(self, pipe: Pipeliner, edges: Sequence[int], rows: int = 1) -> list[list[Net]]:
         """For each segment, at most `rows` nets with the sum of its bits, counted from its own edge.
 
         Bits below the first edge and from the last edge up are dropped.
@@ -70,14 +70,14 @@ class Heap:
                 if (piece := net.above(start).below(end - start)).mask:
                     columns[index].append(piece)
         return [
-            [term.net for term in reduced(stage, "sum", map(Term, packed(column)), rows)]
+            [term.net for term in reduced(pipe, "sum", map(Summand, packed(column)), rows)]
             for column in columns
         ]
 
-    def segments(self, stage: Stage, edges: Sequence[int]) -> "Heap":
+    def segments(self, pipe: Pipeliner, edges: Sequence[int]) -> "BitHeap":
         """One term for each segment that has bits, which may overflow into the next."""
-        columns = zip(pairwise(edges), self.columns(stage, edges), strict=True)
-        return Heap([net.shifted(start) for (start, _), column in columns for net in column], self.offset)
+        columns = zip(pairwise(edges), self.columns(pipe, edges), strict=True)
+        return BitHeap([net.shifted(start) for (start, _), column in columns for net in column], self.offset)
 
 
 def packed(nets: Iterable[Net]) -> list[Net]:

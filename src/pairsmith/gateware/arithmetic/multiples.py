@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from functools import cache
 
-from pairsmith.gateware.arithmetic.adders import Term, total
-from pairsmith.gateware.arithmetic.heap import Heap
+from pairsmith.gateware.arithmetic.adders import Summand, total
+from pairsmith.gateware.arithmetic.heap import BitHeap
 from pairsmith.gateware.arithmetic.net import Net, constant
-from pairsmith.gateware.arithmetic.stage import Stage
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 
 WINDOWS = range(2, 8)
 _LIMB_FANOUT = 24
@@ -27,16 +27,16 @@ def signed_digits(value: int, window: int = 2) -> tuple[tuple[int, int], ...]:
     return tuple(digits)
 
 
-def copies(net: Net, factor: int) -> Iterator[Term]:
+def copies(net: Net, factor: int) -> Iterator[Summand]:
     """The fewest shifted copies whose sum is this multiple."""
-    return (Term(net.shifted(place), digit < 0) for place, digit in signed_digits(factor))
+    return (Summand(net.shifted(place), digit < 0) for place, digit in signed_digits(factor))
 
 
 class Multiples:
     """The multiples of one net. Each odd one takes one adder more than those already made."""
 
-    def __init__(self, stage: Stage, net: Net, wanted: Container[int] = ()) -> None:
-        self._stage, self._wanted = stage, wanted
+    def __init__(self, pipe: Pipeliner, net: Net, wanted: Container[int] = ()) -> None:
+        self._pipe, self._wanted = pipe, wanted
         self._made = {1: net}
 
     def __getitem__(self, factor: int) -> Net:
@@ -45,38 +45,38 @@ class Multiples:
             self._made[factor] = self[factor // 2].shifted(1) if factor % 2 == 0 else self._odd(factor)
         return self._made[factor]
 
-    def term(self, factor: int) -> Term:
-        return Term(self[abs(factor)] if factor else constant(0), factor < 0)
+    def term(self, factor: int) -> Summand:
+        return Summand(self[abs(factor)] if factor else constant(0), factor < 0)
 
     def _odd(self, factor: int) -> Net:
         net, top = self[1], factor.bit_length()
         excess, lack = factor - (1 << top - 1), (1 << top) - factor
         # Synthesis would make a difference from the LUTs of the same sum, with an inverter after each.
         if len(signed_digits(excess)) <= len(signed_digits(lack)) or (1 << top) + lack in self._wanted:
-            terms = [Term(self[excess]), Term(net.shifted(top - 1))]
+            terms = [Summand(self[excess]), Summand(net.shifted(top - 1))]
         else:
-            terms = [Term(net.shifted(top)), Term(self[lack], True)]
-        return total(self._stage, f"times_{factor}", terms, net.span * factor)
+            terms = [Summand(net.shifted(top)), Summand(self[lack], True)]
+        return total(self._pipe, f"times_{factor}", terms, net.span * factor)
 
 
-def widest_limb(stage: Stage) -> int:
+def widest_limb(pipe: Pipeliner) -> int:
     """The widest of which a multiple takes one cycle, with a bit to spare for a carry."""
-    return stage.widest(2, _LIMB_FANOUT) - WINDOWS[-1]
+    return pipe.widest(2, _LIMB_FANOUT) - WINDOWS[-1]
 
 
-def constant_product(stage: Stage, limbs: Sequence[Net], factor: int, start: int, end: int) -> Heap:
+def constant_product(pipe: Pipeliner, limbs: Sequence[Net], factor: int, start: int, end: int) -> BitHeap:
     """The sum of `limbs` times `factor`, for a reader that wants only about bits start..end of it."""
-    heap = Heap()
+    heap = BitHeap()
     for limb in limbs:
         shift = limb.start
         form = _cheapest_form(factor, limb.width - shift, start - shift, end - shift)
         wanted = (digit for place, digit in form if start - limb.width - WINDOWS[-1] < place < end - shift)
         readers = Counter(map(abs, wanted))
         limb.load(min(4 * len(readers), _LIMB_FANOUT))
-        multiples = Multiples(stage, limb.above(shift), readers)
+        multiples = Multiples(pipe, limb.above(shift), readers)
         # Each reader is a full adder, with two LUTs.
         sizes = {abs(digit): 2 * readers[abs(digit)] for _, digit in form}
-        nets = {size: stage.copy(f"times_{size}", multiples[size], loads) for size, loads in sizes.items()}
+        nets = {size: pipe.copy(f"times_{size}", multiples[size], loads) for size, loads in sizes.items()}
         for place, digit in form:
             heap.add(nets[abs(digit)], shift + place, digit < 0)
     return heap

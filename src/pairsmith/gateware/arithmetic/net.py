@@ -52,10 +52,10 @@ class Cell:
 
     @property
     def net(self) -> "Net":
-        return Net(self.span, self.cycle, (Run(self, 0, self.span.width, 0),))
+        return Net(self.span, self.cycle, (BitSlice(self, 0, self.span.width, 0),))
 
 
-class Run(NamedTuple):
+class BitSlice(NamedTuple):
     """`length` bits of a cell from `start`, which stand at `place` in a net."""
 
     cell: Cell
@@ -69,12 +69,12 @@ class Run(NamedTuple):
 class Net:
     """An integer in `span`. As a stream, it gives its first element on `cycle`, and then one a cycle.
 
-    Its views only rewire. Bits that no run covers are those of `fixed`.
+    Its views only rewire. Bits that no wires covers are those of `fixed`.
     """
 
     span: Span
     cycle: int = 0
-    runs: tuple[Run, ...] = ()
+    slices: tuple[BitSlice, ...] = ()
     fixed: int = 0
 
     @property
@@ -88,7 +88,7 @@ class Net:
     @property
     def wired(self) -> int:
         """A mask of the bits that come from cells."""
-        return sum((1 << run.length) - 1 << run.place for run in self.runs)
+        return sum((1 << wires.length) - 1 << wires.place for wires in self.slices)
 
     @property
     def mask(self) -> int:
@@ -102,7 +102,7 @@ class Net:
 
     @property
     def from_registers(self) -> bool:
-        return all(run.cell.registered for run in self.runs)
+        return all(wires.cell.registered for wires in self.slices)
 
     def below(self, bits: int) -> "Net":
         """This modulo 2^bits."""
@@ -134,26 +134,26 @@ class Net:
     def flipped(self, span: Span, start: int = 0) -> "Net":
         """With every bit from `start` up inverted, but for constant zeros. The caller knows the new span."""
         lower, upper = self._cut(0, start), self._cut(start, self.width)
-        runs = (*lower, *(Run(*run[:4], not run.inverted) for run in upper))
+        slices = (*lower, *(BitSlice(*wires[:4], not wires.inverted) for wires in upper))
         whole = Net(
-            Span.of_bits(self.width, signed=span.low < 0), self.cycle, runs, self.fixed % (1 << start)
+            Span.of_bits(self.width, signed=span.low < 0), self.cycle, slices, self.fixed % (1 << start)
         )
         return whole.narrowed(span)
 
     def on(self, cycle: int) -> "Net":
         """The same wires, as they are on another cycle."""
-        return Net(self.span, cycle, self.runs, self.fixed)
+        return Net(self.span, cycle, self.slices, self.fixed)
 
     def at(self, cycle: int) -> "Net":
         """This value, delayed until `cycle`."""
         if cycle <= self.cycle:
             return self
-        runs = []
-        for cell, *rest in self.runs:
+        slices = []
+        for cell, *rest in self.slices:
             for _ in range(cycle - self.cycle):
                 cell = cell.delayed()
-            runs.append(Run(cell, *rest))  # type: ignore[arg-type]
-        return Net(self.span, cycle, tuple(runs), self.fixed)
+            slices.append(BitSlice(cell, *rest))  # type: ignore[arg-type]
+        return Net(self.span, cycle, tuple(slices), self.fixed)
 
     def registered(self) -> "Net":
         """This value on the first cycle on which it comes from registers."""
@@ -161,8 +161,8 @@ class Net:
 
     def load(self, fanout: int) -> None:
         """Note that each bit will have this many readers, on this cycle or a later one."""
-        for run in self.runs:
-            cell: Cell | None = run.cell
+        for wires in self.slices:
+            cell: Cell | None = wires.cell
             while cell:
                 cell.fanout, cell = max(cell.fanout, fanout), cell.later
 
@@ -172,24 +172,24 @@ class Net:
         end, fixed = start + span.width, self.fixed
         if self.signed and fixed >> self.width - 1:
             fixed |= -1 << self.width
-        runs = tuple(self._cut(max(start, 0), end, -start))
+        slices = tuple(self._cut(max(start, 0), end, -start))
         view = Net(
-            span, self.cycle, runs, (fixed >> start if start > 0 else fixed << -start) % (1 << span.width)
+            span, self.cycle, slices, (fixed >> start if start > 0 else fixed << -start) % (1 << span.width)
         )
         if not view.signed and (most := view.wired | view.fixed) < span.high:
-            return Net(Span(min(span.low, most), most), self.cycle, runs, view.fixed)
+            return Net(Span(min(span.low, most), most), self.cycle, slices, view.fixed)
         return view
 
-    def _cut(self, start: int, end: int, moved: int = 0) -> Iterator[Run]:
-        for cell, first, length, place, inverted in self.runs:
+    def _cut(self, start: int, end: int, moved: int = 0) -> Iterator[BitSlice]:
+        for cell, first, length, place, inverted in self.slices:
             low, high = max(start, place), min(end, place + length)
             if low < high:
-                yield Run(cell, first + low - place, high - low, low + moved, inverted)
-        if self.signed and end > (width := self.width) and self.runs:
-            cell, first, length, place, inverted = self.runs[-1]
+                yield BitSlice(cell, first + low - place, high - low, low + moved, inverted)
+        if self.signed and end > (width := self.width) and self.slices:
+            cell, first, length, place, inverted = self.slices[-1]
             if place + length == width:
                 for extra in range(max(start, width), end):
-                    yield Run(cell, first + length - 1, 1, extra + moved, inverted)
+                    yield BitSlice(cell, first + length - 1, 1, extra + moved, inverted)
 
 
 def lowest_bit(mask: int) -> int:
@@ -210,11 +210,11 @@ def aligned(nets: Sequence[Net]) -> list[Net]:
 def side_by_side(nets: Iterable[Net]) -> Net:
     """The sum of nets that have no bit in common, on the latest of their cycles. It takes no logic."""
     parts = sorted(nets, key=lambda net: net.width)
-    cycle = max((net.cycle for net in parts if net.runs), default=0)
+    cycle = max((net.cycle for net in parts if net.slices), default=0)
     span = Span(sum(net.span.low for net in parts), sum(net.span.high for net in parts))
-    runs = sorted((run for net in parts for run in net.at(cycle).runs), key=lambda run: run.place)
+    slices = sorted((wires for net in parts for wires in net.at(cycle).slices), key=lambda wires: wires.place)
     top = max(parts, key=lambda net: (net.signed, net.width))
     whole = Net(
-        Span.of_bits(top.width, signed=top.signed), cycle, tuple(runs), sum(net.fixed for net in parts)
+        Span.of_bits(top.width, signed=top.signed), cycle, tuple(slices), sum(net.fixed for net in parts)
     )
     return whole.narrowed(span)

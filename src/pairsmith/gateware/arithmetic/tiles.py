@@ -9,9 +9,9 @@ from typing import NamedTuple
 from amaranth.hdl import Value
 
 from pairsmith.devices.families import Dsp
-from pairsmith.gateware.arithmetic.net import Cell, Net, Run, side_by_side
+from pairsmith.gateware.arithmetic.net import BitSlice, Cell, Net, side_by_side
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 from pairsmith.gateware.arithmetic.span import Span
-from pairsmith.gateware.arithmetic.stage import Stage
 
 CHAIN = 3
 """DSPs whose own adders are used in series. Each past the first costs a cycle and saves LUTs."""
@@ -19,7 +19,7 @@ _SIGN_PINS = 6
 """The wide port has five more pins than its factor has bits."""
 
 
-class Product(NamedTuple):
+class PartialProduct(NamedTuple):
     """x·y·2^shift."""
 
     x: Net
@@ -58,44 +58,44 @@ def limbs(net: Net, bits: int) -> list[Net]:
     return [limb for limb, _ in _cut(net, [bits] * _count(_magnitude(net.span), bits))]
 
 
-def tiled(stage: Stage, products: Sequence[Product], longest: int = CHAIN) -> list[Net]:
+def tiled(pipe: Pipeliner, products: Sequence[PartialProduct], longest: int = CHAIN) -> list[Net]:
     """Nets with the sum of `products`. Neighbouring tiles are added inside their DSPs."""
-    dsp = stage.clock.family.dsp
+    dsp = pipe.clock.family.dsp
     tiles = sorted((tile for whole in products for tile in _tiles(dsp, whole)), key=lambda tile: tile.shift)
-    chains: list[list[Product]] = []
+    chains: list[list[PartialProduct]] = []
     for tile in tiles:
         if dsp.adds and chains and len(chains[-1]) < longest and tile.shift - chains[-1][-1].shift < dsp.wide:
             chains[-1].append(tile)
         else:
             chains.append([tile])
-    loads: Counter[Run] = Counter()
-    for net in (net for tile in tiles for net in tile[:2] if net.runs):
+    loads: Counter[BitSlice] = Counter()
+    for net in (net for tile in tiles for net in tile[:2] if net.slices):
         loads[_top_bit(net)] += _SIGN_PINS if net.signed and net.width > dsp.narrow else 1
-    return [_chained(stage, chain, loads).shifted(chain[0].shift) for chain in chains]
+    return [_chained(pipe, chain, loads).shifted(chain[0].shift) for chain in chains]
 
 
-def _top_bit(net: Net) -> Run:
-    run = net.runs[-1]
-    return Run(run.cell, run.start + run.length - 1, 1, 0)
+def _top_bit(net: Net) -> BitSlice:
+    wires = net.slices[-1]
+    return BitSlice(wires.cell, wires.start + wires.length - 1, 1, 0)
 
 
-def _ready(stage: Stage, factor: Net, loads: Counter[Run]) -> int:
+def _ready(pipe: Pipeliner, factor: Net, loads: Counter[BitSlice]) -> int:
     """The first cycle for a DSP to take a factor. One that many share also needs each DSP's own register."""
-    delays = stage.delays
-    wire = delays.wire(loads[_top_bit(factor)] if factor.runs else 0) + delays.block_wire
+    delays = pipe.delays
+    wire = delays.wire(loads[_top_bit(factor)] if factor.slices else 0) + delays.block_wire
     is_slow = (
-        stage.clock.family.dsp.adds and delays.flip_flop + wire + delays.dsp_multiplier > stage.clock.period
+        pipe.clock.family.dsp.adds and delays.flip_flop + wire + delays.dsp_multiplier > pipe.clock.period
     )
     return factor.registered().cycle + is_slow
 
 
-def _tiles(dsp: Dsp, whole: Product) -> Iterator[Product]:
+def _tiles(dsp: Dsp, whole: PartialProduct) -> Iterator[PartialProduct]:
     plan = tiling(dsp, whole.x.span, whole.y.span)
     x, y = (whole.y, whole.x) if plan.swapped else (whole.x, whole.y)
     for (piece, place), row in zip(_cut(x, _from_the_top(x, plan.rows)), plan.rows, strict=True):
         across = dsp.wide + dsp.narrow - 2 - row
         for other, offset in _cut(y, _from_the_top(y, [across] * _count(_magnitude(y.span), across))):
-            yield Product(piece, other, whole.shift + place + offset)
+            yield PartialProduct(piece, other, whole.shift + place + offset)
 
 
 def _from_the_top(net: Net, widths: Sequence[int]) -> Sequence[int]:
@@ -104,25 +104,23 @@ def _from_the_top(net: Net, widths: Sequence[int]) -> Sequence[int]:
     return [widths[0] - spare, *widths[1:]] if net.signed and spare < widths[0] else widths
 
 
-def _chained(stage: Stage, chain: Sequence[Product], loads: Counter[Run]) -> Net:
-    delays = stage.delays
+def _chained(pipe: Pipeliner, chain: Sequence[PartialProduct], loads: Counter[BitSlice]) -> Net:
+    delays = pipe.delays
     output = delays.dsp_out + delays.block_wire
     # A product alone leaves its DSP through the adder. If that is too slow, the last register takes it.
     passed = output + delays.dsp_adder + delays.wire(1)
     after = (
-        delays.dsp_adder
-        if chain[1:]
-        else stage.adder_delay(3) + delays.ripple(sum(stage.clock.family.dsp[:2]))
+        delays.dsp_adder if chain[1:] else pipe.adder_delay(3) + delays.ripple(sum(pipe.clock.family.dsp[:2]))
     )
-    waits = stage.clock.family.dsp.adds and passed + after + delays.setup > stage.clock.period
+    waits = pipe.clock.family.dsp.adds and passed + after + delays.setup > pipe.clock.period
     lags = [max(index - 1 + waits, 0) for index in range(len(chain))]
     start = max(
-        _ready(stage, net, loads) - lag for tile, lag in zip(chain, lags, strict=True) for net in tile[:2]
+        _ready(pipe, net, loads) - lag for tile, lag in zip(chain, lags, strict=True) for net in tile[:2]
     )
-    total, *rest = (_multiplied(stage, tile, start + lag) for tile, lag in zip(chain, lags, strict=True))
+    total, *rest = (_multiplied(pipe, tile, start + lag) for tile, lag in zip(chain, lags, strict=True))
     if waits:
         total = Cell(
-            stage.name, "tile", total.span, total.cycle + 1, (total,), _added, settled=output, in_dsp=True
+            pipe.name, "tile", total.span, total.cycle + 1, (total,), _added, settled=output, in_dsp=True
         ).net
     finished: list[Net] = []
     place = 0
@@ -133,17 +131,17 @@ def _chained(stage: Stage, chain: Sequence[Product], loads: Counter[Run]) -> Net
         upper, place = total.above(step), place + step
         span = upper.span + net.span
         total = Cell(
-            stage.name, "chain", span, net.cycle + 1, (upper, net), _added, settled=output, in_dsp=True
+            pipe.name, "chain", span, net.cycle + 1, (upper, net), _added, settled=output, in_dsp=True
         ).net
     return side_by_side([*finished, total.shifted(place)])
 
 
-def _multiplied(stage: Stage, tile: Product, cycle: int) -> Net:
-    x, y, delays = tile.x.at(cycle), tile.y.at(cycle), stage.delays
-    for run in (*x.runs, *y.runs):
-        _keep_after_logic(run.cell)
-    cell = Cell(stage.name, "tile", x.span * y.span, cycle + 1, (x, y), operator.mul, dsps=1)
-    if stage.clock.family.dsp.adds:
+def _multiplied(pipe: Pipeliner, tile: PartialProduct, cycle: int) -> Net:
+    x, y, delays = tile.x.at(cycle), tile.y.at(cycle), pipe.delays
+    for wires in (*x.slices, *y.slices):
+        _keep_after_logic(wires.cell)
+    cell = Cell(pipe.name, "tile", x.span * y.span, cycle + 1, (x, y), operator.mul, dsps=1)
+    if pipe.clock.family.dsp.adds:
         cell.settled, cell.in_dsp = delays.dsp_out + delays.block_wire + delays.dsp_adder, True
     return cell.net
 

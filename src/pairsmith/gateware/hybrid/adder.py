@@ -12,9 +12,9 @@ from pairsmith.devices import Clock
 from pairsmith.gateware.arithmetic.adders import add, with_carry
 from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
 from pairsmith.gateware.arithmetic.net import Net, constant, side_by_side
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 from pairsmith.gateware.arithmetic.span import FLAG, Number, hull, summed
-from pairsmith.gateware.arithmetic.stage import Stage
-from pairsmith.gateware.hybrid.layout import Layout, as_bound, canonical_spans
+from pairsmith.gateware.hybrid.digit_format import DigitFormat, as_bound, canonical_spans
 from pairsmith.gateware.hybrid.radix import Radix
 
 _FIRST, _SECOND = (1, -1, 2, -2, 4, -4), (1, -1, 2, -2)
@@ -25,7 +25,7 @@ _CONTROL = data.StructLayout({"a_negated": 1, "a_shift": 2, "b_negated": 1, "b_s
 
 
 @dataclass(frozen=True)
-class Contraction:
+class TopDigitReduction:
     """For every 2^bits in a sum's top digit, `multiple` times the modulus is taken away."""
 
     radix: Radix
@@ -33,13 +33,13 @@ class Contraction:
     multiple: int
 
     @staticmethod
-    def of(radix: Radix) -> "Contraction":
+    def of(radix: Radix) -> "TopDigitReduction":
         """One that leaves a top digit no larger than a product's."""
         canonical = canonical_spans(radix)
         top = radix.parallel_product(canonical, canonical)[-1]
         bits = max(top.high, -top.low).bit_length() - 1
         # It is even, which leaves a bit free for the one that completes a negation.
-        return Contraction(radix, bits, (1 << bits) // (2 * radix.polynomial[-1]) * 2)
+        return TopDigitReduction(radix, bits, (1 << bits) // (2 * radix.polynomial[-1]) * 2)
 
     def sum(self, coefficients: Sequence[int], *operands: Sequence[Number]) -> list[Number]:
         """The adder's digits. The first operand is negated by inverting it, and adding one after the fold."""
@@ -62,23 +62,23 @@ class Contraction:
         return [*low, top + (1 << self.bits)]
 
 
-def adder(layout: Layout, clock: Clock) -> UnitPlan:
+def adder(form: DigitFormat, clock: Clock) -> UnitPlan:
     """SUM of one or two operands, with the coefficients in `SUMS`, on every cycle.
 
     It adds digit by digit, and then folds the low digits and contracts the top one.
     """
-    circuit, contraction = (
-        Circuit("adder", clock, layout.word_span, 2, _CONTROL.size),
-        Contraction.of(layout.radix),
+    circuit, reduction = (
+        Circuit("adder", clock, form.word_span, 2, _CONTROL.size),
+        TopDigitReduction.of(form.radix),
     )
-    result = circuit.result(layout.word(_digits(circuit, layout, contraction)))
+    result = circuit.result(form.word(_digits(circuit, form, reduction)))
 
     def compute(coefficients: Sequence[int], *words: int) -> int:
-        return layout.pack(contraction.sum(coefficients, *map(layout.unpack, words)))
+        return form.pack(reduction.sum(coefficients, *map(form.unpack, words)))
 
     operations = []
     for ks in SUMS:
-        bound = layout.bounding(as_bound(contraction.sum(ks, *[layout.spans] * len(ks))))
+        bound = form.bounding(as_bound(reduction.sum(ks, *[form.spans] * len(ks))))
         operations.append(
             Operation(Kind.SUM, ks, _control(*ks), result.cycle, 1, partial(compute, ks), bound)
         )
@@ -90,34 +90,34 @@ def _control(first: int, second: int = 0) -> int:
     return int(_CONTROL.const({**a, "b_negated": int(second < 0), "b_scale": abs(second)}).as_bits())
 
 
-def _digits(circuit: Circuit, layout: Layout, contraction: Contraction) -> list[Net]:
-    stage, radix = circuit.stage, layout.radix
+def _digits(circuit: Circuit, form: DigitFormat, reduction: TopDigitReduction) -> list[Net]:
+    pipe, radix = circuit.pipe, form.radix
     control = {name: circuit.control.above(field.offset).below(field.width) for name, field in _CONTROL}
     # Every digit reads the port itself. Its delay, made first, has only the carries to feed.
     inverted = control["a_negated"].at(1)
-    circuit.control.runs[0].cell.fanout = layout.word_bits
+    circuit.control.slices[0].cell.fanout = form.word_bits
     totals = []
-    for a, b in zip(*map(layout.digits, circuit.operands), strict=True):
-        a = _scaled(stage, "a", a, control["a_shift"], (1, 2, 4), control["a_negated"])
-        b = _scaled(stage, "b", b, control["b_scale"], (0, 1, 2), control["b_negated"])
-        total = with_carry(stage, "sum", [a, b], [control["b_negated"]], a.span + b.span + FLAG)
+    for a, b in zip(*map(form.digits, circuit.operands), strict=True):
+        a = _scaled(pipe, "a", a, control["a_shift"], (1, 2, 4), control["a_negated"])
+        b = _scaled(pipe, "b", b, control["b_scale"], (0, 1, 2), control["b_negated"])
+        total = with_carry(pipe, "sum", [a, b], [control["b_negated"]], a.span + b.span + FLAG)
         totals.append(total.registered())
     *low, top = totals
-    excess = top.above(contraction.bits)
+    excess = top.above(reduction.bits)
     digits: list[Net] = []
     carries: list[Net] = []
     for index, (total, weight) in enumerate(
-        zip([*low, top.below(contraction.bits)], contraction.weights, strict=True)
+        zip([*low, top.below(reduction.bits)], reduction.weights, strict=True)
     ):
-        terms = [side_by_side([inverted, _table(stage, "gain", excess, weight // 2).shifted(1)]), *carries]
+        terms = [side_by_side([inverted, _table(pipe, "gain", excess, weight // 2).shifted(1)]), *carries]
         if index < len(low):
             total, carries = total.below(radix.bits), [total.above(radix.bits)]
-            terms.append(_table(stage, "refund", carries[0], -radix.offset))
-        digits.append(add(stage, "folded", total, add(stage, "correction", *terms), span=layout.spans[index]))
+            terms.append(_table(pipe, "refund", carries[0], -radix.offset))
+        digits.append(add(pipe, "folded", total, add(pipe, "correction", *terms), span=form.spans[index]))
     return digits
 
 
-def _scaled(stage: Stage, name: str, digit: Net, choice: Net, scales: Sequence[int], invert: Net) -> Net:
+def _scaled(pipe: Pipeliner, name: str, digit: Net, choice: Net, scales: Sequence[int], invert: Net) -> Net:
     """The digit times one of three scales, each a power of two or zero, and then perhaps inverted."""
     span = hull(digit.span * scale for scale in scales)
     span = hull([span, -span - 1])
@@ -126,10 +126,10 @@ def _scaled(stage: Stage, name: str, digit: Net, choice: Net, scales: Sequence[i
         values = [value.shift_left(scale.bit_length() - 1) if scale else 0 for scale in scales]
         return Mux(choice[1], values[2], Mux(choice[0], values[1], values[0])) ^ invert.as_signed()
 
-    return stage.logic(name, logic, (digit, choice, invert), span, pins=6)
+    return pipe.logic(name, logic, (digit, choice, invert), span, pins=6)
 
 
-def _table(stage: Stage, name: str, index: Net, factor: int) -> Net:
+def _table(pipe: Pipeliner, name: str, index: Net, factor: int) -> Net:
     """A multiple of a number of a few bits, looked up: one LUT for each bit of the result."""
     span = index.span * factor
 
@@ -140,4 +140,4 @@ def _table(stage: Stage, name: str, index: Net, factor: int) -> Net:
     if not factor:
         return constant(0)
     index.load(span.width)
-    return stage.logic(name, logic, [index], span, pins=index.width)
+    return pipe.logic(name, logic, [index], span, pins=index.width)

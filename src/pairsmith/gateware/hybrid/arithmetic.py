@@ -9,10 +9,10 @@ from pairsmith.devices import Clock
 from pairsmith.errors import InputError
 from pairsmith.gateware.arithmetic.circuit import UnitPlan
 from pairsmith.gateware.arithmetic.span import Span
-from pairsmith.gateware.hybrid.adder import SUMS, Contraction, adder
+from pairsmith.gateware.hybrid.adder import SUMS, TopDigitReduction, adder
 from pairsmith.gateware.hybrid.converter import converter, imported_spans
-from pairsmith.gateware.hybrid.layout import Layout, as_bound, closed_layout
-from pairsmith.gateware.hybrid.multiplier import DESIGNS, multiplier
+from pairsmith.gateware.hybrid.digit_format import DigitFormat, as_bound, closed_format
+from pairsmith.gateware.hybrid.multiplier import ALGORITHMS, multiplier
 from pairsmith.gateware.hybrid.radix import BN_MODULUS, Radix
 
 
@@ -31,9 +31,9 @@ def objection(z: int, kind: str, polynomial: Sequence[int] = BN_MODULUS) -> str 
     if kind.startswith("mipmm") and len(polynomial) != len(BN_MODULUS):
         return f"its Karatsuba has five terms, but this modulus takes {len(polynomial)} digits in base z"
     radix = Radix.of(z, polynomial)
-    if _closed_layout(radix, kind) is not None:
+    if _closed_format(radix, kind) is not None:
         return None
-    if _closed_layout(replace(radix, offset=1), kind) is None:
+    if _closed_format(replace(radix, offset=1), kind) is None:
         return (
             f"z has only {radix.base.bit_length()} bits, so the digits of products would grow without bound"
         )
@@ -43,44 +43,44 @@ def objection(z: int, kind: str, polynomial: Sequence[int] = BN_MODULUS) -> str 
     )
 
 
-def hybrid_layout(z: int, kind: str, polynomial: Sequence[int] = BN_MODULUS) -> Layout:
+def digit_format(z: int, kind: str, polynomial: Sequence[int] = BN_MODULUS) -> DigitFormat:
     """The words of this kind of multiplier. A BN multiplier has the same ones alone as in a processor."""
-    reason, layout = objection(z, kind, polynomial), _closed_layout(Radix.of(z, polynomial), kind)
-    if reason is not None or layout is None:
+    reason, form = objection(z, kind, polynomial), _closed_format(Radix.of(z, polynomial), kind)
+    if reason is not None or form is None:
         raise InputError(f"{kind} cannot serve this field: {reason}")
-    return layout
+    return form
 
 
 def hybrid_arithmetic(z: int, kind: str, clock: Clock) -> HybridArithmetic:
-    """The arithmetic of a processor for the BN curve of this z, around one of `multiplier.DESIGNS`."""
-    layout = hybrid_layout(z, kind)
-    radix = layout.radix
+    """The arithmetic of a processor for the BN curve of this z, around one of `multiplier.ALGORITHMS`."""
+    form = digit_format(z, kind)
+    radix = form.radix
     number_format = NumberFormat(
-        word_bits=layout.word_bits,
+        word_bits=form.word_bits,
         modulus=radix.modulus,
-        encode=layout.encode,
+        encode=form.encode,
         factor=pow(radix.base, -radix.digits, radix.modulus),
         beat=as_bound(imported_spans(radix)),
-        stored=layout.bound,
+        stored=form.bound,
     )
     return HybridArithmetic(
         number_format,
-        multiplier(layout, DESIGNS[kind], clock),
-        adder(layout, clock),
-        converter(layout, clock),
+        multiplier(form, ALGORITHMS[kind], clock),
+        adder(form, clock),
+        converter(form, clock),
     )
 
 
 @cache
-def _closed_layout(radix: Radix, kind: str) -> Layout | None:
+def _closed_format(radix: Radix, kind: str) -> DigitFormat | None:
     is_bn = radix.polynomial in (Radix.of(z, BN_MODULUS).polynomial for z in (radix.base, -radix.base))
-    in_processor = is_bn and not DESIGNS[kind].interleaved
-    contraction = Contraction.of(radix) if in_processor else None
+    in_processor = is_bn and not ALGORITHMS[kind].interleaved
+    reduction = TopDigitReduction.of(radix) if in_processor else None
 
     def results(spans: Sequence[Span]) -> Iterator[Sequence[Span]]:
-        yield DESIGNS[kind].product(radix, spans, spans)
-        if contraction is not None:
+        yield ALGORITHMS[kind].product(radix, spans, spans)
+        if reduction is not None:
             yield imported_spans(radix)
-            yield from (contraction.sum(ks, *[spans] * len(ks)) for ks in SUMS)
+            yield from (reduction.sum(ks, *[spans] * len(ks)) for ks in SUMS)
 
-    return closed_layout(radix, results)
+    return closed_format(radix, results)

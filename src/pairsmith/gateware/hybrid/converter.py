@@ -8,17 +8,17 @@ from amaranth import Cat, Value
 
 from pairsmith.compiler.machine import Kind, Operation
 from pairsmith.devices import Clock
-from pairsmith.gateware.arithmetic.adders import Term, add, add_or_subtract, total
+from pairsmith.gateware.arithmetic.adders import Summand, add, add_or_subtract, total
 from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
 from pairsmith.gateware.arithmetic.multiples import Multiples, copies
 from pairsmith.gateware.arithmetic.net import Net, aligned, constant, side_by_side
+from pairsmith.gateware.arithmetic.pipeliner import feed
 from pairsmith.gateware.arithmetic.span import FLAG, Span, hull
-from pairsmith.gateware.arithmetic.stage import feed
-from pairsmith.gateware.hybrid.layout import Layout, as_bound
+from pairsmith.gateware.hybrid.digit_format import DigitFormat, as_bound
 from pairsmith.gateware.hybrid.radix import Radix
 
 
-class _Job(IntEnum):
+class _Conversion(IntEnum):
     IS_ZERO = 0
     IMPORT = 1
     EXPORT = 2
@@ -35,36 +35,36 @@ def imported_spans(radix: Radix) -> list[Span]:
     return radix.from_binary([Span(0, (1 << width) - 1) for width in chunk_widths(radix)])
 
 
-def converter(layout: Layout, clock: Clock) -> UnitPlan:
+def converter(form: DigitFormat, clock: Clock) -> UnitPlan:
     """IMPORT, EXPORT and IS_ZERO, one at a time, all in the same number of cycles."""
-    radix = layout.radix
+    radix = form.radix
     p, widths = radix.modulus, chunk_widths(radix)
-    one = layout.encode(pow(radix.base, radix.digits, p))
-    horner = _Horner(layout, clock, one, _Timing(1, radix.digits, 1, 2))
+    one = form.encode(pow(radix.base, radix.digits, p))
+    horner = _Horner(form, clock, one, _LoopCycles(1, radix.digits, 1, 2))
     while horner.needed != horner.timing:
-        horner = _Horner(layout, clock, one, _Timing(*map(max, horner.needed, horner.timing)))
+        horner = _Horner(form, clock, one, _LoopCycles(*map(max, horner.needed, horner.timing)))
 
     def imported(beat: int) -> int:
         chunks = [(beat >> index * radix.bits) % (1 << width) for index, width in enumerate(widths)]
-        return layout.pack(radix.from_binary(chunks))
+        return form.pack(radix.from_binary(chunks))
 
     def is_zero(word: int) -> int:
-        return 0 if layout.decode(word) % p else one
+        return 0 if form.decode(word) % p else one
 
     def exported(word: int) -> int:
-        return layout.decode(word) % p
+        return form.decode(word) % p
 
-    flag, beat = tuple((0, digit) for digit in layout.unpack(one)), as_bound(imported_spans(radix))
+    flag, beat = tuple((0, digit) for digit in form.unpack(one)), as_bound(imported_spans(radix))
     timing = horner.timing.latency, horner.timing.latency
     operations = [
-        Operation(Kind.IMPORT, (), _Job.IMPORT, *timing, imported, lambda _: beat),
-        Operation(Kind.EXPORT, (), _Job.EXPORT, *timing, exported, layout.bounding(beat)),
-        Operation(Kind.IS_ZERO, (), _Job.IS_ZERO, *timing, is_zero, layout.bounding(flag)),
+        Operation(Kind.IMPORT, (), _Conversion.IMPORT, *timing, imported, lambda _: beat),
+        Operation(Kind.EXPORT, (), _Conversion.EXPORT, *timing, exported, form.bounding(beat)),
+        Operation(Kind.IS_ZERO, (), _Conversion.IS_ZERO, *timing, is_zero, form.bounding(flag)),
     ]
     return horner.circuit.plan(operations, horner.result)
 
 
-class _Timing(NamedTuple):
+class _LoopCycles(NamedTuple):
     """The cycles from one limb, one pass and one run to the next, and of a whole operation."""
 
     limb: int
@@ -81,78 +81,78 @@ class _Horner:
     negative.
     """
 
-    def __init__(self, layout: Layout, clock: Clock, one: int, timing: _Timing) -> None:
-        circuit = self.circuit = Circuit("converter", clock, layout.word_span, 1, control_bits=2)
-        stage, radix = circuit.stage, layout.radix
-        self._stage, self._layout, self.timing = stage, layout, timing
+    def __init__(self, form: DigitFormat, clock: Clock, one: int, timing: _LoopCycles) -> None:
+        circuit = self.circuit = Circuit("converter", clock, form.word_span, 1, control_bits=2)
+        pipe, radix = circuit.pipe, form.radix
+        self._pipe, self._form, self.timing = pipe, form, timing
         self._passes = [
             (run * timing.run + step * timing.turn, step) for run in (0, 1) for step in range(radix.digits)
         ]
         job, word = (
-            stage.held(name, net, timing.latency)
+            pipe.held(name, net, timing.latency)
             for name, net in (("job", circuit.control), ("word", circuit.operands[0]))
         )
         self._importing, exporting = job.bit(0), job.bit(1)
 
         nearest = self._unless_importing(
-            "nearest", self._nearest_multiple(layout.digits(word)[-1])
+            "nearest", self._nearest_multiple(form.digits(word)[-1])
         ).registered()
-        lowered = stage.state("lowered", FLAG, nearest.cycle)
+        lowered = pipe.state("lowered", FLAG, nearest.cycle)
         limb, limb_cycles, turn_cycles = self._ring(
-            self._coefficients(word, add(stage, "quotient", nearest, minus=[lowered.net]))
+            self._coefficients(word, add(pipe, "quotient", nearest, minus=[lowered.net]))
         )
 
         last_pass = limb.cycle + (radix.digits - 1) * timing.turn
         negative = limb.bit(radix.bits + 1).on(last_pass + (radix.digits - 1) * timing.limb)
-        negative = stage.held(
+        negative = pipe.held(
             "negative", self._unless_importing("negative", negative), timing.run + radix.digits * timing.turn
         )
         second_run = range(
             nearest.cycle + timing.run - 1, nearest.cycle + timing.run + radix.digits * timing.turn
         )
-        feed(lowered, negative, stage.timeline.during(second_run, inverted=True))
+        feed(lowered, negative, pipe.timeline.during(second_run, inverted=True))
 
         limbs = [limb.on(last_pass + timing.run + index * timing.limb) for index in range(radix.digits)]
         self.result = circuit.result(self._answer(aligned(limbs), exporting, one))
         needed = limb_cycles, max(turn_cycles, radix.digits * timing.limb), negative.cycle + 1 - nearest.cycle
-        self.needed = _Timing(*map(max, (*needed, self.result.cycle), timing._replace(latency=0)))
+        self.needed = _LoopCycles(*map(max, (*needed, self.result.cycle), timing._replace(latency=0)))
 
     def _flag(self, flag: Net, net: Net) -> Net:
         """A flag that is steady throughout an operation, in a register of its own beside a net."""
-        return self._stage.copy("job", flag, net.width).on(net.cycle)
+        return self._pipe.copy("job", flag, net.width).on(net.cycle)
 
     def _unless_importing(self, name: str, net: Net) -> Net:
         def logic(value: Value, importing: Value) -> Value:
             return value & ~importing.as_signed()
 
-        return self._stage.logic(name, logic, (net, self._importing), net.span * FLAG)
+        return self._pipe.logic(name, logic, (net, self._importing), net.span * FLAG)
 
     def _nearest_multiple(self, top: Net) -> Net:
         """value/p from the top digit. Errors: rounding 1/2, the reciprocal 1/16, the lower digits 1/9."""
-        radix, precision = self._layout.radix, top.width + 2
+        radix, precision = self._form.radix, top.width + 2
         reciprocal = ((radix.base ** (radix.digits - 1) << precision + 1) // radix.modulus + 1) // 2
-        terms = [*copies(top, reciprocal), Term(constant(1 << precision - 1))]
-        return total(self._stage, "estimate", terms).above(precision)
+        terms = [*copies(top, reciprocal), Summand(constant(1 << precision - 1))]
+        return total(self._pipe, "estimate", terms).above(precision)
 
     def _coefficients(self, word: Net, quotient: Net) -> Net:
         """With its first limb, a pass takes a chunk of the beat, or a digit of value - quotient·p."""
-        stage, radix = self._stage, self._layout.radix
-        multiples = Multiples(stage, quotient)
-        products = aligned([total(stage, "multiple", [multiples.term(f)]) for f in radix.polynomial])
+        pipe, radix = self._pipe, self._form.radix
+        multiples = Multiples(pipe, quotient)
+        products = aligned([total(pipe, "multiple", [multiples.term(f)]) for f in radix.polynomial])
         schedule = {products[0].cycle + offset: radix.digits - 1 - step for offset, step in self._passes}
         chunks = [
             word.above(index * radix.bits).below(width) for index, width in enumerate(chunk_widths(radix))
         ]
         chunk, digit, multiple = (
-            stage.select(name, choices, schedule).registered()
+            pipe.select(name, choices, schedule).registered()
             for name, choices in (
                 ("chunk", chunks),
-                ("digit", self._layout.digits(word)),
+                ("digit", self._form.digits(word)),
                 ("multiple", products),
             )
         )
-        source = stage.mux("source", self._flag(self._importing, chunk), chunk, digit)
-        return add(stage, "coefficient", source, minus=[multiple]).registered()
+        source = pipe.mux("source", self._flag(self._importing, chunk), chunk, digit)
+        return add(pipe, "coefficient", source, minus=[multiple]).registered()
 
     def _slots(self, cycle: int, limbs: Callable[[int], range]) -> list[int]:
         """The cycles of some limbs of each pass, in a stream that begins on `cycle`."""
@@ -168,50 +168,50 @@ class _Horner:
         A pass multiplies the limbs by the old base, which is the new one ± offset, and adds a coefficient.
         Pass k leaves k + 1 limbs, of which the top one keeps its sign and carries nothing.
         """
-        stage, radix, timing = self._stage.part("horner"), self._layout.radix, self.timing
-        bits, span, during = radix.bits, Span.of_bits(radix.bits + 2, signed=True), stage.timeline.during
-        tap = stage.state("tap", span, 0)
+        pipe, radix, timing = self._pipe.part("horner"), self._form.radix, self.timing
+        bits, span, during = radix.bits, Span.of_bits(radix.bits + 2, signed=True), pipe.timeline.during
+        tap = pipe.state("tap", span, 0)
         tap.fanout = 8
-        scaled = total(stage, "scaled", copies(tap.net, radix.offset)).registered()
+        scaled = total(pipe, "scaled", copies(tap.net, radix.offset)).registered()
         first = max(coefficient.cycle, scaled.cycle + 1)
         below = tap.net.at(scaled.cycle + timing.limb).on(first)
         schedule = dict.fromkeys(self._slots(first, lambda _: range(1, radix.digits)), 0)
         schedule |= dict.fromkeys(self._slots(first, lambda _: range(1)), 1)
-        shifted = stage.select("shifted", [below, coefficient.at(first)], schedule).registered()
+        shifted = pipe.select("shifted", [below, coefficient.at(first)], schedule).registered()
         either = hull([shifted.span + scaled.span, shifted.span - scaled.span])
         subtract = self._flag(self._importing, shifted)
-        partial = add_or_subtract(stage, "partial", shifted, scaled.on(first), subtract, either).registered()
+        partial = add_or_subtract(pipe, "partial", shifted, scaled.on(first), subtract, either).registered()
 
         # A limb is at most 2·2^bits, and what it is added to at most twice that.
-        carry = stage.state("carry", Span(-1, 1) * (2 * abs(radix.offset) + 5), partial.cycle)
-        whole = add(stage, "total", partial, carry.net)
+        carry = pipe.state("carry", Span(-1, 1) * (2 * abs(radix.offset) + 5), partial.cycle)
+        whole = add(pipe, "total", partial, carry.net)
         high, passed = whole.above(bits).narrowed(carry.span), partial.cycle + timing.limb - 1
         feed(carry, high.at(passed), during(self._slots(passed, range), high.width, inverted=True))
-        sign = stage.gated("sign", high.below(2), self._slots(high.cycle, lambda step: range(step, step + 1)))
+        sign = pipe.gated("sign", high.below(2), self._slots(high.cycle, lambda step: range(step, step + 1)))
         low = side_by_side([whole.below(bits), sign.shifted(bits)]).narrowed(span)
 
         # In base z a carry is worth more than the 2^bits that it took, so the limb pays the difference.
-        owed = stage.gated("owed", high, self._slots(high.cycle, range))
-        owed = stage.logic(
+        owed = pipe.gated("owed", high, self._slots(high.cycle, range))
+        owed = pipe.logic(
             "owed", lambda value, flag: value & flag.as_signed(), (owed, self._importing), owed.span
         )
-        repaid = total(stage, "repaid", copies(owed, radix.offset))
-        limb = add(stage, "limb", low, minus=[repaid], span=span).registered()
+        repaid = total(pipe, "repaid", copies(owed, radix.offset))
+        limb = add(pipe, "limb", low, minus=[repaid], span=span).registered()
         returns = first - scaled.cycle + timing.turn - 1
         kept = self._slots(returns, lambda step: range(step + 1 if step < radix.digits - 1 else 0))
         feed(tap, limb.at(returns), during(kept, span.width, inverted=True))
         return limb, whole.cycle + 1 - partial.cycle, limb.cycle + 1 - first + scaled.cycle
 
     def _answer(self, limbs: Sequence[Net], exporting: Net, one: int) -> Net:
-        stage, layout, bits = self._stage, self._layout, self._layout.radix.bits
-        word = layout.word(limbs)
+        pipe, form, bits = self._pipe, self._form, self._form.radix.bits
+        word = form.word(limbs)
         binary = side_by_side(limb.below(bits).shifted(index * bits) for index, limb in enumerate(limbs))
-        binary = binary.below(layout.word_bits)
-        inputs = stage.any("nonzero", binary), self._importing, exporting
-        found = stage.logic("found", lambda *flags: ~Cat(flags).any(), inputs, FLAG).registered()
+        binary = binary.below(form.word_bits)
+        inputs = pipe.any("nonzero", binary), self._importing, exporting
+        found = pipe.logic("found", lambda *flags: ~Cat(flags).any(), inputs, FLAG).registered()
 
         def logic(word: Value, binary: Value, importing: Value, exporting: Value, found: Value) -> Value:
             return word & importing.as_signed() | binary & exporting.as_signed() | found.as_signed() & one
 
         flags = (self._flag(flag, word) for flag in (self._importing, exporting))
-        return stage.logic("answer", logic, (word, binary, *flags, found), layout.word_span)
+        return pipe.logic("answer", logic, (word, binary, *flags, found), form.word_span)

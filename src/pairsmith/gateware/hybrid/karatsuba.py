@@ -8,9 +8,9 @@ from typing import TypeVar
 from pairsmith.devices.families import Dsp
 from pairsmith.gateware.arithmetic.adders import add
 from pairsmith.gateware.arithmetic.net import Net
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 from pairsmith.gateware.arithmetic.span import Span
-from pairsmith.gateware.arithmetic.stage import Stage
-from pairsmith.gateware.arithmetic.tiles import Product, tiled, tiling
+from pairsmith.gateware.arithmetic.tiles import PartialProduct, tiled, tiling
 
 _Limb = TypeVar("_Limb")
 _MOST_LEVELS = 4
@@ -19,7 +19,7 @@ _LOW, _HIGH, _DIFFERENCE = range(3)
 
 
 @dataclass(frozen=True)
-class Karatsuba:
+class RecursiveKaratsuba:
     """Each level uses (a + X·b)(c + X·d) = (1 + X)(a·c + X·b·d) - X(a - b)(c - d).
 
     Differences rather than sums keep the factors within a DSP's narrow port, and the factor 1 + X is
@@ -30,9 +30,9 @@ class Karatsuba:
     limb_bits: int
 
     @staticmethod
-    def cheapest(dsp: Dsp, x: Span, y: Span, bits: int) -> "Karatsuba":
+    def cheapest(dsp: Dsp, x: Span, y: Span, bits: int) -> "RecursiveKaratsuba":
         """The levels that need the fewest DSPs, for factors a little over `bits` wide."""
-        plans = [Karatsuba(levels, -(-bits >> levels)) for levels in range(_MOST_LEVELS + 1)]
+        plans = [RecursiveKaratsuba(levels, -(-bits >> levels)) for levels in range(_MOST_LEVELS + 1)]
         return min(plans, key=lambda plan: plan.dsps(dsp, x, y))
 
     def dsps(self, dsp: Dsp, x: Span, y: Span) -> int:
@@ -40,30 +40,30 @@ class Karatsuba:
         xs, ys = (_evaluate([*full, span >> self.limb_bits * len(full)], sub) for span in (x, y))
         return sum(tiling(dsp, *pair).dsps for pair in zip(xs, ys, strict=True))
 
-    def factors(self, stage: Stage, name: str, digit: Net) -> list[Net]:
+    def factors(self, pipe: Pipeliner, name: str, digit: Net) -> list[Net]:
         """The limbs of a digit and their differences."""
         *lower, top = (digit.above(index * self.limb_bits) for index in range(1 << self.levels))
         return _evaluate(
             [*(limb.below(self.limb_bits) for limb in lower), top],
-            lambda x, y: add(stage, name, x, minus=[y]),
+            lambda x, y: add(pipe, name, x, minus=[y]),
         )
 
-    def product(self, stage: Stage, xs: Sequence[Net], ys: Sequence[Net]) -> Net:
+    def product(self, pipe: Pipeliner, xs: Sequence[Net], ys: Sequence[Net]) -> Net:
         """The product of two digits, from their factors."""
 
         def interpolate(nodes: Sequence[tuple[int, int]], level: int) -> Net:
             if not level:
                 return add(
-                    stage,
+                    pipe,
                     "leaves",
-                    *tiled(stage, [Product(xs[i], ys[i], shift) for i, shift in nodes], _CHAIN),
+                    *tiled(pipe, [PartialProduct(xs[i], ys[i], shift) for i, shift in nodes], _CHAIN),
                 )
             half = self.limb_bits << level - 1
             sides = [(_LOW, 0), (_HIGH, half)]
             outer = [(3 * index + side, shift + step) for index, shift in nodes for side, step in sides]
             both = interpolate(outer, level - 1)
             middle = interpolate([(3 * index + _DIFFERENCE, shift) for index, shift in nodes], level - 1)
-            return add(stage, f"level_{level}", both, both.shifted(half), minus=[middle.shifted(half)])
+            return add(pipe, f"level_{level}", both, both.shifted(half), minus=[middle.shifted(half)])
 
         return interpolate([(0, 0)], self.levels)
 

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from pairsmith.gateware.arithmetic.adders import add, add_or_subtract, even_edges
 from pairsmith.gateware.arithmetic.net import Net
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner, feed
 from pairsmith.gateware.arithmetic.span import Span, hull, summed
-from pairsmith.gateware.arithmetic.stage import Stage, feed
-from pairsmith.gateware.hybrid.layout import Layout
+from pairsmith.gateware.hybrid.digit_format import DigitFormat
 from pairsmith.gateware.hybrid.mipmm_cores import MultiplierCore
 from pairsmith.gateware.hybrid.radix import convolve
-from pairsmith.gateware.hybrid.reduction import Stream, reduce
+from pairsmith.gateware.hybrid.reduction import CoefficientStream, reduce
 
 PRODUCTS = ("0", "1", "01", "2", "02", "3", "23", "13", "0123", "4", "04", "014", "24", "234")
 """Each multiplies the sum of these digits of a by the same sum of b's."""
@@ -30,76 +30,78 @@ COEFFICIENTS = (
 
 
 def mipmm(
-    stage: Stage, layout: Layout, a: Sequence[Net], b: Sequence[Net], core: MultiplierCore
+    pipe: Pipeliner, form: DigitFormat, a: Sequence[Net], b: Sequence[Net], core: MultiplierCore
 ) -> tuple[list[Net], int]:
     """The product's digits, and the interval."""
     steps, interval = dict(zip(PRODUCTS, core.steps, strict=True)), core.interval
     x, y = (
-        _digit_sums(stage.part(f"{name}_sums"), digits, steps, interval)
+        _digit_sums(pipe.part(f"{name}_sums"), digits, steps, interval)
         for name, digits in (("a", a), ("b", b))
     )
-    product = core.build(stage.part("core"), x, y)
-    coefficients = _recombine(stage.part("recombination"), layout, product, steps)
-    top = layout.radix.parallel_product(layout.spans, layout.spans)[-1]
-    return reduce(stage, layout.radix, coefficients, top), interval
+    product = core.build(pipe.part("core"), x, y)
+    coefficients = _recombine(pipe.part("recombination"), form, product, steps)
+    top = form.radix.parallel_product(form.spans, form.spans)[-1]
+    return reduce(pipe, form.radix, coefficients, top), interval
 
 
-def _digit_sums(stage: Stage, digits: Sequence[Net], steps: Mapping[str, int], interval: int) -> Net:
+def _digit_sums(pipe: Pipeliner, digits: Sequence[Net], steps: Mapping[str, int], interval: int) -> Net:
     """The stream of one operand's factors, each on its step."""
     chosen = []
     for index, digit in enumerate(digits):
-        held = stage.held("digit", digit, interval)
+        held = pipe.held("digit", digit, interval)
         wanted = (held.cycle + step for product, step in steps.items() if str(index) in product)
-        chosen.append(stage.gated("chosen", held, wanted))
+        chosen.append(pipe.gated("chosen", held, wanted))
     span = hull(summed(digits[int(index)].span for index in product) for product in PRODUCTS)
-    return add(stage, "sum", *chosen, span=span)
+    return add(pipe, "sum", *chosen, span=span)
 
 
-def _recombine(stage: Stage, layout: Layout, product: Net, steps: Mapping[str, int]) -> Stream:
+def _recombine(
+    pipe: Pipeliner, form: DigitFormat, product: Net, steps: Mapping[str, int]
+) -> CoefficientStream:
     """An accumulator for each coefficient, read in turn as early as the last of them allows.
 
     A product too wide to accumulate in a cycle is cut into pieces, each with room for its own overflow.
     """
-    spans, product = convolve(layout.spans, layout.spans), product.registered()
+    spans, product = convolve(form.spans, form.spans), product.registered()
     product.load(len(COEFFICIENTS))
     signs = [{product.cycle + steps[part]: sign for part, sign in parts.items()} for parts in COEFFICIENTS]
     first = 1 + max(max(arrivals) - degree for degree, arrivals in enumerate(signs))
     for count in range(1, product.width):
         edges = even_edges(0, product.width, -(-product.width // count))
         pieces = [
-            _coefficients(stage, product.piece(start, end), signs, first) for start, end in pairwise(edges)
+            _coefficients(pipe, product.piece(start, end), signs, first) for start, end in pairwise(edges)
         ]
         if all(pieces):
             placed = [piece.shifted(start) for piece, start in zip(pieces, edges, strict=False) if piece]
-            return Stream([add(stage, "joined", *placed, span=hull(spans))], spans)
+            return CoefficientStream([add(pipe, "joined", *placed, span=hull(spans))], spans)
     raise AssertionError("no adder settles in a cycle")
 
 
-def _coefficients(stage: Stage, stream: Net, signs: Sequence[Mapping[int, int]], first: int) -> Net | None:
+def _coefficients(pipe: Pipeliner, stream: Net, signs: Sequence[Mapping[int, int]], first: int) -> Net | None:
     """The stream of the accumulators' sums from cycle `first`, if they all settle in a cycle."""
     sums = []
     for degree, arrivals in enumerate(signs):
-        if not (accumulated := _accumulator(stage, stream, arrivals, first + degree)):
+        if not (accumulated := _accumulator(pipe, stream, arrivals, first + degree)):
             return None
         sums.append(accumulated)
-    return stage.select("coefficient", sums, {first + degree: degree for degree in range(len(sums))})
+    return pipe.select("coefficient", sums, {first + degree: degree for degree in range(len(sums))})
 
 
-def _accumulator(stage: Stage, stream: Net, signs: Mapping[int, int], read: int) -> Net | None:
+def _accumulator(pipe: Pipeliner, stream: Net, signs: Mapping[int, int], read: int) -> Net | None:
     """The signed sum of a stream's elements on some cycles, kept until `read`. None if too wide."""
     begins = min(signs)
     if len(signs) == 1:
-        return stage.held("only", stream.on(begins), read - begins)
+        return pipe.held("only", stream.on(begins), read - begins)
     # Sums on the way lie within the span too, as each part's includes zero.
-    state = stage.state(
+    state = pipe.state(
         "sum", summed(hull([stream.span * sign, Span(0, 0)]) for sign in signs.values()), begins
     )
-    bits, timeline = state.span.width, stage.timeline
+    bits, timeline = state.span.width, pipe.timeline
     use, negate = (
         timeline.during((cycle for cycle, sign in signs.items() if sign in wanted), bits).on(begins)
         for wanted in ((1, -1), (-1,))
     )
-    update = add_or_subtract(stage, "update", state.net, stream.on(begins), negate, state.span, use)
+    update = add_or_subtract(pipe, "update", state.net, stream.on(begins), negate, state.span, use)
     if update.cycle > begins:
         return None
     feed(state, update, timeline.during(range(begins, read), bits, inverted=True))

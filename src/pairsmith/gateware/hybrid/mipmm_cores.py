@@ -7,8 +7,8 @@ from amaranth import Value
 
 from pairsmith.gateware.arithmetic.adders import add
 from pairsmith.gateware.arithmetic.net import Net, aligned
-from pairsmith.gateware.arithmetic.stage import Stage
-from pairsmith.gateware.arithmetic.tiles import Product, tiled, tiling
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
+from pairsmith.gateware.arithmetic.tiles import PartialProduct, tiled, tiling
 
 _ROW = 4
 """DSPs whose own adders are used in series."""
@@ -24,28 +24,28 @@ class MultiplierCore:
 
     steps: Sequence[int]
     interval: int
-    build: Callable[[Stage, Net, Net], Net]
+    build: Callable[[Pipeliner, Net, Net], Net]
 
 
-def _pipelined(stage: Stage, x: Net, y: Net) -> Net:
+def _pipelined(pipe: Pipeliner, x: Net, y: Net) -> Net:
     """Eleven DSPs, for digits of 64 bits. A sum of four is a bit wider, and LUTs take that row."""
-    dsp, span = stage.clock.family.dsp, x.span * y.span
+    dsp, span = pipe.clock.family.dsp, x.span * y.span
     x, y = aligned([x, y])
     if tiling(dsp, x.span >> 1, y.span).dsps == tiling(dsp, x.span, y.span).dsps:
-        return add(stage, "product", *tiled(stage, [Product(x, y)], _ROW), span=span)
+        return add(pipe, "product", *tiled(pipe, [PartialProduct(x, y)], _ROW), span=span)
 
     def masked(word: Value, bit: Value) -> Value:
         return word & bit.as_signed()
 
-    corner = stage.logic("corner", masked, (y, x.bit(0)), y.span * x.bit(0).span)
-    return add(stage, "product", corner, *tiled(stage, [Product(x.above(1), y, 1)], _ROW), span=span)
+    corner = pipe.logic("corner", masked, (y, x.bit(0)), y.span * x.bit(0).span)
+    return add(pipe, "product", corner, *tiled(pipe, [PartialProduct(x.above(1), y, 1)], _ROW), span=span)
 
 
-def _shared(stage: Stage, x: Net, y: Net) -> Net:
+def _shared(pipe: Pipeliner, x: Net, y: Net) -> Net:
     """One row of four DSPs and one of three, each making whole products, so that neither ever idles."""
     x, y = aligned([x, y])
     results = {
-        passes: _limb_by_limb(stage.part(f"in_{passes}_passes"), x, y, passes, steps)
+        passes: _limb_by_limb(pipe.part(f"in_{passes}_passes"), x, y, passes, steps)
         for passes, steps in _SETS.items()
     }
     # Each product is read at `first` plus its step, which must be late enough for the slowest.
@@ -59,28 +59,28 @@ def _shared(stage: Stage, x: Net, y: Net) -> Net:
         # A result is held for `passes` cycles, which must reach to when it is read.
         result = result.at(first + _lateness(_SETS[passes], passes) - passes)
         takes = range(result.cycle, result.cycle + _SHARED_INTERVAL, passes)
-        held.append(stage.held("finished", result, _SHARED_INTERVAL, takes))
+        held.append(pipe.held("finished", result, _SHARED_INTERVAL, takes))
     schedule = {first + step: choice for choice, steps in enumerate(_SETS.values()) for step in steps}
-    return stage.select("product", held, schedule)
+    return pipe.select("product", held, schedule)
 
 
-def _limb_by_limb(stage: Stage, x: Net, y: Net, passes: int, steps: Sequence[int]) -> Net:
+def _limb_by_limb(pipe: Pipeliner, x: Net, y: Net, passes: int, steps: Sequence[int]) -> Net:
     """x times one limb of y a cycle. The products come every `passes` cycles."""
     starts = range(0, _SHARED_INTERVAL, passes)
     begin = x.cycle + 1 + _lateness(steps, passes)
 
     def paced(net: Net) -> Net:
-        waiting = stage.held("waiting", net, _SHARED_INTERVAL, (net.cycle + step for step in steps))
-        return stage.held("factor", waiting.on(begin), _SHARED_INTERVAL, (begin + start for start in starts))
+        waiting = pipe.held("waiting", net, _SHARED_INTERVAL, (net.cycle + step for step in steps))
+        return pipe.held("factor", waiting.on(begin), _SHARED_INTERVAL, (begin + start for start in starts))
 
     x, y = paced(x), paced(y)
     bits = -(-y.width // passes)
     *lower, top = (y.above(index * bits) for index in range(passes))
     schedule = {y.cycle + start + index: index for start in starts for index in range(passes)}
-    limb = stage.select("limb", [*(net.below(bits) for net in lower), top], schedule)
-    row = add(stage, "row", *tiled(stage, [Product(x, limb)], _ROW)).registered()
+    limb = pipe.select("limb", [*(net.below(bits) for net in lower), top], schedule)
+    row = add(pipe, "row", *tiled(pipe, [PartialProduct(x, limb)], _ROW)).registered()
     rows = (row.on(row.cycle + index).shifted(index * bits) for index in range(passes))
-    return add(stage, "rows", *rows, span=x.span * y.span)
+    return add(pipe, "rows", *rows, span=x.span * y.span)
 
 
 def _lateness(steps: Sequence[int], passes: int) -> int:

@@ -8,46 +8,46 @@ from pairsmith.compiler.machine import Kind, Operation
 from pairsmith.devices import Clock
 from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
 from pairsmith.gateware.arithmetic.net import Net
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 from pairsmith.gateware.arithmetic.span import Number
-from pairsmith.gateware.arithmetic.stage import Stage
+from pairsmith.gateware.hybrid.digit_format import DigitFormat, as_bound
 from pairsmith.gateware.hybrid.hmm import hmm
 from pairsmith.gateware.hybrid.hmm_serial import hmm_serial
-from pairsmith.gateware.hybrid.layout import Layout, as_bound
 from pairsmith.gateware.hybrid.mipmm import mipmm
 from pairsmith.gateware.hybrid.mipmm_cores import PIPELINED, SHARED
 from pairsmith.gateware.hybrid.radix import Radix
 
 
 @dataclass(frozen=True)
-class Design:
+class Algorithm:
     """One way to multiply: its gateware, and which of Fan's two algorithms that follows."""
 
-    build: Callable[[Stage, Layout, Sequence[Net], Sequence[Net]], tuple[list[Net], int]]
+    build: Callable[[Pipeliner, DigitFormat, Sequence[Net], Sequence[Net]], tuple[list[Net], int]]
     interleaved: bool = False
 
     def product(self, radix: Radix, a: Sequence[Number], b: Sequence[Number]) -> list[Number]:
         return radix.serial_product(a, b) if self.interleaved else radix.parallel_product(a, b)
 
 
-DESIGNS = {
-    "hmm": Design(hmm),
-    "hmm-serial": Design(hmm_serial, interleaved=True),
-    "mipmm": Design(partial(mipmm, core=PIPELINED)),
-    "mipmm-serial": Design(partial(mipmm, core=SHARED)),
+ALGORITHMS = {
+    "hmm": Algorithm(hmm),
+    "hmm-serial": Algorithm(hmm_serial, interleaved=True),
+    "mipmm": Algorithm(partial(mipmm, core=PIPELINED)),
+    "mipmm-serial": Algorithm(partial(mipmm, core=SHARED)),
 }
 
 
-def multiplier(layout: Layout, design: Design, clock: Clock) -> UnitPlan:
+def multiplier(form: DigitFormat, algorithm: Algorithm, clock: Clock) -> UnitPlan:
     """PRODUCT: a·b/base^n, for operands of n digits.
 
     The interval is n for `hmm`, n² or more for `hmm-serial`, 14 for `mipmm` and 24 for `mipmm-serial`.
     """
-    circuit, radix = Circuit("multiplier", clock, layout.word_span, operands=2), layout.radix
-    digits, interval = design.build(circuit.stage, layout, *map(layout.digits, circuit.operands))
-    result = circuit.result(layout.word(digits))
+    circuit, radix = Circuit("multiplier", clock, form.word_span, operands=2), form.radix
+    digits, interval = algorithm.build(circuit.pipe, form, *map(form.digits, circuit.operands))
+    result = circuit.result(form.word(digits))
 
     def compute(a: int, b: int) -> int:
-        return layout.pack(design.product(radix, layout.unpack(a), layout.unpack(b)))
+        return form.pack(algorithm.product(radix, form.unpack(a), form.unpack(b)))
 
-    bound = layout.bounding(as_bound(design.product(radix, layout.spans, layout.spans)))
+    bound = form.bounding(as_bound(algorithm.product(radix, form.spans, form.spans)))
     return circuit.plan([Operation(Kind.PRODUCT, (1,), 0, result.cycle, interval, compute, bound)], result)

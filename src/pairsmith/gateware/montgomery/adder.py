@@ -14,8 +14,8 @@ from pairsmith.devices import Clock
 from pairsmith.gateware.arithmetic.adders import with_carry
 from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
 from pairsmith.gateware.arithmetic.net import Net, side_by_side
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 from pairsmith.gateware.arithmetic.span import FLAG, Span
-from pairsmith.gateware.arithmetic.stage import Stage
 from pairsmith.gateware.montgomery import words
 
 TABLE_BITS = 2
@@ -72,7 +72,7 @@ class Sums:
         model = partial(self._sum, coefficients), partial(self._sum_bound, coefficients)
         return Operation(Kind.SUM, coefficients, control, latency, 1, *model)
 
-    def graph(self, stage: Stage, control: Net, operands: Sequence[Net]) -> Net:
+    def graph(self, pipe: Pipeliner, control: Net, operands: Sequence[Net]) -> Net:
         bits = self.format.word_bits
         word, (coarse, fine) = Span.of_bits(bits), self.tables
         a, b, *c = (operand.narrowed(word) for operand in operands)
@@ -94,9 +94,9 @@ class Sums:
                 return Mux(reducing, entry, otherwise.replicate(len(distinct)))
 
             inputs = a.above(top - TABLE_BITS).below(TABLE_BITS), *choice
-            entry = stage.logic(name, logic, inputs, Span.of_bits(len(distinct)), TABLE_BITS + len(choice))
+            entry = pipe.logic(name, logic, inputs, Span.of_bits(len(distinct)), TABLE_BITS + len(choice))
             entry.load(max(distinct.values()))
-            entry.runs[0].cell.kept = True
+            entry.slices[0].cell.kept = True
             places = {column: entry.bit(place) for place, column in enumerate(distinct)}
             return side_by_side(places[column].shifted(bit) for bit, column in enumerate(columns))
 
@@ -109,18 +109,18 @@ class Sums:
         b_mask = table("b_mask", coarse, bits, flags["b_table"], flags["b_negated"])
         c_mask = table("c_mask", fine, bits - TABLE_BITS, flags["c_table"])
         rows = [
-            stage.logic("a_scaled", first, (a, odd, scaled), word, pins=5),
-            stage.logic("b_scaled", second, (b, flags["b_doubled"], flags["b_used"], b_mask), word, pins=5),
+            pipe.logic("a_scaled", first, (a, odd, scaled), word, pins=5),
+            pipe.logic("b_scaled", second, (b, flags["b_doubled"], flags["b_used"], b_mask), word, pins=5),
         ]
         if c:
             inputs = *c, flags["c_used"], flags["c_negated"], c_mask
-            rows.append(stage.logic("c_signed", third, inputs, word))
+            rows.append(pipe.logic("c_signed", third, inputs, word))
         else:
-            rows.append(stage.copy("c_mask", c_mask, loads=3))
-        carry = stage.logic(
+            rows.append(pipe.copy("c_mask", c_mask, loads=3))
+        carry = pipe.logic(
             "carry", lambda b, odd, scaled: b | odd & ~scaled, (flags["b_negated"], odd, scaled), FLAG
         )
-        return with_carry(stage, "sum", rows, (carry, flags["c_negated"]), word)
+        return with_carry(pipe, "sum", rows, (carry, flags["c_negated"]), word)
 
     @property
     def _step_bits(self) -> int:
@@ -167,5 +167,5 @@ def adder(form: NumberFormat, clock: Clock, operands: int = 2) -> UnitPlan:
         Sums(form, operands),
         Circuit("adder", clock, words.word_span(form), operands, CONTROL.size),
     )
-    result = circuit.result(sums.graph(circuit.stage, circuit.control, circuit.operands))
+    result = circuit.result(sums.graph(circuit.pipe, circuit.control, circuit.operands))
     return circuit.plan(sums.operations(result.cycle), result)

@@ -10,8 +10,8 @@ from pairsmith.devices import Clock
 from pairsmith.gateware.arithmetic.adders import add
 from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
 from pairsmith.gateware.arithmetic.net import Net
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner, feed
 from pairsmith.gateware.arithmetic.span import FLAG, Span
-from pairsmith.gateware.arithmetic.stage import Stage, feed
 from pairsmith.gateware.montgomery import words
 
 ROUNDS = 3
@@ -26,19 +26,17 @@ def converter(form: NumberFormat, clock: Clock, contexts: int = 1) -> UnitPlan:
     """
     p, one = form.modulus, pow(form.factor, -1, form.modulus)
     circuit = Circuit("converter", clock, words.word_span(form), operands=1, control_bits=1)
-    stage = circuit.stage
+    pipe = circuit.pipe
     for cycles in count(contexts, contexts):
-        if (rest := _round(stage, circuit.operands[0], p, cycles)).cycle == cycles:
+        if (rest := _round(pipe, circuit.operands[0], p, cycles)).cycle == cycles:
             break
     canonical = rest.on(ROUNDS * cycles).below(p.bit_length())
-    nonzero = stage.any("nonzero", canonical)
-    found = stage.logic(
-        "found", lambda testing, nonzero: testing & ~nonzero, (circuit.control, nonzero), FLAG
-    )
-    value = stage.state("value", canonical.span, found.cycle + 1)
+    nonzero = pipe.any("nonzero", canonical)
+    found = pipe.logic("found", lambda testing, nonzero: testing & ~nonzero, (circuit.control, nonzero), FLAG)
+    value = pipe.state("value", canonical.span, found.cycle + 1)
     feed(value, canonical.at(found.cycle), circuit.control.at(found.cycle))
     inputs = value.net, found.at(value.cycle)
-    answer = stage.logic(
+    answer = pipe.logic(
         "answer",
         lambda word, flag: word | flag.replicate(len(word)) & one,
         inputs,
@@ -61,12 +59,12 @@ def converter(form: NumberFormat, clock: Clock, contexts: int = 1) -> UnitPlan:
     return circuit.plan((export, is_zero), result)
 
 
-def _round(stage: Stage, operand: Net, p: int, cycles: int) -> Net:
+def _round(pipe: Pipeliner, operand: Net, p: int, cycles: int) -> Net:
     """The rest after a round. It comes on cycle `cycles`, unless a round cannot be so short."""
     bits = p.bit_length() + 3
-    span, rest = Span.of_bits(bits), stage.state("rest", Span.of_bits(bits), 0)
-    again = stage.timeline.during((cycles, 2 * cycles), bits).on(0)
-    augend = stage.mux("augend", again, rest.net, operand.below(bits))
+    span, rest = Span.of_bits(bits), pipe.state("rest", Span.of_bits(bits), 0)
+    again = pipe.timeline.during((cycles, 2 * cycles), bits).on(0)
+    augend = pipe.mux("augend", again, rest.net, operand.below(bits))
 
     def multiple(negative: Value, second: Value, third: Value) -> Value:
         def signed(size: int) -> Value:
@@ -74,9 +72,9 @@ def _round(stage: Stage, operand: Net, p: int, cycles: int) -> Net:
 
         return Mux(third, Mux(negative, p, 0), Mux(second, signed(p), signed(2 * p)))
 
-    flags = augend.bit(bits - 1), *(stage.timeline.at(index * cycles).on(0) for index in (1, 2))
+    flags = augend.bit(bits - 1), *(pipe.timeline.at(index * cycles).on(0) for index in (1, 2))
     # Few bits of the multiple differ, and those would have a great fan-out if they shared a register.
-    addend = stage.copy("addend", stage.logic("multiple", multiple, flags, span, luts=16), loads=2)
-    total = add(stage, "sum", augend, addend, span=span).at(cycles - 1)
+    addend = pipe.copy("addend", pipe.logic("multiple", multiple, flags, span, luts=16), loads=2)
+    total = add(pipe, "sum", augend, addend, span=span).at(cycles - 1)
     feed(rest, total)
     return rest.net.on(total.cycle + 1)

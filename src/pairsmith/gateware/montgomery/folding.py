@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from pairsmith.gateware.arithmetic.adders import Term, add, even_edges
-from pairsmith.gateware.arithmetic.heap import Heap, in_two_rows
+from pairsmith.gateware.arithmetic.adders import Summand, add, even_edges
+from pairsmith.gateware.arithmetic.heap import BitHeap, in_two_rows
 from pairsmith.gateware.arithmetic.multiples import widest_limb
 from pairsmith.gateware.arithmetic.net import Net, constant, side_by_side
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 from pairsmith.gateware.arithmetic.running import running_sums
-from pairsmith.gateware.arithmetic.stage import Stage
 
 
-class Accumulated(NamedTuple):
+class SegmentedSum(NamedTuple):
     """A running sum, without its offset, from the step's own digit up. Each segment has its own overflow."""
 
     segments: list[Net]
@@ -20,7 +20,7 @@ class Accumulated(NamedTuple):
 
     @property
     def cycle(self) -> int:
-        return max(net.cycle for net in self.segments if net.runs)
+        return max(net.cycle for net in self.segments if net.slices)
 
     def rows(self, end: int | None = None) -> tuple[Net, Net]:
         """Two numbers with the sum of the segments, or of those below `end`."""
@@ -43,65 +43,65 @@ class Folding:
         """What a sum gains if every step adds `value`."""
         return sum(value << step * self.digit_bits for step in range(self.steps))
 
-    def held(self, stage: Stage, net: Net) -> Net:
+    def held(self, pipe: Pipeliner, net: Net) -> Net:
         """`net` for as long as an operation has steps."""
-        return stage.held("held", net, self.steps) if self.steps > 1 else net
+        return pipe.held("held", net, self.steps) if self.steps > 1 else net
 
-    def on_last_step(self, stage: Stage, net: Net, cycle: int) -> Net:
+    def on_last_step(self, pipe: Pipeliner, net: Net, cycle: int) -> Net:
         """A stream from `cycle` that is zero, but for the last step's `net`. The wait takes no LUTs."""
-        if self.steps == 1 or not net.runs:
+        if self.steps == 1 or not net.slices:
             return net
         net, last = net.on(net.cycle + self.steps - 1), cycle + self.steps - 1
         while net.cycle < last - 1:
-            net = self.held(stage, net).on(min(net.cycle + self.steps, last - 1))
-        return stage.gated("joining", net, [net.cycle]).on(cycle)
+            net = self.held(pipe, net).on(min(net.cycle + self.steps, last - 1))
+        return pipe.gated("joining", net, [net.cycle]).on(cycle)
 
-    def steady(self, stage: Stage, flag: Net) -> Net:
+    def steady(self, pipe: Pipeliner, flag: Net) -> Net:
         """A flag that counts only on the first step, on all of them."""
-        if self.steps == 1 or not flag.runs:
+        if self.steps == 1 or not flag.slices:
             return flag
-        later = stage.timeline.during(range(1, self.steps)).on(0)
-        steady = stage.mux("steady", later, self.held(stage, flag).on(0), flag)
+        later = pipe.timeline.during(range(1, self.steps)).on(0)
+        steady = pipe.mux("steady", later, self.held(pipe, flag).on(0), flag)
         steady.at(1)  # its delay has only carries to feed
-        steady.runs[0].cell.fanout = self.digit_bits
+        steady.slices[0].cell.fanout = self.digit_bits
         return steady
 
-    def digits(self, stage: Stage, word: Net) -> Net:
+    def digits(self, pipe: Pipeliner, word: Net) -> Net:
         """The digits of a signed word, one on each step. Only the last can be negative."""
         bits = self.digit_bits
         digit = word.above(bits * (self.steps - 1))
         for step in reversed(range(self.steps - 1)):
-            later = stage.timeline.during(range(1, self.steps), bits).on(0)
-            digit = stage.mux("digit", later, digit.at(1).on(0), word.above(bits * step).below(bits))
+            later = pipe.timeline.during(range(1, self.steps), bits).on(0)
+            digit = pipe.mux("digit", later, digit.at(1).on(0), word.above(bits * step).below(bits))
         return digit
 
-    def accumulate(self, stage: Stage, heap: Heap, end: int, initial: int = 0) -> Accumulated:
+    def accumulate(self, pipe: Pipeliner, heap: BitHeap, end: int, initial: int = 0) -> SegmentedSum:
         """Add up `initial` and each step's heap below `end`, one digit further left than the last step's.
 
         Every segment's sum passes whole, overflow and all, to the same place in the digit below. So no carry
         is longer than a segment, and no sum comes back to its own adder.
         """
         bits = self.digit_bits
-        places = even_edges(0, bits, heap.widest_segment(stage))[:-1]
+        places = even_edges(0, bits, heap.widest_segment(pipe))[:-1]
         end = max(end, bits, initial.bit_length())
         edges = [digit + place for digit in range(0, end + bits, bits) for place in places]
         edges = edges[: 1 + sum(edge < end for edge in edges)]
         firsts = [initial >> start & (1 << stop - start) - 1 for start, stop in pairwise(edges)]
         # The state is the third operand of each tree's last adder, or if that is too slow has its own.
         for most in (2, 1):
-            columns = heap.columns(stage, edges, most)
+            columns = heap.columns(pipe, edges, most)
             if self.steps == 1:
                 sums = [
-                    add(stage, "total", *rows, constant(first))
+                    add(pipe, "total", *rows, constant(first))
                     for rows, first in zip(columns, firsts, strict=True)
                 ]
-                return Accumulated(sums, edges)
-            terms = [list(map(Term, rows)) for rows in columns]
-            if sums := running_sums(stage, terms, self.steps, len(places), firsts):
-                return Accumulated(sums, edges)
+                return SegmentedSum(sums, edges)
+            terms = [list(map(Summand, rows)) for rows in columns]
+            if sums := running_sums(pipe, terms, self.steps, len(places), firsts):
+                return SegmentedSum(sums, edges)
         raise AssertionError("a segment is too wide for one adder")
 
-    def leaving(self, stage: Stage, total: Accumulated) -> list[Net]:
+    def leaving(self, pipe: Pipeliner, total: SegmentedSum) -> list[Net]:
         """Limbs, in their places, of the digits that leave a sum. Together they are the sum modulo R.
 
         A limb keeps its carry, which no later one waits for. So their total can be a little over R.
@@ -109,16 +109,16 @@ class Folding:
         bits, cycle = self.digit_bits, total.cycle
         own, overflows = (row.at(cycle) for row in total.rows(bits))
         steps = range(cycle, cycle + self.steps - 1)
-        if steps and (spill := overflows.above(bits)).runs:
-            overflows = side_by_side([stage.gated("spill", spill, steps).on(cycle), overflows.below(bits)])
-        edges = even_edges(0, bits, widest_limb(stage))
+        if steps and (spill := overflows.above(bits)).slices:
+            overflows = side_by_side([pipe.gated("spill", spill, steps).on(cycle), overflows.below(bits)])
+        edges = even_edges(0, bits, widest_limb(pipe))
         *limbs, top = (
-            add(stage, "limb", *(row.above(start).below(end - start) for row in (own, overflows)))
+            add(pipe, "limb", *(row.above(start).below(end - start) for row in (own, overflows)))
             for start, end in pairwise(edges)
         )
         size = bits - edges[-2]
         kept = [top.below(size)]
-        if steps and (carry := top.above(size)).runs:
-            kept.append(stage.gated("carry", carry, range(top.cycle, top.cycle + len(steps))).shifted(size))
+        if steps and (carry := top.above(size)).slices:
+            kept.append(pipe.gated("carry", carry, range(top.cycle, top.cycle + len(steps))).shifted(size))
         limbs.append(side_by_side(kept))
         return [limb.registered().shifted(start) for limb, start in zip(limbs, edges, strict=False)]

@@ -21,8 +21,8 @@ from pairsmith.gateware.arithmetic.adders import add, add_or_subtract, even_edge
 from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
 from pairsmith.gateware.arithmetic.heap import in_two_rows
 from pairsmith.gateware.arithmetic.net import Net, constant, side_by_side
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner, feed
 from pairsmith.gateware.arithmetic.span import FLAG, Span
-from pairsmith.gateware.arithmetic.stage import Stage, feed
 from pairsmith.gateware.arithmetic.timeline import Timeline
 from pairsmith.gateware.montgomery import words
 
@@ -42,7 +42,7 @@ def inverter(form: NumberFormat, clock: Clock, contexts: int = 1) -> UnitPlan:
     """INVERSE of a canonical word, with no DSP. The product that restores Montgomery form narrows it."""
     circuit, ring = _fitting_ring(form, clock, contexts)
     inverse, ending = ring.carried(words.word_span(form)), Timeline(ring.finishing, "ending")
-    result = replace(circuit.stage, timeline=ending).gated("result", inverse, [1 + inverse.cycle])
+    result = replace(circuit.pipe, timeline=ending).gated("result", inverse, [1 + inverse.cycle])
     latency = ring.steps * STEP_CYCLES + contexts + 1 + result.cycle
     # A step adds at most p/2 to the greater of |d| and |e|.
     most = (ring.steps + 2) * form.modulus // 2
@@ -79,7 +79,7 @@ class _SlowStep(Exception):
     """A step does not fit its two cycles."""
 
 
-class _Pair(NamedTuple):
+class _DivstepState(NamedTuple):
     """(f, g) or (d, e), in limbs. Carries never cross limbs: each has room for all of its overflow."""
 
     x: Sequence[Net]
@@ -103,41 +103,41 @@ class _Ring:
     """
 
     def __init__(self, circuit: Circuit, p: int, contexts: int, narrowing: int) -> None:
-        stage = self._stage = circuit.stage
+        pipe = self._pipe = circuit.pipe
         self._p, self._tick, self._last = p, contexts, contexts * STEP_CYCLES - 1
         self._passes = divsteps(p.bit_length()) // contexts + 1
         self.steps = self._passes * contexts
         # A step adds at most one unit to a limb's overflow.
         overflow_bits = (self.steps + 3).bit_length() + 1
-        operands = 2 if stage.clock.family.lut_inputs > 4 else 3
-        widest = stage.widest(operands, fanout=stage.widest(operands, fanout=64)) - overflow_bits - 2
+        operands = 2 if pipe.clock.family.lut_inputs > 4 else 3
+        widest = pipe.widest(operands, fanout=pipe.widest(operands, fanout=64)) - overflow_bits - 2
         self._edges = even_edges(0, p.bit_length(), widest - narrowing)
         self._spans = [
             Span.of_bits(end - start + overflow_bits, signed=True) for start, end in pairwise(self._edges)
         ]
-        self._x, self._y = ([stage.state(name, span, 0) for span in self._spans] for name in "xy")
-        self._zeta = stage.state("zeta", Span.of_bits(overflow_bits, signed=True), 0)
-        self._following = stage.state("following", FLAG, 0)
+        self._x, self._y = ([pipe.state(name, span, 0) for span in self._spans] for name in "xy")
+        self._zeta = pipe.state("zeta", Span.of_bits(overflow_bits, signed=True), 0)
+        self._following = pipe.state("following", FLAG, 0)
         """Whether the pair is (d, e)."""
-        self._entering = [stage.wire(name, FLAG, -1) for name in _Choices._fields]
+        self._entering = [pipe.wire(name, FLAG, -1) for name in _Choices._fields]
 
-        pair = _Pair([cell.net for cell in self._x], [cell.net for cell in self._y], self._zeta.net)
+        pair = _DivstepState([cell.net for cell in self._x], [cell.net for cell in self._y], self._zeta.net)
         pair, self._first_sums = self._step(
-            stage.part("step_0"), pair, _Choices(*(c.net for c in self._entering))
+            pipe.part("step_0"), pair, _Choices(*(c.net for c in self._entering))
         )
-        self._fresh = stage.state("fresh", FLAG, 0)
+        self._fresh = pipe.state("fresh", FLAG, 0)
         self._fresh.fanout = p.bit_length()
-        primed = [stage.state("primed", span, 1) for span in self._spans]
+        primed = [pipe.state("primed", span, 1) for span in self._spans]
         for cell, limb, (start, end) in zip(primed, pair.x, pairwise(self._edges), strict=True):
             feed(cell, limb, self._fresh.net, words.to_word(p >> start, end - start))
         pair = pair._replace(x=[cell.net for cell in primed])
         for index in range(1, contexts):
-            part, cycle = stage.part(f"step_{index}"), index * STEP_CYCLES
+            part, cycle = pipe.part(f"step_{index}"), index * STEP_CYCLES
             choices = self._choices(
                 part, pair.y[0].bit(0), _sign(pair.zeta), self._following.net.at(cycle - 1)
             )
             x, y = ([limb.at(cycle) for limb in limbs] for limbs in (pair.x, pair.y))
-            pair, _ = self._step(part, _Pair(x, y, pair.zeta.at(cycle)), choices)
+            pair, _ = self._step(part, _DivstepState(x, y, pair.zeta.at(cycle)), choices)
         self._close(circuit, pair)
 
     def carried(self, word: Span) -> Net:
@@ -149,44 +149,46 @@ class _Ring:
         ]
         offset = constant(-sum(bias << start for bias, start in zip(biases, self._edges, strict=False)))
         return add(
-            self._stage.part("result"), "sum", *in_two_rows([*biased, top], self._edges), offset, span=word
+            self._pipe.part("result"), "sum", *in_two_rows([*biased, top], self._edges), offset, span=word
         )
 
-    def _choices(self, stage: Stage, odd: Net, positive: Net, following: Net) -> _Choices:
+    def _choices(self, pipe: Pipeliner, odd: Net, positive: Net, following: Net) -> _Choices:
         """Those of g and δ, or for the pair that follows, what they were a tick ago."""
         earlier = [flag.at(flag.cycle + self._tick).on(flag.cycle) for flag in (odd, positive)]
         inputs = following, *earlier, odd, positive
         return _Choices(
-            stage.mux("odd", following, earlier[0], odd),
-            stage.logic(
+            pipe.mux("odd", following, earlier[0], odd),
+            pipe.logic(
                 "swap", lambda late, *flags: Mux(late, flags[0] & flags[1], flags[2] & flags[3]), inputs, FLAG
             ),
         )
 
-    def _step(self, stage: Stage, pair: _Pair, choices: _Choices) -> tuple[_Pair, list[Net]]:
+    def _step(
+        self, pipe: Pipeliner, pair: _DivstepState, choices: _Choices
+    ) -> tuple[_DivstepState, list[Net]]:
         """The next pair, not yet registered; and y ± x, which comes on the step's first cycle."""
         x, y, zeta = pair
         odd, swap = (
-            stage.copy(name, flag, 2 * len(x) + zeta.width) for name, flag in choices._asdict().items()
+            pipe.copy(name, flag, 2 * len(x) + zeta.width) for name, flag in choices._asdict().items()
         )
         second = zeta.cycle + 1
 
         def parity(index: int) -> Net:
             """Of a limb of y ± x, once p has made the whole even."""
             limbs = [0, index] if index and self._p >> self._edges[index] & 1 else [index]
-            return stage.logic(
+            return pipe.logic(
                 "parity", _parity, [odd, *(n[limb].bit(0) for limb in limbs for n in (y, x))], FLAG
             )
 
         sums, next_x, next_y, uneven = [], [], [], parity(0)
         for index, (start, end) in enumerate(pairwise(self._edges)):
             span, bits = self._spans[index], self._spans[index].width
-            use, negate, exchange = (stage.copy("steering", flag, bits) for flag in (*choices, choices.swap))
+            use, negate, exchange = (pipe.copy("steering", flag, bits) for flag in (*choices, choices.swap))
             twice = span * 2 + Span(0, 1)
-            sums.append(add_or_subtract(stage, "sum", y[index], x[index], negate, twice, use))
-            next_x.append(stage.mux("next_x", exchange, y[index], x[index]))
+            sums.append(add_or_subtract(pipe, "sum", y[index], x[index], negate, twice, use))
+            next_x.append(pipe.mux("next_x", exchange, y[index], x[index]))
             ones = [bit for bit in range(end - start) if self._p >> start + bit & 1]
-            adding = [stage.copy("add_p", uneven, 2 * _ONES_A_FLAG) for _ in ones[::_ONES_A_FLAG]]
+            adding = [pipe.copy("add_p", uneven, 2 * _ONES_A_FLAG) for _ in ones[::_ONES_A_FLAG]]
             addend = [
                 constant(0),
                 *(adding[rank // _ONES_A_FLAG].shifted(bit) for rank, bit in enumerate(ones)),
@@ -194,28 +196,28 @@ class _Ring:
             if end < self._edges[-1]:
                 # The bit that drops out of each limb goes to the one below.
                 addend.append(parity(index + 1).at(second).shifted(end - start))
-            next_y.append(add(stage, "even", sums[-1].at(second), side_by_side(addend), span=twice).above(1))
-        turned = stage.logic("turned", lambda z, flag: z ^ flag.replicate(len(z)), (zeta, swap), zeta.span)
-        next_zeta = add(stage, "next_zeta", turned, constant(-1), span=zeta.span).at(second)
+            next_y.append(add(pipe, "even", sums[-1].at(second), side_by_side(addend), span=twice).above(1))
+        turned = pipe.logic("turned", lambda z, flag: z ^ flag.replicate(len(z)), (zeta, swap), zeta.span)
+        next_zeta = add(pipe, "next_zeta", turned, constant(-1), span=zeta.span).at(second)
         if any(net.cycle != second for net in (*next_y, next_zeta)):
             raise _SlowStep
-        return _Pair(next_x, next_y, next_zeta), sums
+        return _DivstepState(next_x, next_y, next_zeta), sums
 
-    def _close(self, circuit: Circuit, pair: _Pair) -> None:
+    def _close(self, circuit: Circuit, pair: _DivstepState) -> None:
         """Count the passes, and feed the ring's first registers from its last step or from the operand."""
-        stage, last, tick = self._stage, self._last, self._tick
+        pipe, last, tick = self._pipe, self._last, self._tick
         running, left = (
-            stage.state("running", FLAG, 0, reset_to=0),
-            stage.state("left", Span(-1, self._passes), 0),
+            pipe.state("running", FLAG, 0, reset_to=0),
+            pipe.state("left", Span(-1, self._passes), 0),
         )
         still = running.net
         for _ in range(last - 1):
-            still = stage.copy("running", still, loads=2, reset_to=0)
+            still = pipe.copy("running", still, loads=2, reset_to=0)
 
         def ahead(name: str, logic: Callable[..., Value], loads: int, reset_to: int = 0) -> Net:
             """A register on the last cycle. It reads: running, last pass, following, and (d, e) to start."""
-            inputs = still, _sign(left.net), self._following.net, stage.timeline.at(tick - 1).on(last - 1)
-            return stage.copy(name, stage.logic(name, logic, inputs, FLAG), loads, reset_to)
+            inputs = still, _sign(left.net), self._following.net, pipe.timeline.at(tick - 1).on(last - 1)
+            return pipe.copy(name, pipe.logic(name, logic, inputs, FLAG), loads, reset_to)
 
         def idle(loads: int) -> Net:
             return ahead("idle", lambda running, *_: ~running, loads, reset_to=1)
@@ -226,14 +228,14 @@ class _Ring:
         is_idle, has_stopped = idle(3 * pair.zeta.width), stopped(4)
         follows = ahead("follows", lambda running, _, following, starts: running & following | starts, 4)
         self.finishing = ahead("finishing", lambda running, ends, following, _: running & ends & following, 4)
-        starts = circuit.start.on(last), stage.timeline.at(tick).on(last)
+        starts = circuit.start.on(last), pipe.timeline.at(tick).on(last)
         feed(
             running,
-            stage.logic("runs", lambda *flags: Cat(flags).any(), (*starts, has_stopped.flipped(FLAG)), FLAG),
+            pipe.logic("runs", lambda *flags: Cat(flags).any(), (*starts, has_stopped.flipped(FLAG)), FLAG),
         )
         feed(
             left,
-            add(stage, "fewer", left.net, constant(-1), span=left.span).at(last),
+            add(pipe, "fewer", left.net, constant(-1), span=left.span).at(last),
             is_idle,
             self._passes - 2,
         )
@@ -243,16 +245,14 @@ class _Ring:
 
         clearing = stopped(sum(span.width for span in self._spans))
         for index, (start, end) in enumerate(pairwise(self._edges)):
-            loading, second = idle(end - start), stage.timeline.during([tick], end - start)
+            loading, second = idle(end - start), pipe.timeline.during([tick], end - start)
             operand = circuit.operands[0].above(start).below(end - start).on(last)
-            feed(
-                self._x[index], stage.mux("loaded", loading, operand, pair.x[index]), second, int(index == 0)
-            )
+            feed(self._x[index], pipe.mux("loaded", loading, operand, pair.x[index]), second, int(index == 0))
             feed(self._y[index], pair.y[index], clearing)
 
         # The first step adds x to zero, and so does the one after the last, with the sign of f.
-        choices = self._choices(stage, pair.y[0].bit(0), _sign(pair.zeta), self._following.net.at(last))
-        negates = stage.logic(
+        choices = self._choices(pipe, pair.y[0].bit(0), _sign(pair.zeta), self._following.net.at(last))
+        negates = pipe.logic(
             "negates", Value.__and__, (self.finishing, pair.x[0].bit(1).at(last + tick).on(last)), FLAG
         )
         for cell, forced, usual in zip(self._entering, (constant(1), negates), choices, strict=True):

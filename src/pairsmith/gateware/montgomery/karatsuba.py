@@ -13,18 +13,18 @@ from amaranth.hdl import Mux, Value
 
 from pairsmith.devices.families import Dsp
 from pairsmith.gateware.arithmetic.adders import add, even_edges, with_carry
-from pairsmith.gateware.arithmetic.heap import Heap
+from pairsmith.gateware.arithmetic.heap import BitHeap
 from pairsmith.gateware.arithmetic.multiples import Multiples
 from pairsmith.gateware.arithmetic.net import Net
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 from pairsmith.gateware.arithmetic.span import Span, hull
-from pairsmith.gateware.arithmetic.stage import Stage
-from pairsmith.gateware.arithmetic.tiles import Product, tiled, tiling
+from pairsmith.gateware.arithmetic.tiles import PartialProduct, tiled, tiling
 
 WIDEST_LIMB = 140
 MOST_WAYS = 8
 
 
-class Split(NamedTuple):
+class LimbSplit(NamedTuple):
     """Operands are cut into limbs of `limb_bits`, and multiplied `ways` by `ways`. One way is schoolbook."""
 
     ways: int
@@ -48,7 +48,7 @@ class Factors(NamedTuple):
     coefficient: Coefficient | None = None
 
 
-def splits(dsp: Dsp, bits: int) -> Iterator[Split]:
+def splits(dsp: Dsp, bits: int) -> Iterator[LimbSplit]:
     """The splits worth trying when b has `bits` beside its sign, those with the fewest adders first."""
     wide, narrow = dsp.wide - 1, dsp.narrow - 1
     whole_tiles = {4 * narrow, 7 * narrow, 5 * wide}
@@ -56,43 +56,43 @@ def splits(dsp: Dsp, bits: int) -> Iterator[Split]:
         even = -(-bits // ways)
         for limb_bits in sorted({even, *(size for size in whole_tiles if size < even)}):
             if limb_bits <= WIDEST_LIMB and (ways == 1 or limb_bits >= narrow - 1):
-                yield Split(ways, limb_bits)
+                yield LimbSplit(ways, limb_bits)
 
 
-def fewest_tiles(dsp: Dsp, a_bits: int, b_bits: int, split: Split) -> float:
+def fewest_tiles(dsp: Dsp, a_bits: int, b_bits: int, split: LimbSplit) -> float:
     """A lower bound on a product's DSPs, which spares making the graphs of most plans that cannot fit."""
     return a_bits * b_bits * (split.ways + 1) / (2 * split.ways) / (dsp.wide * dsp.narrow)
 
 
 @dataclass
-class Karatsuba:
+class KaratsubaProduct:
     """The products that make a sum of `Factors`. `keep` is applied to each operand that comes from an a."""
 
-    stage: Stage
-    split: Split
+    pipe: Pipeliner
+    split: LimbSplit
     terms: Sequence[Factors]
     keep: Callable[[Net], Net] = lambda net: net
 
     def __post_init__(self) -> None:
-        self._diagonal: list[Product] = []
-        self._crossed: list[Product] = []
+        self._diagonal: list[PartialProduct] = []
+        self._crossed: list[PartialProduct] = []
         for term in self.terms:
             self._expand(term)
 
     @property
     def dsps(self) -> int:
-        dsp = self.stage.clock.family.dsp
+        dsp = self.pipe.clock.family.dsp
         return sum(tiling(dsp, x.span, y.span).dsps for x, y, _ in self._diagonal + self._crossed)
 
-    def heap(self) -> Heap:
-        diagonal, heap = Heap(), Heap()
+    def heap(self) -> BitHeap:
+        diagonal, heap = BitHeap(), BitHeap()
         for sums, products in ((diagonal, self._diagonal), (heap, self._crossed)):
-            for net in tiled(self.stage, products):
+            for net in tiled(self.pipe, products):
                 sums.add(net)
         if self.split.ways == 1:
             return diagonal
         diagonal = diagonal.segments(
-            self.stage, even_edges(0, diagonal.end, diagonal.widest_segment(self.stage))
+            self.pipe, even_edges(0, diagonal.end, diagonal.widest_segment(self.pipe))
         )
         for net in diagonal.terms:
             net.load(2 * self.split.ways)
@@ -102,13 +102,13 @@ class Karatsuba:
 
     def _expand(self, term: Factors) -> None:
         ways, bits = self.split
-        stage, (a_limbs, plain, coefficient) = self.stage, term
+        pipe, (a_limbs, plain, coefficient) = self.pipe, term
         flipped = scaled = plain
         if coefficient:
-            flipped = [_flipped(stage, limb, coefficient) for limb in plain]
+            flipped = [_flipped(pipe, limb, coefficient) for limb in plain]
             scaled = [
                 with_carry(
-                    stage, "scaled", [net], [coefficient.negative], _scaled_span(limb.span, coefficient)
+                    pipe, "scaled", [net], [coefficient.negative], _scaled_span(limb.span, coefficient)
                 )
                 for net, limb in zip(flipped, plain, strict=True)
             ]
@@ -116,26 +116,26 @@ class Karatsuba:
         a_groups, b_groups = range(0, len(a_limbs), ways), range(0, len(plain), ways)
         for g, h in ((g, h) for g in a_groups for h in b_groups):
             for i, (x, y) in enumerate(zip(kept[g : g + ways], scaled[h : h + ways], strict=False)):
-                self._diagonal.append(Product(x, y, (g + h + i) * bits))
+                self._diagonal.append(PartialProduct(x, y, (g + h + i) * bits))
 
         # A limb past the top of an operand is zero.
         def a_difference(i: int, j: int) -> Net:
             if j >= len(a_limbs):
                 return kept[i]
-            return self.keep(add(stage, "a_difference", a_limbs[i], minus=[a_limbs[j]]))
+            return self.keep(add(pipe, "a_difference", a_limbs[i], minus=[a_limbs[j]]))
 
         def b_difference(i: int, j: int) -> Net:
             if j >= len(plain):
-                return add(stage, "b_negated", minus=[scaled[i]])
+                return add(pipe, "b_negated", minus=[scaled[i]])
             span = plain[j].span - plain[i].span
             span = _scaled_span(span, coefficient) if coefficient else span
-            return add(stage, "b_difference", flipped[j], minus=[flipped[i]], span=span)
+            return add(pipe, "b_difference", flipped[j], minus=[flipped[i]], span=span)
 
         for i, j in combinations(range(ways), 2):
             xs = {g: a_difference(g + i, g + j) for g in a_groups if g + i < len(a_limbs)}
             ys = {h: b_difference(h + i, h + j) for h in b_groups if h + i < len(plain)}
             self._crossed += [
-                Product(x, y, (g + h + i + j) * bits) for g, x in xs.items() for h, y in ys.items()
+                PartialProduct(x, y, (g + h + i + j) * bits) for g, x in xs.items() for h, y in ys.items()
             ]
 
 
@@ -143,7 +143,7 @@ def _scaled_span(span: Span, coefficient: Coefficient) -> Span:
     return hull(span * choice for choice in coefficient.choices)
 
 
-def _flipped(stage: Stage, limb: Net, coefficient: Coefficient) -> Net:
+def _flipped(pipe: Pipeliner, limb: Net, coefficient: Coefficient) -> Net:
     """The limb times the coefficient, less one if that is negative. In a difference of two, the ones cancel.
 
     Limbs are scaled one by one, so that no carry passes between them.
@@ -156,5 +156,5 @@ def _flipped(stage: Stage, limb: Net, coefficient: Coefficient) -> Net:
         chosen = Mux(large, many, once) if size > 1 else once
         return Mux(nonzero, chosen, 0) ^ negative.replicate(span.width)
 
-    inputs = (limb.narrowed(bits), Multiples(stage, limb)[size].narrowed(bits), *coefficient[1:])
-    return stage.logic("flipped", logic, inputs, span, pins=5 if size > 1 else 3)
+    inputs = (limb.narrowed(bits), Multiples(pipe, limb)[size].narrowed(bits), *coefficient[1:])
+    return pipe.logic("flipped", logic, inputs, span, pins=5 if size > 1 else 3)

@@ -17,8 +17,8 @@ from pairsmith.gateware.montgomery.karatsuba import (
     WIDEST_LIMB,
     Coefficient,
     Factors,
-    Karatsuba,
-    Split,
+    KaratsubaProduct,
+    LimbSplit,
     fewest_tiles,
     splits,
 )
@@ -34,7 +34,7 @@ _ANY = range(1, 1 << 20)
 
 class _Costed(Protocol):
     @property
-    def split(self) -> Split: ...
+    def split(self) -> LimbSplit: ...
     @property
     def unit(self) -> UnitPlan: ...
     @property
@@ -52,7 +52,7 @@ class MultiplierPlan:
     coefficients: tuple[tuple[int, ...], ...]
     """The parameters of each PRODUCT."""
     folding: Folding
-    split: Split
+    split: LimbSplit
     clock: Clock
 
     @cached_property
@@ -78,7 +78,7 @@ class MultiplierPlan:
     @cached_property
     def unit(self) -> UnitPlan:
         circuit, product = self._product
-        result = circuit.result(self.reduction.graph(product.stage, product.heap()))
+        result = circuit.result(self.reduction.graph(product.pipe, product.heap()))
         timing, bound = (result.cycle, self.interval), partial(product_bound, self.reduction)
         operations = [
             Operation(
@@ -89,26 +89,26 @@ class MultiplierPlan:
         return circuit.plan(operations, result)
 
     @cached_property
-    def _product(self) -> tuple[Circuit, Karatsuba]:
+    def _product(self) -> tuple[Circuit, KaratsubaProduct]:
         control_bits = max(map(_control, self.coefficients)).bit_length()
         circuit = Circuit(
             "multiplier", self.clock, words.word_span(self.format), 2 * self.terms, control_bits
         )
-        stage, folding, (ways, bits) = circuit.stage.part("product"), self.folding, self.split
+        pipe, folding, (ways, bits) = circuit.pipe.part("product"), self.folding, self.split
         terms = []
         for term in range(self.terms):
             a, b = circuit.operands[2 * term : 2 * term + 2]
             choices = frozenset((*row, 0)[term] for row in self.coefficients)
             negative, nonzero, large = (
-                folding.steady(stage, circuit.control.bit(_FLAGS * term + flag)) for flag in range(_FLAGS)
+                folding.steady(pipe, circuit.control.bit(_FLAGS * term + flag)) for flag in range(_FLAGS)
             )
             coefficient = Coefficient(choices, nonzero if term else constant(1), negative, large)
             terms.append(
                 Factors(
-                    limbs(a, bits) if ways > 1 else [a], limbs(folding.digits(stage, b), bits), coefficient
+                    limbs(a, bits) if ways > 1 else [a], limbs(folding.digits(pipe, b), bits), coefficient
                 )
             )
-        return circuit, Karatsuba(stage, self.split, terms, partial(folding.held, stage))
+        return circuit, KaratsubaProduct(pipe, self.split, terms, partial(folding.held, pipe))
 
     def _compute(self, coefficients: tuple[int, ...], *operands: int) -> int:
         values = [words.to_integer(word, self.format.word_bits) for word in operands]

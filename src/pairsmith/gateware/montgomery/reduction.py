@@ -6,11 +6,11 @@ from itertools import count
 
 from pairsmith.compiler.machine import Bound, NumberFormat
 from pairsmith.gateware.arithmetic.adders import add
-from pairsmith.gateware.arithmetic.heap import OVERFLOW_BITS, Heap
+from pairsmith.gateware.arithmetic.heap import OVERFLOW_BITS, BitHeap
 from pairsmith.gateware.arithmetic.multiples import constant_product
 from pairsmith.gateware.arithmetic.net import Net
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 from pairsmith.gateware.arithmetic.span import Span
-from pairsmith.gateware.arithmetic.stage import Stage
 from pairsmith.gateware.montgomery import words
 from pairsmith.gateware.montgomery.folding import Folding
 
@@ -51,19 +51,19 @@ class Reduction:
         bits, p = self.folding.radix_bits, self.modulus
         return (((low >> bits) - p, (high >> bits) + p + (p >> _SLACK_BITS) + 1),)
 
-    def graph(self, stage: Stage, heap: Heap) -> Net:
+    def graph(self, pipe: Pipeliner, heap: BitHeap) -> Net:
         """The result, from the heap of one step."""
         folding, radix = self.folding, 1 << self.folding.radix_bits
-        product = folding.accumulate(stage, heap, heap.end)
+        product = folding.accumulate(pipe, heap, heap.end)
         offset = folding.repeated(heap.offset)
 
-        part = stage.part(f"{stage.name}_quotient")
+        part = pipe.part(f"{pipe.name}_quotient")
         heap = constant_product(part, folding.leaving(part, product), self._inverse, 0, folding.radix_bits)
         quotient = folding.accumulate(part, heap, folding.radix_bits)
         # This is what q lacks. It needs no adder, as its product with p is a constant too.
         owed = (folding.repeated(heap.offset) + offset * self._inverse) % radix - radix
 
-        part, point = stage.part(f"{stage.name}_multiple"), folding.digit_bits
+        part, point = pipe.part(f"{pipe.name}_multiple"), folding.digit_bits
         limbs = folding.leaving(part, quotient)
         ((low, high),) = self.bound(
             *(sign * self.weight << 2 * self.format.word_bits - 2 for sign in (-1, 1))
@@ -77,19 +77,19 @@ class Reduction:
 
         # T + q·p is a multiple of R, so rounding up undoes whatever is lost below a few guard bits.
         start = next(edge for edge in count(point - 4, -1) if _lost(heap, edge) < 1 << point)
-        heap = Heap([net.above(start).shifted(start) for net in heap.terms if net.width > start])
+        heap = BitHeap([net.above(start).shifted(start) for net in heap.terms if net.width > start])
         dropped = folding.radix_bits - point + start
         initial = (offset + radix - 1) % (radix << span.width) >> dropped << dropped
         total = folding.accumulate(part, heap, heap.end, initial)
         last = total.cycle + folding.steps - 1
         rows = (row.at(total.cycle).on(last).above(start) for row in total.rows())
         rounded = add(
-            stage.part(f"{stage.name}_result"), "sum", *rows, span=Span.of_bits(point - start + span.width)
+            pipe.part(f"{pipe.name}_result"), "sum", *rows, span=Span.of_bits(point - start + span.width)
         )
         return rounded.above(point - start).narrowed(span)
 
 
-def _lost(heap: Heap, edge: int) -> int:
+def _lost(heap: BitHeap, edge: int) -> int:
     """To each term's loss, add a unit for the earlier steps', the constant's and each last row's; and the
     digits that have left T and q·p, with their overflow.
     """

@@ -19,14 +19,14 @@ def selector(form: NumberFormat, clock: Clock) -> UnitPlan:
     one = pow(form.factor, -1, form.modulus)
     tested = {Test.FLAG: one.bit_length() - 1, Test.NEGATIVE: words.word_bits(form.modulus) - 1, Test.ODD: 0}
     circuit = Circuit("selector", clock, Span.of_bits(form.word_bits), operands=3, control_bits=2)
-    stage, (condition, if_so, if_not) = circuit.stage, circuit.operands
+    pipe, (condition, if_so, if_not) = circuit.pipe, circuit.operands
 
     def passes(test: Value, flag: Value, sign: Value, parity: Value) -> Value:
         return Mux(test == Test.FLAG.value, flag, Mux(test == Test.NEGATIVE.value, sign, parity))
 
     inputs = circuit.control, *(condition.bit(place) for place in tested.values())
-    choice = stage.copy("choice", stage.logic("passes", passes, inputs, FLAG, pins=5), loads=form.word_bits)
-    result = circuit.result(stage.mux("chosen", choice, if_so, if_not))
+    choice = pipe.copy("choice", pipe.logic("passes", passes, inputs, FLAG, pins=5), loads=form.word_bits)
+    result = circuit.result(pipe.mux("chosen", choice, if_so, if_not))
     operations = [
         Operation(Kind.SELECT, (test,), test.value, result.cycle, 1, partial(_chosen, place), _bound)
         for test, place in tested.items()

@@ -21,10 +21,10 @@ def adder(half: NumberFormat, clock: Clock) -> UnitPlan:
     a, b, c = (parted(operand, half) for operand in circuit.operands)
     parts = []
     for index in range(2):
-        stage = circuit.stage.part(f"half_{index}")
-        third = stage.mux("rotated", circuit.control.bit(2 * CONTROL.size), c[1 - index], c[index])
+        pipe = circuit.pipe.part(f"half_{index}")
+        third = pipe.mux("rotated", circuit.control.bit(2 * CONTROL.size), c[1 - index], c[index])
         parts.append(
-            sums.graph(stage, circuit.control.above(index * CONTROL.size), (a[index], b[index], third))
+            sums.graph(pipe, circuit.control.above(index * CONTROL.size), (a[index], b[index], third))
         )
     result = circuit.result(joined(parts, half))
     return circuit.plan(list(_operations(sums, result.cycle)), result)

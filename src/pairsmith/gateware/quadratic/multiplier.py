@@ -12,12 +12,12 @@ from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation
 from pairsmith.devices import Clock
 from pairsmith.gateware.arithmetic.adders import add, even_edges
 from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
-from pairsmith.gateware.arithmetic.heap import Heap
+from pairsmith.gateware.arithmetic.heap import BitHeap
 from pairsmith.gateware.arithmetic.span import Span
 from pairsmith.gateware.arithmetic.tiles import limbs
 from pairsmith.gateware.montgomery import words
 from pairsmith.gateware.montgomery.folding import Folding
-from pairsmith.gateware.montgomery.karatsuba import Factors, Karatsuba, Split, fewest_tiles, splits
+from pairsmith.gateware.montgomery.karatsuba import Factors, KaratsubaProduct, LimbSplit, fewest_tiles, splits
 from pairsmith.gateware.montgomery.multiplier import preferred, product_bound
 from pairsmith.gateware.montgomery.reduction import Reduction, least_radix_bits
 from pairsmith.gateware.quadratic.words import halves, joined, number_format, parted
@@ -32,7 +32,7 @@ class QuadraticMultiplierPlan:
     """a·b/R in Fp2, for any words."""
 
     reduction: Reduction
-    split: Split
+    split: LimbSplit
     clock: Clock
     interval: ClassVar[int] = 1
     terms: ClassVar[int] = TERMS
@@ -50,39 +50,41 @@ class QuadraticMultiplierPlan:
         circuit, products = self._products
         *plain, c1 = (product.heap() for product in products)
         low, high = (
-            heap.segments(product.stage, even_edges(0, heap.end, heap.widest_segment(product.stage)))
+            heap.segments(product.pipe, even_edges(0, heap.end, heap.widest_segment(product.pipe)))
             for heap, product in zip(plain, products, strict=False)
         )
         for net in (*low.terms, *high.terms):
             net.load(4)
-        c0 = Heap()
+        c0 = BitHeap()
         c0.include(low)
         c0.include(high, negative=True)
         c1.include(low, negative=True)
         c1.include(high, negative=True)
         parts = [
-            self.reduction.graph(circuit.stage.part(name), heap) for name, heap in (("c0", c0), ("c1", c1))
+            self.reduction.graph(circuit.pipe.part(name), heap) for name, heap in (("c0", c0), ("c1", c1))
         ]
         result = circuit.result(joined(parts, self.reduction.format))
         product = Operation(Kind.PRODUCT, (1,), 0, result.cycle, self.interval, self._compute, self._bound)
         return circuit.plan((product,), result)
 
     @cached_property
-    def _products(self) -> tuple[Circuit, list[Karatsuba]]:
+    def _products(self) -> tuple[Circuit, list[KaratsubaProduct]]:
         circuit = Circuit("multiplier", self.clock, Span.of_bits(self.format.word_bits), operands=2)
         parts = (part for operand in circuit.operands for part in parted(operand, self.reduction.format))
         a0, a1, b0, b1 = (limbs(part, self.split.limb_bits) for part in parts)
         # Limb by limb, so that no carry crosses a whole word.
-        stage = circuit.stage.part("product_of_sums")
+        pipe = circuit.pipe.part("product_of_sums")
         a_sum, b_sum = (
-            [add(stage, "sum", *pair) for pair in zip(*both, strict=True)] for both in ((a0, a1), (b0, b1))
+            [add(pipe, "sum", *pair) for pair in zip(*both, strict=True)] for both in ((a0, a1), (b0, b1))
         )
         factors = {
             "product_0": Factors(a0, b0),
             "product_1": Factors(a1, b1),
-            stage.name: Factors(a_sum, b_sum),
+            pipe.name: Factors(a_sum, b_sum),
         }
-        return circuit, [Karatsuba(stage.part(name), self.split, [each]) for name, each in factors.items()]
+        return circuit, [
+            KaratsubaProduct(pipe.part(name), self.split, [each]) for name, each in factors.items()
+        ]
 
     def _compute(self, a: int, b: int) -> int:
         half = self.reduction.format

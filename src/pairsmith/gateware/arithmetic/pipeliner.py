@@ -8,13 +8,13 @@ from amaranth.hdl import Mux, Value
 
 from pairsmith.devices import Clock, Delays
 from pairsmith.devices.families import CARRY_CELL_BITS
-from pairsmith.gateware.arithmetic.net import Cell, Net, Run
+from pairsmith.gateware.arithmetic.net import BitSlice, Cell, Net
 from pairsmith.gateware.arithmetic.span import FLAG, Span, hull
 from pairsmith.gateware.arithmetic.timeline import Timeline
 
 
 @dataclass(frozen=True)
-class Stage:
+class Pipeliner:
     """A named part of a circuit, which becomes a module."""
 
     name: str
@@ -23,7 +23,7 @@ class Stage:
     meetings: dict[tuple[Cell, Cell, int], int] = field(default_factory=dict)
     """The bits of two cells, at some distance, that an adder has already joined."""
 
-    def part(self, name: str) -> "Stage":
+    def part(self, name: str) -> "Pipeliner":
         return replace(self, name=name)
 
     @property
@@ -43,9 +43,9 @@ class Stage:
         slack = self.clock.period - start - self.adder_delay(operands) - delays.setup
         return max(int(slack // delays.carry_cell + 1) * CARRY_CELL_BITS, 0)
 
-    def reach(self, run: Run, fanout: int = 0) -> float:
-        """When the lowest bits of a run's cell get to a reader."""
-        cell, delays = run.cell, self.delays
+    def reach(self, wires: BitSlice, fanout: int = 0) -> float:
+        """When the lowest bits of a slice's cell get to a reader."""
+        cell, delays = wires.cell, self.delays
         settled = delays.flip_flop if cell.settled is None else cell.settled
         return settled + delays.wire(max(cell.fanout, fanout))
 
@@ -53,7 +53,10 @@ class Stage:
         """When every bit of a net has got to a reader."""
         ripple = self.delays.ripple
         return max(
-            (self.reach(run, fanout) + ripple(run.start + run.length - run.cell.origin) for run in net.runs),
+            (
+                self.reach(wires, fanout) + ripple(wires.start + wires.length - wires.cell.origin)
+                for wires in net.slices
+            ),
             default=0,
         )
 
@@ -65,7 +68,7 @@ class Stage:
 
     def place(self, make: Callable[[int], Cell], inputs: Sequence[Net]) -> Cell:
         """The cell that `make` gives for the cycle of the last input, or if that is too slow for the next."""
-        cycle = max((net.cycle for net in inputs if net.runs), default=0)
+        cycle = max((net.cycle for net in inputs if net.slices), default=0)
         cell = make(cycle)
         if not self.fits(cell) and cell_period(later := make(cycle + 1), self.delays) < cell_period(
             cell, self.delays
@@ -113,8 +116,8 @@ class Stage:
             if len(flags) == 1:
                 return flags[0]
             cycle = max(flag.cycle for flag in flags) + 1
-            runs = (flag.at(cycle).runs[0]._replace(place=place) for place, flag in enumerate(flags))
-            net = Net(Span.of_bits(len(flags)), cycle, tuple(runs))
+            slices = (flag.at(cycle).slices[0]._replace(place=place) for place, flag in enumerate(flags))
+            net = Net(Span.of_bits(len(flags)), cycle, tuple(slices))
 
     def state(self, name: str, span: Span, cycle: int, *, reset_to: int | None = None) -> Cell:
         """A register whose input comes later in the graph: see `feed`."""

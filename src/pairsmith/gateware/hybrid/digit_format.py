@@ -15,7 +15,7 @@ Results = Callable[[Sequence[Span]], Iterable[Sequence[Span]]]
 
 
 @dataclass(frozen=True)
-class Layout:
+class DigitFormat:
     """Two's-complement digits side by side, lowest first. No unit ever takes them out of `spans`."""
 
     radix: Radix
@@ -77,15 +77,15 @@ def canonical_spans(radix: Radix) -> list[Span]:
     return [Span(0, radix.base - 1)] * (radix.digits - 1) + [Span(0, radix.expand(radix.modulus)[-1])]
 
 
-def closed_layout(radix: Radix, results: Results) -> Layout | None:
-    """A layout for the canonical elements and all that follows from them, or None if digits diverge."""
+def closed_format(radix: Radix, results: Results) -> DigitFormat | None:
+    """A format for the canonical elements and all that follows from them, or None if digits diverge."""
     room = Span.of_bits(radix.bits + 2, signed=True)
     spans = canonical_spans(radix)
     while all(room.covers(span) for span in spans):
         *low, top = map(hull, zip(spans, *results(spans), strict=True))
         grown = [hull(low)] * len(low) + [top]
         if grown == spans:
-            return Layout(radix, tuple(spans))
+            return DigitFormat(radix, tuple(spans))
         spans = [span if span == old else _rounded_out(span) for span, old in zip(grown, spans, strict=True)]
     return None
 
