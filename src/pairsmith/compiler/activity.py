@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pairsmith.compiler.machine import Kind, Slot
-from pairsmith.compiler.program import Program, Run, Stop
+from pairsmith.compiler.program import CallRun, Program, Stop
 from pairsmith.formulas.stage import Label
 
 BUSY = "busy"
@@ -17,7 +17,7 @@ PORT = "its lane's issue slot or write port"
 STREAM = "the request or reply"
 
 
-class Span(NamedTuple):
+class CycleRange(NamedTuple):
     start: int
     stop: int
     state: str
@@ -28,7 +28,7 @@ class Track:
     """Spans of cycles, without gaps from cycle 0."""
 
     name: str
-    spans: list[Span] = field(default_factory=list)
+    spans: list[CycleRange] = field(default_factory=list)
 
     @property
     def stop(self) -> int:
@@ -38,7 +38,7 @@ class Track:
         """Be in this state from the end of the track until `stop`, if that is later."""
         if stop > self.stop:
             start = self.spans.pop().start if self.spans and self.spans[-1].state == state else self.stop
-            self.spans.append(Span(start, stop, state))
+            self.spans.append(CycleRange(start, stop, state))
 
     def totals(self) -> dict[str, int]:
         """The cycles in each state, most first."""
@@ -110,7 +110,7 @@ def activity(program: Program, start: int = 0, before: str = STREAM, code: int =
     )
 
 
-def _timed_runs(program: Program, code: int) -> Iterator[tuple[int, Run]]:
+def _timed_runs(program: Program, code: int) -> Iterator[tuple[int, CallRun]]:
     start = program.starts[code]
     tick = program.loading_ticks(start.head or start.group)
     for run in program.path(code=code):
@@ -119,7 +119,7 @@ def _timed_runs(program: Program, code: int) -> Iterator[tuple[int, Run]]:
 
 
 def _operations(
-    program: Program, runs: Iterable[tuple[int, Run]]
+    program: Program, runs: Iterable[tuple[int, CallRun]]
 ) -> Iterator[tuple[int, int, Slot, list[int], int]]:
     """Each operation, after the ticks on which its call and it start, and before its registers."""
     for call_start, run in runs:

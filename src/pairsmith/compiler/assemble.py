@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pairsmith.compiler.graph import Source
-from pairsmith.compiler.link import Site
+from pairsmith.compiler.link import CallSite
 from pairsmith.compiler.machine import Machine, Slot
-from pairsmith.compiler.program import Issue, Register, Word
-from pairsmith.compiler.registers import Registers
-from pairsmith.compiler.schedule import LEAST_WORDS, Schedule
-from pairsmith.compiler.windows import Copy
+from pairsmith.compiler.program import InstructionWord, Issue, Register
+from pairsmith.compiler.registers import RegisterAllocation
+from pairsmith.compiler.schedule import LEAST_WORDS, BlockSchedule
+from pairsmith.compiler.windows import CodeCopy
 
 MOST_WINDOWS = 8
 LONGEST_WAIT = 15
@@ -21,28 +21,28 @@ LONGEST_WAIT = 15
 @dataclass(frozen=True)
 class Assembly:
     opcodes: tuple[tuple[Slot, ...], ...]
-    words: tuple[Word, ...]
+    words: tuple[InstructionWord, ...]
     entries: list[tuple[int, tuple[int, ...]]]
     """For each call, the address of its code and the bases of its windows."""
 
 
-def assemble(sites: Sequence[Site], registers: Registers, machine: Machine) -> Assembly:
+def assemble(sites: Sequence[CallSite], registers: RegisterAllocation, machine: Machine) -> Assembly:
     """The first call's code comes first."""
     schedules = dict.fromkeys(site.schedule for site in sites)
     used = dict.fromkeys(slot for schedule in schedules for _, slot in schedule.placements.values())
     opcodes = tuple(tuple(slot for slot in used if slot.lane == lane) for lane in range(len(machine.lanes)))
     # A window's number and an offset then take no more bits than an address.
     reach = max(16, (1 << machine.bank_bits + (registers.rows - 1).bit_length()) // MOST_WINDOWS)
-    copies: dict[Schedule, list[Copy]] = defaultdict(list)
+    copies: dict[BlockSchedule, list[CodeCopy]] = defaultdict(list)
     chosen = []
     for site in sites:
         addresses = site.arguments + site.results
         copy = next((copy for copy in copies[site.schedule] if copy.admit(addresses)), None)
         if copy is None:
-            copies[site.schedule].append(copy := Copy(addresses, MOST_WINDOWS, reach))
+            copies[site.schedule].append(copy := CodeCopy(addresses, MOST_WINDOWS, reach))
         chosen.append(copy)
-    words: list[Word] = []
-    starts: dict[Copy, int] = {}
+    words: list[InstructionWord] = []
+    starts: dict[CodeCopy, int] = {}
     for site, copy in zip(sites, chosen, strict=True):
         if copy not in starts:
             starts[copy] = len(words)
@@ -54,7 +54,7 @@ def assemble(sites: Sequence[Site], registers: Registers, machine: Machine) -> A
     return Assembly(opcodes, tuple(words), entries)
 
 
-def _names(site: Site, copy: Copy, registers: Registers) -> dict[int, Register]:
+def _names(site: CallSite, copy: CodeCopy, registers: RegisterAllocation) -> dict[int, Register]:
     """The register of each node."""
     passed, schedule = copy.registers(), site.schedule
     names = {index: Register(None, at) for index, at in registers.temporaries.get(schedule, {}).items()}
@@ -70,8 +70,11 @@ def _names(site: Site, copy: Copy, registers: Registers) -> dict[int, Register]:
 
 
 def _words(
-    schedule: Schedule, names: Mapping[int, Register], opcodes: Sequence[Sequence[Slot]], machine: Machine
-) -> list[Word]:
+    schedule: BlockSchedule,
+    names: Mapping[int, Register],
+    opcodes: Sequence[Sequence[Slot]],
+    machine: Machine,
+) -> list[InstructionWord]:
     idle = [Issue(0, (Register(),) * lane.read_ports, Register()) for lane in machine.lanes]
     by_tick: dict[int, list[Issue]] = defaultdict(idle.copy)
     for index, (tick, slot) in schedule.placements.items():
@@ -88,5 +91,7 @@ def _words(
     words = []
     for tick, following in pairwise(ticks):
         for start in range(tick, following, LONGEST_WAIT + 1):
-            words.append(Word(tuple(by_tick[start]), min(LONGEST_WAIT, following - start - 1), last=False))
-    return [*words, Word(tuple(by_tick[ticks[-1]]), 0, last=True)]
+            words.append(
+                InstructionWord(tuple(by_tick[start]), min(LONGEST_WAIT, following - start - 1), last=False)
+            )
+    return [*words, InstructionWord(tuple(by_tick[ticks[-1]]), 0, last=True)]

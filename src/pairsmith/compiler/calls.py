@@ -9,15 +9,15 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from pairsmith.compiler.graph import Block, Source, extract
-from pairsmith.compiler.trace import Session, Traced, Tracer
+from pairsmith.compiler.trace import Traced, Tracer, Tracing
 from pairsmith.formulas.control import Procedure
 from pairsmith.formulas.element import elements_of, refill, shape
-from pairsmith.formulas.evaluate import Direct
+from pairsmith.formulas.evaluate import DirectRunner
 from pairsmith.formulas.stage import Label, current_label, stage
 from pairsmith.formulas.task import Batch, Beats
 
 
-class Over(Enum):
+class LoopKind(Enum):
     """What a loop runs once for each of."""
 
     COUNT = auto()
@@ -28,7 +28,7 @@ class Over(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class TracedBody:
     """A graph with its calls, and the nodes that it gives."""
 
     tracer: Tracer
@@ -46,77 +46,79 @@ class Body:
 class LoopBody(NamedTuple):
     """Its inputs are the state, an item, a group and what it captures. It gives the next state and item."""
 
-    over: Over
+    kind: LoopKind
     most: int
     """The runs of a counted loop, or the items that a batch has room for."""
     state: int
     item: int
     group: int
-    body: Body
+    body: TracedBody
 
 
 @dataclass(frozen=True, eq=False)
-class Shared:
+class TracedProcedure:
     """A procedure on nests of one shape."""
 
     width: int
     is_padded: bool
-    body: Callable[[int], tuple[Body, Any]]
+    body: Callable[[int], tuple[TracedBody, Any]]
     """For this many nests, with the nest of its results."""
 
 
 class Call(NamedTuple):
     label: Label
-    target: Block | LoopBody | Shared
+    target: Block | LoopBody | TracedProcedure
     arguments: tuple[int, ...]
     """For each input of the target but a group's, a node of the caller's graph."""
     results: int
 
 
 class Recorder:
-    """The `Runner` of a session. Unless it `shares` procedures, they are written out at each use."""
+    """The `Runner` of a tracing. Unless it `shares` procedures, they are written out at each use."""
 
-    def __init__(self, session: Session, shares: bool) -> None:
-        self._session, self._shares = session, shares
-        self._routines: dict[Hashable, _Routine] = {}
-        self._procedures: dict[Hashable, Shared] = {}
-        session.runner = self
+    def __init__(self, tracing: Tracing, shares: bool) -> None:
+        self._tracing, self._shares = tracing, shares
+        self._routines: dict[Hashable, _TracedRoutine] = {}
+        self._procedures: dict[Hashable, TracedProcedure] = {}
+        tracing.runner = self
 
     @contextmanager
     def within(self, tracer: Tracer, *, inlining: bool = False) -> Iterator[Tracer]:
-        session = self._session
-        before = session.current, session.runner
-        session.current, session.runner = tracer, Direct() if inlining else self
+        tracing = self._tracing
+        before = tracing.current, tracing.runner
+        tracing.current, tracing.runner = tracer, DirectRunner() if inlining else self
         try:
             yield tracer
         finally:
-            session.current, session.runner = before
+            tracing.current, tracing.runner = before
 
     def routine(self, name: str, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         key = (function, shape(arguments))
         if key not in self._routines:
-            with self.within(Tracer(self._session), inlining=True) as tracer:
-                self._routines[key] = _Routine(tracer, function(*_inputs_like(tracer, arguments)))
-        return self._routines[key].call(self._session.current, name, elements_of(arguments))
+            with self.within(Tracer(self._tracing), inlining=True) as tracer:
+                self._routines[key] = _TracedRoutine(tracer, function(*_inputs_like(tracer, arguments)))
+        return self._routines[key].call(self._tracing.current, name, elements_of(arguments))
 
     def procedure(self, procedure: Procedure, statics: tuple[Any, ...], nest: Any) -> Any:
         if not self._shares:
-            return Direct().procedure(procedure, statics, nest)
+            return DirectRunner().procedure(procedure, statics, nest)
 
-        def body(width: int) -> tuple[Body, Any]:
+        def body(width: int) -> tuple[TracedBody, Any]:
             self._shares = False  # the sequencer keeps one return address
-            with self.within(Tracer(self._session)) as tracer, stage(procedure.name):
+            with self.within(Tracer(self._tracing)) as tracer, stage(procedure.name):
                 results = procedure.function(*statics, _inputs_like(tracer, (nest,) * width))
             self._shares = True
-            return Body(tracer, tuple(map(tracer.index, elements_of(results)))), results[0]
+            return TracedBody(tracer, tuple(map(tracer.index, elements_of(results)))), results[0]
 
         key = (procedure, statics, shape(nest))
         # Another width may be traced after the formula has ended, and needs what was current here.
         context = copy_context()
         in_context = cache(lambda width: context.run(body, width))
-        shared = self._procedures.setdefault(key, Shared(procedure.width, procedure.is_padded, in_context))
+        shared = self._procedures.setdefault(
+            key, TracedProcedure(procedure.width, procedure.is_padded, in_context)
+        )
         _, result = shared.body(shared.width if shared.is_padded else 1)
-        caller = self._session.current
+        caller = self._tracing.current
         call = Call(current_label(), shared, _indices(caller, nest), len(elements_of(result)))
         # A subgroup test and a product may ask for the same multiple.
         if (number := next((n for n, each in enumerate(caller.calls) if each[1:] == call[1:]), None)) is None:
@@ -125,11 +127,11 @@ class Recorder:
         return refill(result, (caller.node(Source.RESULT, [number, i]) for i in range(call.results)))
 
     def repeat(self, count: int, step: Callable[[Any], Any], state: Any) -> Any:
-        return self.loop(Over.COUNT, lambda state, *_: (step(state), ()), state, count=count)[0]
+        return self.loop(LoopKind.COUNT, lambda state, *_: (step(state), ()), state, count=count)[0]
 
     def loop(
         self,
-        over: Over,
+        kind: LoopKind,
         step: Callable[[Any, Any, Beats], tuple[Any, Any]],
         state: Any,
         item: Any = (),
@@ -137,22 +139,22 @@ class Recorder:
         count: int = 0,
     ) -> tuple[Any, Any]:
         """The last state, and a nest that stands for the new items. `step` takes a group after those two."""
-        caller = self._session.current
+        caller = self._tracing.current
         given = elements_of((state, item))
 
-        def traced() -> tuple[Body, Any]:
-            with self.within(Tracer(self._session, caller)) as tracer:
+        def traced() -> tuple[TracedBody, Any]:
+            with self.within(Tracer(self._tracing, caller)) as tracer:
                 inner_state, inner_item = _inputs_like(tracer, (state, item))
                 results = step(inner_state, inner_item, tracer.inputs(group))
-            return Body(tracer, _indices(tracer, results)), results
+            return TracedBody(tracer, _indices(tracer, results)), results
 
         inner, results = traced()
-        if over in (Over.COUNT, Over.GROUPS) and inner.form() != traced()[0].form():
+        if kind in (LoopKind.COUNT, LoopKind.GROUPS) and inner.form() != traced()[0].form():
             raise TypeError(
                 "a loop's step must do the same on every turn, so it cannot change a Python variable"
             )
         tracer, outputs, states = inner.tracer, inner.outputs, len(elements_of(state))
-        body = LoopBody(over, count, states, len(given) - states, group, inner)
+        body = LoopBody(kind, count, states, len(given) - states, group, inner)
         arguments = (*map(caller.index, given), *tracer.captured)
         caller.calls.append(Call(current_label(), body, arguments, len(outputs)))
 
@@ -177,13 +179,18 @@ class TracedRequest:
         def taking(state: Any, _: Any, beats: Beats) -> tuple[Any, Any]:
             return step(state, beats), ()
 
-        return self._recorder.loop(Over.GROUPS, taking, state, group=self._group)[0]
+        return self._recorder.loop(LoopKind.GROUPS, taking, state, group=self._group)[0]
 
     def gather(
         self, step: Callable[[Any, Beats], tuple[Any, Any]], state: Any, capacity: int
     ) -> tuple[Any, Batch]:
         state, items = self._recorder.loop(
-            Over.FURTHER_GROUPS, lambda state, _, beats: step(state, beats), state, (), self._group, capacity
+            LoopKind.FURTHER_GROUPS,
+            lambda state, _, beats: step(state, beats),
+            state,
+            (),
+            self._group,
+            capacity,
         )
         return state, _TracedBatch(self._recorder, items)
 
@@ -193,11 +200,11 @@ class _TracedBatch(NamedTuple):
     items: Any
 
     def scan(self, step: Callable[[Any, Any], tuple[Any, Any]], state: Any) -> tuple[Any, Batch]:
-        state, items = self.recorder.loop(Over.ITEMS, lambda *given: step(*given[:2]), state, self.items)
+        state, items = self.recorder.loop(LoopKind.ITEMS, lambda *given: step(*given[:2]), state, self.items)
         return state, self._replace(items=items)
 
 
-class _Routine:
+class _TracedRoutine:
     """A routine traced once, on arguments of one shape."""
 
     def __init__(self, tracer: Tracer, result: Any) -> None:

@@ -36,7 +36,7 @@ class Block(NamedTuple):
     outputs: tuple[int, ...]
 
 
-class Graph:
+class DataflowGraph:
     """A growing list of nodes, in which equal nodes are one."""
 
     def __init__(self) -> None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from pairsmith.compiler.machine import Kind
-from pairsmith.compiler.program import Issue, Program, Run, Stop
+from pairsmith.compiler.program import CallRun, Issue, Program, Stop
 
 
 class Hazard(AssertionError):
@@ -13,7 +13,7 @@ class Hazard(AssertionError):
 
 def interpret(program: Program, beats: Sequence[int], code: int = 0) -> tuple[int, list[int]]:
     """The status and the beats of the reply to a request."""
-    state, (_, head, group, outputs) = _State(program), program.starts[code]
+    state, (_, head, group, outputs) = _MachineState(program), program.starts[code]
     taken = head or group
     state.load(beats[:taken])
     for run in program.path((len(beats) - head) // (group or 1), code):
@@ -25,7 +25,7 @@ def interpret(program: Program, beats: Sequence[int], code: int = 0) -> tuple[in
     return (reply[0], reply[1:]) if program.has_status else (0, reply)
 
 
-class _State:
+class _MachineState:
     def __init__(self, program: Program) -> None:
         self._program = program
         self.registers = dict(program.constants)
@@ -40,13 +40,13 @@ class _State:
         self.registers.update(zip(self._program.inputs, group, strict=False))
         self._advance(len(group))
 
-    def run(self, run: Run) -> None:
+    def run(self, run: CallRun) -> None:
         for word, ticks in self._program.body(run):
             for lane, issue in enumerate(word.issues):
                 self._issue(lane, issue, run)
             self._advance(ticks)
 
-    def _issue(self, lane: int, issue: Issue, run: Run) -> None:
+    def _issue(self, lane: int, issue: Issue, run: CallRun) -> None:
         bases = run.bases
         self._read[lane] = [
             *(self.registers.get(read.address(bases)) for read in issue.reads),

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations, permutations
 
-from pairsmith.compiler.graph import Block, Graph, Node, Source, prune
+from pairsmith.compiler.graph import Block, DataflowGraph, Node, Source, prune
 from pairsmith.compiler.machine import Kind, Machine
-from pairsmith.compiler.sums import SumSplitter, Term
+from pairsmith.compiler.sums import ScaledNode, SumSplitter
 from pairsmith.compiler.trace import centred
 
 
@@ -22,30 +22,30 @@ class Lowering:
         self._splitter = SumSplitter(machine.offers(Kind.SUM))
         self._products = set(machine.offers(Kind.PRODUCT))
         self._rotated_sums = set(machine.offers(Kind.ROTATED_SUM))
-        self._graph = Graph()
+        self._graph = DataflowGraph()
         self._arrivals: list[int] = []
         self._rotations: dict[int, int] = {}
         """The node of x, by that of u·x."""
 
     def lower(self, block: Block) -> Block:
-        self._graph, self._arrivals, self._rotations = Graph(), [], {}
+        self._graph, self._arrivals, self._rotations = DataflowGraph(), [], {}
         uses = Counter([*block.outputs, *(operand for node in block.nodes for operand in node.operands)])
         # A sum with one use stays open, as its terms, for that use to merge into a larger sum.
-        terms: list[list[Term]] = []
+        terms: list[list[ScaledNode]] = []
         fusable: set[int] = set()
 
-        def closed(index: int) -> Term:
+        def closed(index: int) -> ScaledNode:
             (term,) = terms[index] = [self._sum(self._fuse(terms[index], fusable))]
             return term
 
         for index, node in enumerate(block.nodes):
             if node.kind is Kind.SUM:
-                merged: list[Term] = []
+                merged: list[ScaledNode] = []
                 for scale, operand in zip(node.parameters, node.operands, strict=True):
                     parts = (
                         terms[operand] if abs(scale) == 1 or len(terms[operand]) == 1 else [closed(operand)]
                     )
-                    merged += [Term(scale * part.coefficient, part.node) for part in parts]
+                    merged += [ScaledNode(scale * part.coefficient, part.node) for part in parts]
                 terms.append(merged)
             else:
                 terms.append([self._operation(node, [closed(operand) for operand in node.operands])])
@@ -77,37 +77,39 @@ class Lowering:
     def _converted(self, kind: Kind, node: int) -> int:
         return self._emit(kind, [], [node]) if self._machine.offers(kind) else node
 
-    def _operation(self, node: Node, operands: list[Term]) -> Term:
+    def _operation(self, node: Node, operands: list[ScaledNode]) -> ScaledNode:
         factor = self._machine.format.factor
         sign, first = operands[0] if operands else (1, 0)
         match node.kind:
             case Source.CONSTANT:
-                return Term(1, self._constant(node.parameters[0] * pow(factor, -1, self._modulus)))
+                return ScaledNode(1, self._constant(node.parameters[0] * pow(factor, -1, self._modulus)))
             case Source.WHOLE:
-                return Term(1, self._emit(Source.CONSTANT, node.parameters))
+                return ScaledNode(1, self._emit(Source.CONSTANT, node.parameters))
             case Kind.SELECT | Kind.WHOLE_SUM | Kind.LOAD:
-                return Term(1, self._emit(node.kind, node.parameters, list(map(self._positive, operands))))
+                return ScaledNode(
+                    1, self._emit(node.kind, node.parameters, list(map(self._positive, operands)))
+                )
             case Kind.PRODUCT:
                 product = self._emit(Kind.PRODUCT, [1], sorted(term.node for term in operands))
-                return Term(sign * operands[1].coefficient, product)
+                return ScaledNode(sign * operands[1].coefficient, product)
             case Kind.FROBENIUS:
-                return Term(sign, self._frobenius(first, node.parameters[0]))
+                return ScaledNode(sign, self._frobenius(first, node.parameters[0]))
             case Kind.ROTATED_SUM:
-                return Term(sign, self._rotation(first))
+                return ScaledNode(sign, self._rotation(first))
             case Kind.IS_ZERO:
-                return Term(1, self._emit(Kind.IS_ZERO, [], [first]))
+                return ScaledNode(1, self._emit(Kind.IS_ZERO, [], [first]))
             case Kind.INVERSE:
                 (numerator,) = self._machine.offers(Kind.INVERSE)[0]
                 inverse = self._emit(Kind.INVERSE, [numerator], [self._converted(Kind.EXPORT, first)])
-                return Term(sign, self._scaled(inverse, pow(numerator * factor**2, -1, self._modulus)))
+                return ScaledNode(sign, self._scaled(inverse, pow(numerator * factor**2, -1, self._modulus)))
             case Kind.IMPORT:
-                return Term(
+                return ScaledNode(
                     1, self._scaled(self._converted(Kind.IMPORT, first), pow(factor, -1, self._modulus))
                 )
             case Kind.EXPORT:
-                return Term(1, self._converted(Kind.EXPORT, self._scaled(first, sign * factor)))
+                return ScaledNode(1, self._converted(Kind.EXPORT, self._scaled(first, sign * factor)))
             case _:
-                return Term(1, self._emit(node.kind, node.parameters))
+                return ScaledNode(1, self._emit(node.kind, node.parameters))
 
     def _frobenius(self, node: int, power: int) -> int:
         while power:
@@ -116,12 +118,12 @@ class Lowering:
             node, power = self._emit(Kind.FROBENIUS, [step], [node]), power - step
         return node
 
-    def _sum(self, terms: Sequence[Term]) -> Term:
+    def _sum(self, terms: Sequence[ScaledNode]) -> ScaledNode:
         totals: Counter[int] = Counter()
         for coefficient, node in terms:
             totals[node] += coefficient
-        kept = [Term(centred(total, self._modulus), node) for node, total in totals.items()]
-        kept = [term for term in kept if term.coefficient] or [Term(1, self._constant(0))]
+        kept = [ScaledNode(centred(total, self._modulus), node) for node, total in totals.items()]
+        kept = [term for term in kept if term.coefficient] or [ScaledNode(1, self._constant(0))]
         return self._splitter.split(kept, self._emit_sum, self._arrivals.__getitem__)
 
     def _rotation(self, node: int) -> int:
@@ -133,15 +135,15 @@ class Lowering:
 
     def _emit_sum(self, parameters: tuple[int, ...], nodes: list[int]) -> int:
         if len(nodes) > 1 and not self._rotations.keys().isdisjoint(nodes):
-            for *plain, last in permutations(map(Term, parameters, nodes)):
-                first, second = (*plain, Term(0, plain[0].node))[:2]
+            for *plain, last in permutations(map(ScaledNode, parameters, nodes)):
+                first, second = (*plain, ScaledNode(0, plain[0].node))[:2]
                 row = (first.coefficient, second.coefficient, last.coefficient)
                 if last.node in self._rotations and row in self._rotated_sums:
                     operands = [first.node, second.node, self._rotations[last.node]]
                     return self._emit(Kind.ROTATED_SUM, row, operands)
         return self._emit(Kind.SUM, parameters, nodes)
 
-    def _fuse(self, terms: Sequence[Term], fusable: set[int]) -> list[Term]:
+    def _fuse(self, terms: Sequence[ScaledNode], fusable: set[int]) -> list[ScaledNode]:
         """Join products that nothing else uses two by two, where the multiplier can reduce their sum once."""
         rest = list(terms)
         products = sorted(
@@ -153,10 +155,10 @@ class Lowering:
                 if not remainder and (1, ratio) in self._products and one in rest and other in rest:
                     operands = self._graph.nodes[one.node].operands + self._graph.nodes[other.node].operands
                     rest = [term for term in rest if term is not one and term is not other]
-                    rest.append(Term(one.coefficient, self._emit(Kind.PRODUCT, [1, ratio], operands)))
+                    rest.append(ScaledNode(one.coefficient, self._emit(Kind.PRODUCT, [1, ratio], operands)))
         return rest
 
-    def _positive(self, term: Term) -> int:
+    def _positive(self, term: ScaledNode) -> int:
         if term.coefficient == 1:
             return term.node
         kind, parameters, operands = self._graph.nodes[term.node]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from pairsmith.compiler.calls import Call, LoopBody, Shared
+from pairsmith.compiler.calls import Call, LoopBody, TracedProcedure
 from pairsmith.compiler.graph import Node, Source, ancestors
 
 _FEW_TAKERS = 3
@@ -31,7 +31,7 @@ def ordered_calls(nodes: Sequence[Node], calls: Sequence[Call], outputs: Sequenc
     while pending:
         first, *pending = pending
         group, target = [first], calls[first].target
-        if isinstance(target, Shared):
+        if isinstance(target, TracedProcedure):
             group += _companions(first, pending, calls, before)[: target.width - 1]
             if sooner := _prerequisites(group, pending, before):
                 pending = [*sooner, first, *(number for number in pending if number not in sooner)]
@@ -80,9 +80,10 @@ def glue_outputs(nodes: Sequence[Node], demands: Sequence[tuple[int, ...]]) -> l
             if index in stored or index in outputs[number]:
                 continue
             if not nodes[index].operands:
-                outputs[number] += [index] * (index in demand)
-                if index in demand and takers[index] > _FEW_TAKERS:
-                    stored.add(index)
+                if index in demand:
+                    outputs[number].append(index)
+                    if takers[index] > _FEW_TAKERS:
+                        stored.add(index)
             elif (home := placed.setdefault(index, number)) < number or index in demand:
                 outputs[home].append(index)
                 stored.add(index)

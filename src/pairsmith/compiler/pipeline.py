@@ -6,9 +6,9 @@ from pairsmith.compiler.assemble import assemble
 from pairsmith.compiler.link import link
 from pairsmith.compiler.machine import Machine
 from pairsmith.compiler.outline import outline
-from pairsmith.compiler.program import CallEntry, Program, Start
-from pairsmith.compiler.registers import Registers
-from pairsmith.compiler.routines import schedule_steps
+from pairsmith.compiler.program import CallEntry, OperationStart, Program
+from pairsmith.compiler.registers import RegisterAllocation
+from pairsmith.compiler.routines import schedule_blocks
 from pairsmith.formulas.task import Task
 
 
@@ -22,8 +22,8 @@ def compile_tasks(tasks: Mapping[int, Task], machine: Machine, effort: int = 0) 
     `effort` is about how many operations the scheduler may place again in search of a shorter program.
     """
     parts, form = outline(tasks, machine), machine.format
-    schedules = schedule_steps(parts, machine, effort)
-    registers = Registers(machine, parts, schedules)
+    schedules = schedule_blocks(parts, machine, effort)
+    registers = RegisterAllocation(machine, parts, schedules)
     sites, starts = link(parts, schedules, registers.addresses, machine.latencies.forwarding)
     assembly = assemble(sites, registers, machine)
     data: list[int] = []
@@ -43,7 +43,7 @@ def compile_tasks(tasks: Mapping[int, Task], machine: Machine, effort: int = 0) 
             for site, entry in zip(sites, assembly.entries, strict=True)
         ),
         starts={
-            code: Start(
+            code: OperationStart(
                 starts[code], entry.head, entry.group, tuple(registers.addresses[v] for v in entry.outputs)
             )
             for code, entry in parts.entries.items()

@@ -11,7 +11,7 @@ from pairsmith.compiler.machine import Machine, Slot
 from pairsmith.formulas.stage import Label
 
 INDEXED = 1 << 24
-"""Marks an address, or a window's base, that moves with the item of a batch."""
+"""A bit above every real address. It marks an address or a base that moves with the item of a batch."""
 
 
 class Register(NamedTuple):
@@ -35,7 +35,7 @@ class Issue(NamedTuple):
     write: Register
 
 
-class Word(NamedTuple):
+class InstructionWord(NamedTuple):
     issues: tuple[Issue, ...]
     wait: int
     """Idle ticks after it."""
@@ -99,7 +99,7 @@ class CallEntry(NamedTuple):
     branch: Branch | None
 
 
-class Run(NamedTuple):
+class CallRun(NamedTuple):
     """One run of a call."""
 
     call: CallEntry
@@ -111,7 +111,7 @@ class Run(NamedTuple):
         return self.call.length + self.edge.gap
 
 
-class Start(NamedTuple):
+class OperationStart(NamedTuple):
     """Where an operation starts, the beats of its head and of a group, and the addresses of its reply."""
 
     call: int
@@ -127,9 +127,9 @@ class Program:
     machine: Machine
     opcodes: tuple[tuple[Slot, ...], ...]
     """For each lane, what opcodes 1, 2, … mean."""
-    words: tuple[Word, ...]
+    words: tuple[InstructionWord, ...]
     calls: tuple[CallEntry, ...]
-    starts: Mapping[int, Start]
+    starts: Mapping[int, OperationStart]
     """By code."""
     rows: int
     constant_rows: int
@@ -150,11 +150,12 @@ class Program:
         """Whether it has several operations. Their replies are then at `inputs`."""
         return len(self.starts) > 1
 
-    def path(self, groups: int = 1, code: int = 0) -> Iterator[Run]:
+    def path(self, groups: int = 1, code: int = 0) -> Iterator[CallRun]:
         """What the sequencer does for a request."""
         start = self.starts[code]
         unread = groups - (not start.head) if start.group else 0
-        number, kept, item, items, counters = 0, start.call, 0, 0, Counter[int]()
+        number, kept, counters = 0, start.call, Counter[int]()
+        item = items = 0  # a batch's items count from 1, so 0 is outside any loop over them
         while True:
             call, edge = self.calls[number], self.calls[number].onward
             moved = (item - 1) * self.stride - INDEXED
@@ -166,10 +167,10 @@ class Program:
                         holds = unread > 0
                     case Condition.ROOM:
                         holds = unread > 0 and item < branch.count
-                        items, item = item, (item + 1) * holds
+                        items, item = item, item + 1 if holds else 0
                     case Condition.ITEMS:
                         holds = item < items
-                        item = (item + 1) * holds
+                        item = item + 1 if holds else 0
                     case Condition.COUNT:
                         counters[branch.counter] = (counters[branch.counter] + 1) % branch.count
                         holds = counters[branch.counter] > 0
@@ -178,12 +179,12 @@ class Program:
                     case Condition.RETURN:
                         target = target._replace(call=kept)
                 edge = target if holds != branch.negated else edge
-            yield Run(call, bases, edge)
+            yield CallRun(call, bases, edge)
             if edge.stop is Stop.REPLY:
                 return
             number, unread = edge.call, unread - (edge.stop is Stop.LOAD)
 
-    def body(self, run: Run) -> Iterator[tuple[Word, int]]:
+    def body(self, run: CallRun) -> Iterator[tuple[InstructionWord, int]]:
         """The words of a run, each with the ticks until the next."""
         for address in range(run.call.address, len(self.words)):
             word = self.words[address]

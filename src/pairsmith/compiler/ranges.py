@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pairsmith.compiler.graph import Block, Graph, Node, Source, prune
+from pairsmith.compiler.graph import Block, DataflowGraph, Node, Source, prune
 from pairsmith.compiler.machine import Bound, Kind, Machine, within
 
 
@@ -11,7 +11,7 @@ def keep_in_range(block: Block, machine: Machine) -> Block:
 
     Each output becomes an operation of its own. Raises OverflowError if reductions cannot save the block.
     """
-    analysis = _Analysis(machine)
+    analysis = _RangeAnalysis(machine)
     moved: list[int] = []
     for node in block.nodes:
         moved.append(analysis.add(node._replace(operands=tuple(moved[index] for index in node.operands))))
@@ -26,11 +26,11 @@ def keep_in_range(block: Block, machine: Machine) -> Block:
     return Block(tuple(grown), tuple(distinct))
 
 
-class _Analysis:
+class _RangeAnalysis:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._format = machine.format
-        self.graph = Graph()
+        self.graph = DataflowGraph()
         self._bounds: dict[int, Bound] = {}
         self._narrowed: dict[int, int] = {}
 

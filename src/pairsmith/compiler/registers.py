@@ -1,7 +1,7 @@
 """Give every variable a register.
 
 A variable lives in the bank of the lane that computes it. Each bank holds, from its first row up: constants;
-the temporaries, which all routines share; a request's beats; and what steps pass on.
+the temporaries, which all routines share; a request's beats; and what calls pass on.
 """
 
 import heapq
@@ -9,26 +9,26 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from pairsmith.compiler.calls import Over
+from pairsmith.compiler.calls import LoopKind
 from pairsmith.compiler.graph import Source
 from pairsmith.compiler.machine import Machine
 from pairsmith.compiler.program import INDEXED
-from pairsmith.compiler.schedule import Schedule
-from pairsmith.compiler.steps import Item, Loop, Outline, Step, Subroutine
+from pairsmith.compiler.schedule import BlockSchedule
+from pairsmith.compiler.statements import BlockCall, LoopStatement, Outline, Statement, Subroutine
 
-_RECORDS = -1
-"""The rows that hold a batch, as a variable."""
+_ON_ENTRY = -1
+"""Calls are at places from 0 up. A variable that none of them writes is born here, before the first."""
 
 
 class _Lifetimes(NamedTuple):
-    steps: list[Step]
+    block_calls: list[BlockCall]
     births: dict[int, int]
     deaths: dict[int, int]
-    """For each variable, the places of the first and last steps that need its register."""
+    """For each variable, the places of the first and last calls that need its register."""
     capacity: int
 
 
-class _Pool:
+class _RegisterPool:
     def __init__(self, bank_bits: int, taken: Iterable[int] = ()) -> None:
         self._bank_bits, self.taken, self.rows = bank_bits, set(taken), 0
 
@@ -36,7 +36,7 @@ class _Pool:
         """The lowest free registers in these banks that lie in a fixed pattern, so one window covers them."""
         bits, counts, pattern = self._bank_bits, defaultdict[int, int](int), []
         for bank in banks:
-            pattern.append(counts[bank] << bits | bank)
+            pattern.append(_address(counts[bank], bank, bits))
             counts[bank] += 1
         row = 0
         while any((row << bits) + cell in self.taken for cell in pattern):
@@ -47,18 +47,21 @@ class _Pool:
         return addresses
 
 
-class Registers:
-    def __init__(self, machine: Machine, outline: Outline, schedules: Mapping[Step, Schedule]) -> None:
+class RegisterAllocation:
+    def __init__(
+        self, machine: Machine, outline: Outline, schedules: Mapping[BlockCall, BlockSchedule]
+    ) -> None:
         self._bank_bits, self._lanes, self._arrays = machine.bank_bits, len(machine.lanes), outline.arrays
         distinct = list(dict.fromkeys(schedules.values()))
         nodes = [node for schedule in distinct for node in schedule.block.nodes]
         values = sorted({0, *(node.parameters[0] for node in nodes if node.kind is Source.CONSTANT)})
         places = (divmod(index, self._lanes) for index in range(len(values)))
         self.constants = {
-            value: row << self._bank_bits | bank for value, (row, bank) in zip(values, places, strict=True)
+            value: _address(row, bank, self._bank_bits)
+            for value, (row, bank) in zip(values, places, strict=True)
         }
         self.constant_rows = -(-len(values) // self._lanes)
-        common = _Pool(self._bank_bits, range(self.constant_rows << self._bank_bits))
+        common = _RegisterPool(self._bank_bits, range(self.constant_rows << self._bank_bits))
         numbers = {schedule: _number_temporaries(schedule) for schedule in distinct}
         needed = sorted({cell for cells in numbers.values() for cell in cells.values()})
         scratch = {(bank, number): common.claim([bank])[0] for bank, number in needed}
@@ -76,14 +79,14 @@ class Registers:
         """From one item of a batch to the next."""
         self._banks = {
             variable: schedule.placements[index].slot.lane
-            for step, schedule in schedules.items()
-            for variable, index in zip(step.results, schedule.block.outputs, strict=True)
+            for call, schedule in schedules.items()
+            for variable, index in zip(call.results, schedule.block.outputs, strict=True)
         }
         self._owners = {v: each for each in outline.subroutines for v in each.parameters + each.results}
         self._avoided: dict[Subroutine, set[int]] = defaultdict(set)
         """What any caller holds, on its way in or out."""
         for entry in outline.entries.values():
-            beats = max(entry.head, entry.group, *(1 + v for v in entry.outputs if v < outline.beats))
+            beats = max(entry.head, entry.group, *(1 + v for v in entry.outputs if outline.is_beat(v)))
             self._place(
                 _lifetimes(entry.body, entry.outputs, self._arrays), {*self._common, *self.beats[:beats]}
             )
@@ -91,8 +94,8 @@ class Registers:
             self._place(_lifetimes(each.body, each.results, self._arrays), self._avoided[each], each)
 
     def _place(self, lifetimes: _Lifetimes, taken: set[int], subroutine: Subroutine | None = None) -> None:
-        steps, births, deaths, capacity = lifetimes
-        pool, records = _Pool(self._bank_bits, taken), _Pool(self._bank_bits)
+        block_calls, births, deaths, capacity = lifetimes
+        pool, records = _RegisterPool(self._bank_bits, taken), _RegisterPool(self._bank_bits)
         arrays = [variable for variable in births if variable in self._arrays]
         offsets: dict[int, int] = {}
         born, dying = _by_place(births), _by_place(deaths)
@@ -100,36 +103,41 @@ class Registers:
             fresh = [variable for variable in born[place] if variable in self._arrays]
             offsets.update(zip(fresh, records.claim([self._banks[each] for each in fresh]), strict=True))
             records.taken -= {offsets[each] for each in dying[place] if each in offsets}
-        held: dict[int, tuple[int, ...]] = {}
+        held: dict[int, int] = {}
+        batch: tuple[int, ...] = ()
+        """The registers of all its records, which are claimed and freed together."""
+        batch_dies = max(map(deaths.__getitem__, arrays), default=None)
 
         def claim(variables: Sequence[int]) -> None:
             addresses = pool.claim([self._banks[variable] for variable in variables])
             self.addresses.update(zip(variables, addresses, strict=True))
-            held.update(
-                (variable, (address,)) for variable, address in zip(variables, addresses, strict=True)
-            )
+            held.update(zip(variables, addresses, strict=True))
 
         claim(subroutine.parameters if subroutine else ())
         if arrays:
             assert not self.stride, "only one operation may have a batch"
             self.stride = records.rows << self._bank_bits
-            dying[max(map(deaths.__getitem__, arrays))].append(_RECORDS)
-        for place, step in enumerate(steps):
+        for place, call in enumerate(block_calls):
             if arrays and place == births[arrays[0]]:
-                held[_RECORDS] = pool.claim([*range(self._lanes)] * records.rows * capacity)
-                self.addresses.update((v, INDEXED | held[_RECORDS][0] + at) for v, at in offsets.items())
-            called = {self._owners.get(variable, subroutine) for variable in step.arguments + step.results}
+                batch = pool.claim([*range(self._lanes)] * records.rows * capacity)
+                self.addresses.update((v, INDEXED | batch[0] + at) for v, at in offsets.items())
+            called = {self._owners.get(variable, subroutine) for variable in call.arguments + call.results}
             fresh = [
                 v
-                for v in step.results
+                for v in call.results
                 if v not in self.addresses and self._owners.get(v, subroutine) is subroutine
             ]
             claim(fresh)
             for other in called - {subroutine}:
                 self._avoided[other] |= pool.taken  # type: ignore[index]
-            for variable in dying[place]:
-                pool.taken.difference_update(held.pop(variable, ()))
+            pool.taken.difference_update(held.pop(each) for each in dying[place] if each in held)
+            if place == batch_dies:
+                pool.taken.difference_update(batch)
         self.rows = max(self.rows, pool.rows)
+
+
+def _address(row: int, bank: int, bank_bits: int) -> int:
+    return row << bank_bits | bank
 
 
 def _by_place(places: Mapping[int, int]) -> dict[int, list[int]]:
@@ -139,40 +147,42 @@ def _by_place(places: Mapping[int, int]) -> dict[int, list[int]]:
     return variables
 
 
-def _lifetimes(body: Sequence[Item], outputs: Iterable[int], arrays: set[int]) -> _Lifetimes:
+def _lifetimes(body: Sequence[Statement], outputs: Iterable[int], arrays: set[int]) -> _Lifetimes:
     """What a loop reads from outside lasts to its end. An array lasts through every loop that uses it."""
-    steps: list[Step] = []
+    block_calls: list[BlockCall] = []
     births: dict[int, int] = {}
     deaths: dict[int, int] = {}
     capacity = 0
 
-    def walk(items: Iterable[Item]) -> None:
+    def walk(statements: Iterable[Statement]) -> None:
         nonlocal capacity
-        for item in items:
-            if isinstance(item, Step):
-                for variable in item.arguments:
-                    births.setdefault(variable, -1)
-                for variable in item.results:
-                    births.setdefault(variable, len(steps))
-                deaths.update(dict.fromkeys(item.arguments + item.results, len(steps)))
-                steps.append(item)
-            elif isinstance(item, Loop):
-                start = len(steps)
-                walk(item.body)
-                capacity = item.count if item.over is Over.FURTHER_GROUPS else capacity
-                for variable in {each for step in steps[start:] for each in step.arguments + step.results}:
-                    if variable in arrays and item.over in (Over.FURTHER_GROUPS, Over.ITEMS):
+        for statement in statements:
+            if isinstance(statement, BlockCall):
+                for variable in statement.arguments:
+                    births.setdefault(variable, _ON_ENTRY)
+                for variable in statement.results:
+                    births.setdefault(variable, len(block_calls))
+                deaths.update(dict.fromkeys(statement.arguments + statement.results, len(block_calls)))
+                block_calls.append(statement)
+            elif isinstance(statement, LoopStatement):
+                start = len(block_calls)
+                walk(statement.body)
+                capacity = statement.count if statement.kind is LoopKind.FURTHER_GROUPS else capacity
+                for variable in {
+                    each for call in block_calls[start:] for each in call.arguments + call.results
+                }:
+                    if variable in arrays and statement.kind in (LoopKind.FURTHER_GROUPS, LoopKind.ITEMS):
                         births[variable] = min(births[variable], start)
-                        deaths[variable] = len(steps) - 1
+                        deaths[variable] = len(block_calls) - 1
                     elif births[variable] < start:
-                        deaths[variable] = len(steps) - 1
+                        deaths[variable] = len(block_calls) - 1
 
     walk(body)
-    deaths.update(dict.fromkeys(outputs, len(steps)))
-    return _Lifetimes(steps, births, deaths, capacity)
+    deaths.update(dict.fromkeys(outputs, len(block_calls)))
+    return _Lifetimes(block_calls, births, deaths, capacity)
 
 
-def _number_temporaries(schedule: Schedule) -> dict[int, tuple[int, int]]:
+def _number_temporaries(schedule: BlockSchedule) -> dict[int, tuple[int, int]]:
     """A bank and a number in it for each value that stays inside a block, by linear scan."""
     last_reads = schedule.last_reads
     written = {

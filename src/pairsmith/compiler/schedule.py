@@ -12,9 +12,15 @@ from typing import NamedTuple
 
 from pairsmith.compiler.graph import Block
 from pairsmith.compiler.machine import Kind, Machine, Slot
+from pairsmith.compiler.ticks import NO_TICKS, TickSet, clashing_starts, first_free_tick, tick_range
 
 Resource = tuple[str, int, int]
 """A lane's instruction word, its write port, or one of its units."""
+Reservation = tuple[Resource, int, int, TickSet]
+"""What an operation holds, from which tick of its own, for how many, and those ticks as a set.
+
+It is a plain tuple, which the scheduler's inner loop unpacks faster than a named one.
+"""
 LEAST_WORDS = 3
 """A word holds the timing of the next, and the fetch runs a word ahead: a jump is known two words early."""
 LEAST_BRANCH_TICKS = 4
@@ -27,7 +33,7 @@ class Placement(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Schedule:
+class BlockSchedule:
     block: Block
     placements: dict[int, Placement]
     """For each node that is an operation."""
@@ -58,12 +64,16 @@ class Schedule:
         return tick + slot.ready - 1
 
 
-def reservations(slot: Slot) -> list[tuple[Resource, int, int]]:
-    """What an operation holds, from which tick of its own, and for how many."""
+def _reservation(resource: Resource, first: int, count: int) -> Reservation:
+    return resource, first, count, tick_range(first, count)
+
+
+def reservations(slot: Slot) -> list[Reservation]:
+    """An operation's reservation table."""
     return [
-        (("issue", slot.lane, 0), 0, slot.reads),
-        (("unit", slot.lane, slot.unit), slot.reads - 1, slot.busy),
-        (("write", slot.lane, 0), slot.ready - 1, 1),
+        _reservation(("issue", slot.lane, 0), 0, slot.reads),
+        _reservation(("unit", slot.lane, slot.unit), slot.reads - 1, slot.busy),
+        _reservation(("write", slot.lane, 0), slot.ready - 1, 1),
     ]
 
 
@@ -73,28 +83,28 @@ def schedule(
     effort: int,
     banks: Sequence[int | None],
     after: Mapping[int, Iterable[int]],
-) -> Schedule:
+) -> BlockSchedule:
     """The shortest schedule found. Each unit of `effort` tries once more, from a shaken copy of the best.
 
     `banks` has the lane of each output, if it matters. `after` has earlier nodes that a node must wait for.
     """
-    problem = _Problem(block, machine, banks, after)
-    best = min(map(problem.justified, problem.first_orders()), key=_span)
+    scheduler = _ListScheduler(block, machine, banks, after)
+    best = min(map(scheduler.justified, scheduler.first_orders()), key=_span)
     shake = random.Random(0)
     for _ in range(effort):
         reach = shake.choice((0.02, 0.05, 0.15)) * _span(best) + 2
         keys = {index: tick + shake.uniform(0, reach) for index, (tick, _) in best.items()}
         best = min(
-            problem.justified(problem.operands_first(sorted(keys, key=keys.__getitem__))), best, key=_span
+            scheduler.justified(scheduler.operands_first(sorted(keys, key=keys.__getitem__))), best, key=_span
         )
-    return Schedule(block, dict(sorted(best.items())))
+    return BlockSchedule(block, dict(sorted(best.items())))
 
 
 def _span(placements: dict[int, Placement]) -> int:
     return max(tick + slot.ready for tick, slot in placements.values())
 
 
-class _Problem:
+class _ListScheduler:
     def __init__(
         self, block: Block, machine: Machine, banks: Sequence[int | None], after: Mapping[int, Iterable[int]]
     ) -> None:
@@ -120,8 +130,8 @@ class _Problem:
         self._forward = {slot: reservations(slot) for slot in slots}
         self._backward = {
             slot: [
-                (held, margin + slot.ready - first - ticks, ticks)
-                for held, first, ticks in reservations(slot)
+                _reservation(held, margin + slot.ready - first - count, count)
+                for held, first, count, _ in reservations(slot)
             ]
             for slot in slots
         }
@@ -142,10 +152,10 @@ class _Problem:
             yield self.operands_first(fed + critical)
         yield list(self._slots)
 
-    def operands_first(self, wishes: Sequence[int]) -> list[int]:
-        """The order of `wishes`, with any operand that comes too late moved just ahead of its user."""
+    def operands_first(self, priorities: Sequence[int]) -> list[int]:
+        """The order of `priorities`, with any operand that comes too late moved just ahead of its user."""
         order: dict[int, None] = {}
-        pending = list(reversed(wishes))
+        pending = list(reversed(priorities))
         while pending:
             if missing := [operand for operand in self._operands[pending[-1]] if operand not in order]:
                 pending += missing
@@ -166,39 +176,29 @@ class _Problem:
         self,
         order: list[int],
         before: dict[int, list[int]],
-        holds: dict[Slot, list[tuple[Resource, int, int]]],
+        holds: dict[Slot, list[Reservation]],
     ) -> dict[int, Placement]:
-        """Put each operation in turn where it ends soonest. A resource's ticks are the bits of an integer."""
-        taken: dict[Resource, int] = defaultdict(int)
+        """Put each operation in turn where it ends soonest."""
+        taken: dict[Resource, TickSet] = defaultdict(int)
         ends: dict[int, int] = {}
         placements: dict[int, Placement] = {}
         for index in order:
             earliest = max(map(ends.__getitem__, before[index]), default=0)
             for slot in self._slots[index]:
-                blocked = 0
-                for held, first, ticks in holds[slot]:
-                    bits = taken[held] >> (earliest + first)
-                    blocked |= bits if ticks == 1 else _smeared(bits, ticks)
-                tick = earliest + (~blocked & (blocked + 1)).bit_length() - 1
+                blocked = NO_TICKS  # the starts that would clash, counted from `earliest`
+                for held, first, count, _ in holds[slot]:
+                    ahead = taken[held] >> (earliest + first)
+                    blocked |= ahead if count == 1 else clashing_starts(ahead, count)
+                tick = earliest + first_free_tick(blocked)
                 if index not in ends or tick + slot.ready < ends[index]:
                     ends[index], placements[index] = tick + slot.ready, Placement(tick, slot)
                 if tick == earliest:
                     break
             tick, slot = placements[index]
-            for held, first, ticks in holds[slot]:
-                taken[held] |= ((1 << ticks) - 1) << (tick + first)
+            for held, _, _, claimed in holds[slot]:
+                taken[held] |= claimed << tick
         return placements
 
 
 def _last_first(placements: dict[int, Placement]) -> list[int]:
     return sorted(placements, key=lambda index: -placements[index].tick - placements[index].slot.ready)
-
-
-def _smeared(bits: int, ticks: int) -> int:
-    """Bit t is set if any of the bits t to t + ticks - 1 is."""
-    covered = 1
-    while covered < ticks:
-        step = min(covered, ticks - covered)
-        bits |= bits >> step
-        covered += step
-    return bits

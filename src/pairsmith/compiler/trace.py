@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pairsmith.compiler.graph import Block, Graph, Source, ancestors, prune
+from pairsmith.compiler.graph import Block, DataflowGraph, Source, ancestors, prune
 from pairsmith.compiler.machine import Kind, Machine
 from pairsmith.formulas.control import Runner
 from pairsmith.formulas.element import Test, elements_of, no_truth
-from pairsmith.formulas.evaluate import Direct
+from pairsmith.formulas.evaluate import DirectRunner
 from pairsmith.formulas.stage import Label, current_label
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ LARGEST_MULTIPLE = 1 << 10
 _OPTIONAL = (Kind.IMPORT, Kind.EXPORT, Kind.SELECT, Kind.LOAD)
 
 
-class Dialect(NamedTuple):
+class MachineTraits(NamedTuple):
     """All that tracing needs to know of a machine."""
 
     modulus: int
@@ -27,26 +27,26 @@ class Dialect(NamedTuple):
     """Those that it has, or needs, among the ones that a machine can do without."""
 
     @classmethod
-    def of(cls, machine: Machine) -> "Dialect":
+    def of(cls, machine: Machine) -> "MachineTraits":
         scaled = (Kind.IMPORT, Kind.EXPORT) if machine.format.factor != 1 else ()
         return cls(machine.format.modulus, frozenset((*scaled, *filter(machine.offers, _OPTIONAL))))
 
 
-class Session:
-    """One tracing. Every operation goes into the graph of the `current` tracer."""
+class Tracing:
+    """One run of the formulas. Every operation goes into the graph of the `current` tracer."""
 
-    def __init__(self, dialect: Dialect) -> None:
-        self.dialect = dialect
+    def __init__(self, traits: MachineTraits) -> None:
+        self.traits = traits
         self.current = Tracer(self)
-        self.runner: Runner = Direct()
+        self.runner: Runner = DirectRunner()
 
 
 class Tracer:
     """The graph of one stretch of a formula. A loop's body may read the elements of its `outer` one."""
 
-    def __init__(self, session: Session, outer: "Tracer | None" = None) -> None:
-        self.session, self.modulus = session, session.dialect.modulus
-        self.graph = Graph()
+    def __init__(self, tracing: Tracing, outer: "Tracer | None" = None) -> None:
+        self.tracing, self.modulus = tracing, tracing.traits.modulus
+        self.graph = DataflowGraph()
         self.calls: list[Call] = []
         self.labels: dict[int, Label] = {}
         """For each node, where the formula last asked for it."""
@@ -113,7 +113,7 @@ class Tracer:
         if test is Test.FLAG:
             if condition.value is not None:
                 return if_so if condition.value else if_not
-            if Kind.SELECT not in self.session.dialect.kinds:
+            if Kind.SELECT not in self.tracing.traits.kinds:
                 return if_not + condition * (if_so - if_not)
             if (if_so.value, if_not.value) == (1, 0):
                 return condition
@@ -139,7 +139,7 @@ class Traced:
 
     @property
     def runner(self) -> Runner:
-        return self.tracer.session.runner
+        return self.tracer.tracing.runner
 
     @property
     def value(self) -> int | None:
@@ -156,7 +156,7 @@ class Traced:
 
     @property
     def _here(self) -> Tracer:
-        return self.tracer.session.current
+        return self.tracer.tracing.current
 
     def __add__(self, other: "Traced", /) -> "Traced":
         return self._here.sum((1, self), (1, other))
@@ -200,7 +200,7 @@ class Traced:
         return self._converted(Kind.EXPORT)
 
     def _converted(self, kind: Kind) -> "Traced":
-        return self._here.node(kind, [], self) if kind in self.tracer.session.dialect.kinds else self
+        return self._here.node(kind, [], self) if kind in self.tracer.tracing.traits.kinds else self
 
     def whole(self, value: int) -> "Traced":
         return self._here.node(Source.WHOLE, [value])
@@ -211,7 +211,7 @@ class Traced:
 
 def trace(function: Callable[..., Any], inputs: int, modulus: int) -> Block:
     """The one block of `function(*elements)` in characteristic `modulus`, with every routine inlined."""
-    tracer = Session(Dialect(modulus)).current
+    tracer = Tracing(MachineTraits(modulus)).current
     outputs = [tracer.index(element) for element in elements_of(function(*tracer.inputs(inputs)))]
     return prune(tracer.graph.nodes, outputs)
 

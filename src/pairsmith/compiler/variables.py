@@ -5,18 +5,23 @@ from itertools import count
 from math import inf
 from typing import NamedTuple
 
-from pairsmith.compiler.steps import Item, Loop, Step, copies, steps_of
+from pairsmith.compiler.statements import BlockCall, LoopStatement, Statement, block_calls_of, copies
 from pairsmith.formulas.stage import Label
+
+_JUST_BEFORE = 0.5
+"""Statements are at whole places. A loop's initial values are read between it and the statement before."""
+_AFTER_ALL = inf
+"""The place at which outputs are read."""
 
 
 class OpenLoop(NamedTuple):
     """A loop whose variables are not yet tied to those around it."""
 
     label: Label
-    loop: Loop
+    loop: LoopStatement
     state: Sequence[tuple[int, int]]
     """Each initial value, with the variable that the loop carries."""
-    items: Sequence[tuple[int, int]]
+    arrays: Sequence[tuple[int, int]]
     """Arrays that it reads, each with one that it writes and that might take its place."""
 
 
@@ -41,23 +46,27 @@ class Variables:
     def join(self, value: int, variable: int) -> None:
         self._parents[self.find(value)] = self.find(variable)
 
-    def written(self, items: Iterable[Item]) -> set[int]:
-        return {self.find(value) for step in steps_of(items) for value in step.results}
+    def written(self, statements: Iterable[Statement]) -> set[int]:
+        return {self.find(value) for call in block_calls_of(statements) for value in call.results}
 
-    def touches(self, item: Item) -> set[int]:
-        return {self.find(value) for step in steps_of([item]) for value in step.arguments + step.results}
+    def touches(self, statement: Statement) -> set[int]:
+        return {
+            self.find(value)
+            for call in block_calls_of([statement])
+            for value in call.arguments + call.results
+        }
 
-    def can_overwrite(self, body: Sequence[Item], old: int, new: int) -> bool:
-        """Whether the step that makes `new` is the last that needs `old`, or comes after it."""
+    def can_overwrite(self, body: Sequence[Statement], old: int, new: int) -> bool:
+        """Whether the call that makes `new` is the last that needs `old`, or comes after it."""
         old, new = self.find(old), self.find(new)
-        for place, item in enumerate(body):
-            if new in (written := self.written([item])):
+        for place, statement in enumerate(body):
+            if new in (written := self.written([statement])):
                 later = (old in self.touches(each) for each in body[place + 1 :])
-                return isinstance(item, Step) and old not in written and not any(later)
+                return isinstance(statement, BlockCall) and old not in written and not any(later)
         return False
 
     def close(
-        self, label: Label, body: list[Item], state: Sequence[tuple[int, int]], kept: Iterable[int]
+        self, label: Label, body: list[Statement], state: Sequence[tuple[int, int]], kept: Iterable[int]
     ) -> None:
         """End a body by leaving each next value in its variable. `kept` are its other outputs."""
         taken = set(map(self.find, kept))
@@ -73,38 +82,41 @@ class Variables:
         body += copies(label, ((self.find(new), self.find(old)) for new, old in state))
 
     def tie(
-        self, items: Sequence[Item | OpenLoop], outputs: Iterable[int], owned: Iterable[int]
-    ) -> list[Item]:
+        self, statements: Sequence[Statement | OpenLoop], outputs: Iterable[int], owned: Iterable[int]
+    ) -> list[Statement]:
         """Start each loop in the registers of initial values that nothing else needs, and copy the others.
 
-        Only what the items make, and the `owned` variables, may be overwritten.
+        Only what the statements make, and the `owned` variables, may be overwritten.
         """
         last: dict[int, float] = {}
-        """The place of each variable's last use. An initial value is used just before its loop."""
-        for place, item in enumerate(items):
-            if isinstance(item, OpenLoop):
-                last.update((self.find(initial), place - 0.5) for initial, _ in item.state)
-            last.update(dict.fromkeys(self.touches(item.loop if isinstance(item, OpenLoop) else item), place))
-        last.update(dict.fromkeys(map(self.find, outputs), inf))
+        """The place of each variable's last use."""
+        for place, statement in enumerate(statements):
+            if isinstance(statement, OpenLoop):
+                last.update((self.find(initial), place - _JUST_BEFORE) for initial, _ in statement.state)
+                statement = statement.loop
+            last.update(dict.fromkeys(self.touches(statement), place))
+        last.update(dict.fromkeys(map(self.find, outputs), _AFTER_ALL))
         free = set(map(self.find, owned))
-        tied: list[Item] = []
+        tied: list[Statement] = []
 
         def join(value: int, variable: int) -> None:
             last[self.find(variable)] = max(place, last.get(self.find(value), place))
             self.join(value, variable)
 
-        for place, item in enumerate(items):
-            if isinstance(item, OpenLoop):
-                for initial, carried in item.state:
+        for place, statement in enumerate(statements):
+            if isinstance(statement, OpenLoop):
+                for initial, carried in statement.state:
                     if self.find(initial) in free and last[self.find(initial)] < place:
                         join(carried, initial)
-                tied += copies(item.label, ((self.find(old), self.find(new)) for old, new in item.state))
+                tied += copies(
+                    statement.label, ((self.find(old), self.find(new)) for old, new in statement.state)
+                )
                 replaced: set[int] = set()
-                for old, new in item.items:
+                for old, new in statement.arrays:
                     is_dead = last.get(self.find(old), 0) <= place and self.find(old) not in replaced
-                    if is_dead and self.can_overwrite(item.loop.body, old, new):
+                    if is_dead and self.can_overwrite(statement.loop.body, old, new):
                         replaced.add(self.find(old))
                         join(new, old)
-            tied.append(item.loop if isinstance(item, OpenLoop) else item)
+            tied.append(statement.loop if isinstance(statement, OpenLoop) else statement)
             free |= self.written(tied[-1:])
         return tied

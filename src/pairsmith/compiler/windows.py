@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pairsmith.compiler.program import INDEXED, Register
 
 
-class Copy:
+class CodeCopy:
     """One copy of a routine's code, and the windows that the calls admitted so far need."""
 
     def __init__(self, addresses: Sequence[int], most_windows: int, reach: int) -> None:

@@ -10,7 +10,7 @@ from pairsmith.formulas.control import Procedure
 from pairsmith.formulas.element import Test, no_truth
 
 
-class Direct:
+class DirectRunner:
     """Runs routines, procedures and loops as plain Python."""
 
     def routine(self, name: str, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
@@ -33,7 +33,7 @@ class Evaluated:
     number: int | None = None
     """For a whole number that `whole` made, the number of which `value` is the residue."""
 
-    runner = Direct()
+    runner = DirectRunner()
     __bool__ = no_truth
 
     def __int__(self) -> int:

@@ -34,17 +34,17 @@ class Batch(Protocol):
         """The last state and the new items, where `step` takes a state and an item and gives the next two."""
 
 
-class Listed(NamedTuple):
+class ListedBatch(NamedTuple):
     """A batch whose items are at hand."""
 
     items: tuple[Any, ...] = ()
 
-    def scan(self, step: Callable[[Any, Any], tuple[Any, Any]], state: Any) -> tuple[Any, "Listed"]:
+    def scan(self, step: Callable[[Any, Any], tuple[Any, Any]], state: Any) -> tuple[Any, "ListedBatch"]:
         items = []
         for item in self.items:
             state, following = step(state, item)
             items.append(following)
-        return state, Listed(tuple(items))
+        return state, ListedBatch(tuple(items))
 
 
 class Request(Protocol):
@@ -95,4 +95,4 @@ class _KnownRequest:
         self, step: Callable[[Any, Beats], tuple[Any, Any]], state: Any, capacity: int
     ) -> tuple[Any, Batch]:
         groups = tuple(self._groups.pop() for _ in range(min(capacity, len(self._groups))))
-        return Listed(groups).scan(step, state)
+        return ListedBatch(groups).scan(step, state)

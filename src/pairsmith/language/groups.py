@@ -1,7 +1,7 @@
 """The points of the curve and of the twist, and their subgroups of order r."""
 
 from pairsmith.language.fields import Fp, Fp2
-from pairsmith.language.multiples import Member, phi, psi
+from pairsmith.language.multiples import SubgroupPoint, phi, psi
 from pairsmith.language.points import Point, times_z
 from pairsmith.language.scope import current_curve
 from pairsmith.language.values import Flag
@@ -49,13 +49,13 @@ class TwistPoint(Point[Fp2]):
         return G2((both._times_z() + ((q * 2)._psi(2) - both - q)).held)
 
 
-class G1(Member[Fp], CurvePoint):
+class G1(SubgroupPoint[Fp], CurvePoint):
     @classmethod
     def generator(cls) -> "G1":
         return cls.of(current_curve().generators[:2])
 
 
-class G2(Member[Fp2], TwistPoint):
+class G2(SubgroupPoint[Fp2], TwistPoint):
     @classmethod
     def generator(cls) -> "G2":
         return cls.of(current_curve().generators[2:])

@@ -18,11 +18,11 @@ from pairsmith.language.scalars import Scalar, digits_in_base_z
 from pairsmith.language.scope import current_curve, tower
 from pairsmith.language.values import Flag, expect, pure_routine, select
 
-M = TypeVar("M", bound="Member[Any]")
+M = TypeVar("M", bound="SubgroupPoint[Any]")
 _STREAMS = 4
 
 
-class Member(Point[K]):
+class SubgroupPoint(Point[K]):
     """A point of order r, or infinity. `*` takes a Scalar too."""
 
     @classmethod
@@ -41,7 +41,7 @@ class Member(Point[K]):
         return linear_combination([(self, factor)]) if isinstance(factor, Scalar) else super().__mul__(factor)
 
 
-class _Term(NamedTuple):
+class _TableAndDigits(NamedTuple):
     table: Points
     streams: tuple[Scalar, ...]
     """Four of which a step takes one bit, or one of which it takes four. The first has the lowest weight."""
@@ -62,7 +62,7 @@ def psi(point: Projective, power: int) -> Projective:
 @stage("multiples by scalars")
 def linear_combination(terms: Iterable[tuple[M, Scalar]]) -> M:
     """The sum of the products of points of one group, G1 or G2, by scalars."""
-    pairs = [(expect(Member, point), expect(Scalar, scalar)) for point, scalar in terms]
+    pairs = [(expect(SubgroupPoint, point), expect(Scalar, scalar)) for point, scalar in terms]
     if len({type(point) for point, _ in pairs}) != 1:
         raise TypeError("linear_combination() needs one or more points, all of G1 or all of G2")
     kind = type(pairs[0][0])
@@ -75,20 +75,20 @@ def linear_combination(terms: Iterable[tuple[M, Scalar]]) -> M:
     return total  # type: ignore[return-value]
 
 
-def _loop(kind: type[Member[Any]], pairs: Sequence[tuple[Member[Any], Scalar]]) -> Projective:
+def _loop(kind: type[SubgroupPoint[Any]], pairs: Sequence[tuple[SubgroupPoint[Any], Scalar]]) -> Projective:
     curve = current_curve()
     bits = max(scalar.bits for _, scalar in pairs)
     if curve.family == "bls12":
         steps, base = curve.z.bit_length(), abs(curve.z)
-        terms = [_Term(_table(point, base), digits_in_base_z(scalar)) for point, scalar in pairs]
+        terms = [_TableAndDigits(_table(point, base), digits_in_base_z(scalar)) for point, scalar in pairs]
     else:
         steps = -(-bits // _STREAMS)
         is_comb = tower().style.tables and all(point.known for point, _ in pairs)
         widened = [(point, scalar.widened(_STREAMS * steps)) for point, scalar in pairs]
         terms = [
-            _Term(_table(point, 1 << steps), _teeth(scalar))
+            _TableAndDigits(_table(point, 1 << steps), _teeth(scalar))
             if is_comb
-            else _Term(_table(point, 2), (scalar,))
+            else _TableAndDigits(_table(point, 2), (scalar,))
             for point, scalar in widened
         ]
     total, _ = control.repeat(steps, _doubling_and_sums_by_digits, (kind.infinity().held, tuple(terms)))
@@ -103,7 +103,7 @@ def _teeth(scalar: Scalar) -> tuple[Scalar, ...]:
     return tuple(reversed(teeth))
 
 
-def _table(point: Member[Any], base: int) -> Points:
+def _table(point: SubgroupPoint[Any], base: int) -> Points:
     """Entry i is the multiple by the number that has i's bits as its digits in `base`, which is 2 or |z|.
 
     A constant may have any base.
@@ -146,8 +146,8 @@ def _powers_of_z(point: Projective) -> Points:
 
 @pure_routine
 def _doubling_and_sums_by_digits(
-    state: tuple[Projective, tuple[_Term, ...]],
-) -> tuple[Projective, tuple[_Term, ...]]:
+    state: tuple[Projective, tuple[_TableAndDigits, ...]],
+) -> tuple[Projective, tuple[_TableAndDigits, ...]]:
     total, terms = state
     chosen, following = zip(*map(_looked_up, terms), strict=True)
     totals = (total,)
@@ -158,7 +158,7 @@ def _doubling_and_sums_by_digits(
     return additions(totals, addend)[0], following
 
 
-def _looked_up(term: _Term) -> tuple[Projective, _Term]:
+def _looked_up(term: _TableAndDigits) -> tuple[Projective, _TableAndDigits]:
     bits: list[Flag] = []
     streams = []
     for stream in term.streams:

@@ -18,10 +18,10 @@ from pairsmith.formulas.prime.quadratic import tower_of
 from pairsmith.formulas.prime.style import Style
 from pairsmith.formulas.stage import PACKETS, stage
 from pairsmith.formulas.task import Reply, Request, Task
-from pairsmith.language.annotations import MOST_BEATS, Layout, Several, layout_of, parts_of, taken_apart
+from pairsmith.language.annotations import MOST_BEATS, ValueTree, ValueTuple, parts_of, taken_apart, tree_of
 from pairsmith.language.mistakes import blamed_on
 from pairsmith.language.request import Repeated, values_of
-from pairsmith.language.scope import REFUSALS, Scope, entered
+from pairsmith.language.scope import REFUSALS, OperationScope, entered
 from pairsmith.language.wires import encoded, require_subgroups
 from pairsmith.packets import COMPRESSED_WIRES, Packets, Wire, beats_of
 from pairsmith.status import Status
@@ -37,9 +37,9 @@ class Operation:
     name: str
     summary: str
     function: Function
-    head: Several
-    group: Layout | None
-    reply: Layout
+    head: ValueTuple
+    group: ValueTree | None
+    reply: ValueTree
     make_examples: Examples | None = None
 
     @property
@@ -92,7 +92,7 @@ class Operation:
         passed = dict.fromkeys(REFUSALS, request.element.constant(1))
         with (
             self._blamed(),
-            entered(Scope(tower_of(curve, style), request.element, passed)),
+            entered(OperationScope(tower_of(curve, style), request.element, passed)),
             stage(self.name),
         ):
             groups = [Repeated[Any](self.group, request)] if self.group else []
@@ -132,12 +132,12 @@ def operation(function: Function | None = None, /, *, examples: Examples | None 
         if group or parameter.kind not in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD):
             raise TypeError(f"the parameters of {name} must be plain ones, and only the last can be Repeated")
         if get_origin(hint := hints.get(parameter.name)) is Repeated:
-            group = layout_of(*get_args(hint), parameter.name)  # type: ignore[call-arg]
+            group = tree_of(*get_args(hint), parameter.name)  # type: ignore[call-arg]
         else:
-            head.append(layout_of(hint, parameter.name))
+            head.append(tree_of(hint, parameter.name))
     summary = " ".join(inspect.cleandoc(function.__doc__ or "").split("\n\n")[0].split())
     made = Operation(
-        name, summary, function, Several(tuple, tuple(head)), group, layout_of(hints.get("return"), "result")
+        name, summary, function, ValueTuple(tuple, tuple(head)), group, tree_of(hints.get("return"), "result")
     )
     _check_packets(name, made.packets, has_groups=group is not None)
     return made

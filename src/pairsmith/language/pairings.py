@@ -12,12 +12,12 @@ from pairsmith.formulas.prime.final import final_exponentiation
 from pairsmith.formulas.prime.fixed_lines import FixedPair
 from pairsmith.formulas.prime.fp12 import Fp12
 from pairsmith.formulas.prime.ladder import Ladder
-from pairsmith.formulas.prime.miller import Walk, finite_pair, first_step, miller_loop
+from pairsmith.formulas.prime.miller import PairState, finite_pair, first_step, miller_loop
 from pairsmith.formulas.prime.style import Style
 from pairsmith.formulas.prime.tower import Tower
 from pairsmith.formulas.prime.twist import Affine, Projective
 from pairsmith.formulas.stage import POINT_CHECKS, stage
-from pairsmith.formulas.task import Listed
+from pairsmith.formulas.task import ListedBatch
 from pairsmith.language.fields import Fp, Fp2
 from pairsmith.language.groups import G1, G2
 from pairsmith.language.scope import scope, tower
@@ -69,39 +69,39 @@ def pairing_product(pairs: Iterable[tuple[G1, G2]]) -> GT:
     The pairs share their squarings. A constant point of G2 has its lines computed beforehand, and a pair of
     two constants its whole Miller value.
     """
-    constant, fixed, walks = [], [], []
+    constant, fixed, variable = [], [], []
     for p, q in pairs:
         if expect(G2, q).known and expect(G1, p).known:
             constant.append(FixedPair(Projective(*map(Evaluated, (*p.known, p.known[0] ** 0))), _beats(q)))
         elif q.known and tower().style.tables:
             fixed.append(FixedPair(Projective(*elements_of(p)), _beats(q)))
         else:
-            walks.append(_walk(expect(G1, p), q))
+            variable.append(_pair_state(expect(G1, p), q))
     values = [_known_value(constant)] if constant else []
-    if walks or fixed:
-        values.append(_miller_value(walks, fixed))
+    if variable or fixed:
+        values.append(_miller_value(variable, fixed))
     if not values:
         return GT.one()
     return GT(final_exponentiation(tower(), False, reduce(GT.__mul__, values).held).with_factor(1).held)
 
 
-def _miller_value(walks: Sequence[Walk], fixed: Sequence[FixedPair]) -> GT:
+def _miller_value(variable: Sequence[PairState], fixed: Sequence[FixedPair]) -> GT:
     """The loop does subgroup tests on its way: each Q's, and that of a lone untested point of G1.
 
     Two points of G1 are as quick to test side by side, after it.
     """
-    curve, first = tower().curve, walks[0] if walks else None
-    riders = [point for point in scope().untested if isinstance(point, G1)]
+    curve, first = tower().curve, variable[0] if variable else None
+    untested = [point for point in scope().untested if isinstance(point, G1)]
     p = None
-    if first and len(riders) == 1 and curve.family == "bls12" and _claims_test(riders[0]):
-        p = _affine(select(riders[0].is_infinite(), G1.generator(), riders[0]), is_normal=True)
+    if first and len(untested) == 1 and curve.family == "bls12" and _claims_test(untested[0]):
+        p = _affine(select(untested[0].is_infinite(), G1.generator(), untested[0]), is_normal=True)
         first = first._replace(ladder=Ladder.at(curve.b, curve.z, p))
-    f, first, others = miller_loop(tower(), first, Listed(tuple(walks[1:])), fixed)
-    assert isinstance(others, Listed)
+    f, first, others = miller_loop(tower(), first, ListedBatch(tuple(variable[1:])), fixed)
+    assert isinstance(others, ListedBatch)
     with stage(POINT_CHECKS):
-        for walk in (first, *others.items):
-            if walk and walk.luggage:
-                require(_subgroup_test_in_G2(walk.q, walk.t), Status.SUBGROUP)
+        for pair in (first, *others.items):
+            if pair and pair.payload:
+                require(_subgroup_test_in_G2(pair.q, pair.t), Status.SUBGROUP)
         if p and first and first.ladder:
             require(Flag(checks.in_g1(tower(), p, first.ladder)), Status.SUBGROUP)
     return GT(f)
@@ -119,13 +119,13 @@ def _beats(q: G2) -> tuple[int, ...]:
     return tuple(int(part) for coordinate in q.known for part in coordinate.to_list())
 
 
-def _walk(p: G1, q: G2) -> Walk:
-    """Its luggage is whether the last T is to give Q's subgroup test, which is then nearly free."""
+def _pair_state(p: G1, q: G2) -> PairState:
+    """Its payload is whether the last T is to give Q's subgroup test, which is then nearly free."""
     points = (
         each for point in (p, q) for each in (_affine(point, point.is_normal), point.is_infinite().element)
     )
     at, finite = _stand_ins_for_infinity(*points)
-    return first_step(tower(), at, finite, luggage=_claims_test(q))
+    return first_step(tower(), at, finite, payload=_claims_test(q))
 
 
 def _affine(point: G1 | G2, is_normal: bool) -> Affine:
@@ -146,5 +146,5 @@ def _subgroup_test_in_G2(q: Affine, t: Projective) -> Flag:
 
 def _known_value(pairs: Sequence[FixedPair]) -> GT:
     plain = Tower(tower().curve, Style())
-    f, _, _ = miller_loop(plain, None, Listed(), pairs)
+    f, _, _ = miller_loop(plain, None, ListedBatch(), pairs)
     return GT.of([Fp.of(int(part)) for part in f.reply_order(plain)])

@@ -8,7 +8,7 @@ from typing import Any, Generic, NoReturn, TypeVar
 
 from pairsmith.formulas import control
 from pairsmith.formulas.task import Beats, Request
-from pairsmith.language.annotations import Layout, assembled, parts_of
+from pairsmith.language.annotations import ValueTree, assembled, parts_of
 from pairsmith.language.scope import REFUSALS, entered, scope
 from pairsmith.language.values import keeping_types
 from pairsmith.language.wires import decoded, require_subgroups
@@ -17,16 +17,16 @@ S = TypeVar("S")
 T = TypeVar("T")
 
 
-def values_of(layout: Layout, beats: Sequence[Any]) -> Any:
+def values_of(tree: ValueTree, beats: Sequence[Any]) -> Any:
     rest = iter(beats)
-    return assembled(layout, (decoded(wire, list(islice(rest, wire.beats))) for _, wire in parts_of(layout)))
+    return assembled(tree, (decoded(wire, list(islice(rest, wire.beats))) for _, wire in parts_of(tree)))
 
 
 class Repeated(Generic[T]):
     """One or more groups, which end a request. They pass by once, so an operation folds them exactly once."""
 
-    def __init__(self, layout: Layout, request: Request) -> None:
-        self._layout, self._request = layout, request
+    def __init__(self, tree: ValueTree, request: Request) -> None:
+        self._tree, self._request = tree, request
         self.is_folded = False
 
     def __iter__(self) -> NoReturn:
@@ -45,7 +45,7 @@ class Repeated(Generic[T]):
         def taking(state: tuple[S, tuple[Any, ...]], beats: Beats) -> tuple[S, tuple[Any, ...]]:
             passed = dict(zip(REFUSALS, state[1], strict=True))
             with entered(replace(outer, passed=passed, untested=[])):
-                following = checked(state[0], values_of(self._layout, beats))
+                following = checked(state[0], values_of(self._tree, beats))
                 require_subgroups()
             return following, tuple(passed.values())
 

@@ -14,7 +14,7 @@ REFUSALS = (Status.NONCANONICAL, Status.OFF_CURVE, Status.SUBGROUP)
 
 
 @dataclass
-class Scope:
+class OperationScope:
     tower: Tower
     element: Any
     """It serves only to make constants from."""
@@ -26,10 +26,10 @@ class Scope:
     """The product of the counts of the loops around."""
 
 
-_CURRENT: ContextVar[Scope] = ContextVar("scope")
+_CURRENT: ContextVar[OperationScope] = ContextVar("scope")
 
 
-def scope() -> Scope:
+def scope() -> OperationScope:
     try:
         return _CURRENT.get()
     except LookupError:
@@ -46,7 +46,7 @@ def current_curve() -> PrimeCurve:
 
 
 @contextmanager
-def entered(inner: Scope) -> Iterator[Scope]:
+def entered(inner: OperationScope) -> Iterator[OperationScope]:
     token = _CURRENT.set(inner)
     try:
         yield inner

@@ -12,14 +12,14 @@ from pairsmith.formulas.prime.cyclotomic import Cyclotomic
 from pairsmith.formulas.prime.final import final_exponentiation
 from pairsmith.formulas.prime.fp12 import Fp12
 from pairsmith.formulas.prime.ladder import Ladder
-from pairsmith.formulas.prime.miller import Walk, finite_pair, first_step, miller_loop
+from pairsmith.formulas.prime.miller import PairState, finite_pair, first_step, miller_loop
 from pairsmith.formulas.prime.published import published_miller
 from pairsmith.formulas.prime.quadratic import tower_of
 from pairsmith.formulas.prime.style import Style
 from pairsmith.formulas.prime.tower import Tower
-from pairsmith.formulas.prime.twist import Affine, Projective, Target
+from pairsmith.formulas.prime.twist import Affine, EvaluationPoint, Projective
 from pairsmith.formulas.stage import PACKETS, POINT_CHECKS, stage
-from pairsmith.formulas.task import Batch, Beats, Listed, Reply, Request, Task, imported
+from pairsmith.formulas.task import Batch, Beats, ListedBatch, Reply, Request, Task, imported
 from pairsmith.status import HIGHEST_STATUS, Status
 
 _PRODUCT = "product of the pairs"
@@ -27,13 +27,13 @@ Passed = tuple[Any, ...]
 """For each status that the program can give, a flag: whether every pair so far has passed its test."""
 
 
-class State(NamedTuple):
+class _ProductState(NamedTuple):
     product: Fp12
     passed: Passed
 
 
-class _Pair(NamedTuple):
-    at: Target
+class _PointPair(NamedTuple):
+    at: EvaluationPoint
     q: Affine
     p: Affine | None
     """Where it needs a subgroup test. The generator stands for infinity."""
@@ -65,7 +65,7 @@ class _Pairing:
     def reply(self, request: Request) -> Reply[Any]:
         with stage(_PRODUCT, "setting it to 1"):
             one = request.element.constant(1)
-            state = State(Fp12.one(self.tower, one), (one,) * len(self.statuses))
+            state = _ProductState(Fp12.one(self.tower, one), (one,) * len(self.statuses))
             state = request.fold(partial(self._batch, request), state)
         with stage(PACKETS, "loading a constant of Fp"):
             value = final_exponentiation(self.tower, self.exact, state.product)
@@ -75,28 +75,28 @@ class _Pairing:
             return Reply(value.with_factor(1).held.reply_order(self.tower), status).exported()
 
     @stage(_PRODUCT, "tests for infinity")
-    def _batch(self, request: Request, state: State, beats: Beats) -> State:
-        tower, others = self.tower, Listed()
+    def _batch(self, request: Request, state: _ProductState, beats: Beats) -> _ProductState:
+        tower, others = self.tower, ListedBatch()
         if tower.style.published:
             passed, (at, q, p) = self._pair(state.passed, beats)
             f, t = published_miller(tower, self.pairing, at, q)
             passed = self._in_groups(passed, p, self._ladder(p), q, t)
         else:
-            passed, first = self._walk(state.passed, beats)
+            passed, first = self._pair_state(state.passed, beats)
             further: Batch = others
             if tower.style.batch > 1:
-                passed, further = request.gather(self._walk, passed, tower.style.batch - 1)
+                passed, further = request.gather(self._pair_state, passed, tower.style.batch - 1)
             f, last, further = miller_loop(tower, first, further)
             assert last
             if Status.SUBGROUP in self.statuses:
                 passed, _ = further.scan(self._ended, self._ended(passed, last)[0])
-        return State(fp12.multiply(tower, state.product, f), passed)
+        return _ProductState(fp12.multiply(tower, state.product, f), passed)
 
     def _noted(self, passed: Passed, status: Status, flag: Any) -> Passed:
         pairs = zip(self.statuses, passed, strict=True)
         return tuple(both(before, flag) if each is status else before for each, before in pairs)
 
-    def _pair(self, passed: Passed, beats: Beats) -> tuple[Passed, _Pair]:
+    def _pair(self, passed: Passed, beats: Beats) -> tuple[Passed, _PointPair]:
         tower, curve, group = self.tower, self.tower.curve, imported(beats)
         if Status.NONCANONICAL in self.statuses:
             passed = self._noted(
@@ -112,19 +112,19 @@ class _Pairing:
                 flag = both(checks.on_curve(tower, p), checks.on_twist(tower, q))
                 passed = self._noted(passed, Status.OFF_CURVE, flag)
         # BN curves have no points but those of G1.
-        return passed, _Pair(
+        return passed, _PointPair(
             at, q, p if Status.SUBGROUP in self.statuses and curve.family == "bls12" else None
         )
 
     def _ladder(self, p: Affine | None) -> Ladder | None:
         return Ladder.at(self.tower.curve.b, self.tower.curve.z, p) if p else None
 
-    def _walk(self, passed: Passed, beats: Beats) -> tuple[Passed, Walk]:
+    def _pair_state(self, passed: Passed, beats: Beats) -> tuple[Passed, PairState]:
         passed, (at, q, p) = self._pair(passed, beats)
         return passed, first_step(self.tower, at, q, self._ladder(p), p)
 
-    def _ended(self, passed: Passed, walk: Walk) -> tuple[Passed, tuple[()]]:
-        return self._in_groups(passed, walk.luggage, walk.ladder, walk.q, walk.t), ()
+    def _ended(self, passed: Passed, pair: PairState) -> tuple[Passed, tuple[()]]:
+        return self._in_groups(passed, pair.payload, pair.ladder, pair.q, pair.t), ()
 
     @stage(POINT_CHECKS, "equations of the curves and subgroups")
     def _in_groups(

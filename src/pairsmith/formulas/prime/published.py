@@ -7,16 +7,16 @@ before T moves. What they call optimal ate is `r-ate`.
 from pairsmith.formulas.control import routine
 from pairsmith.formulas.prime import fp12, twist
 from pairsmith.formulas.prime.fp12 import Fp12, Line
-from pairsmith.formulas.prime.miller import absorb, point_step
+from pairsmith.formulas.prime.miller import multiply_by_line, point_step
 from pairsmith.formulas.prime.tower import Tower
-from pairsmith.formulas.prime.twist import Affine, Projective, Target
+from pairsmith.formulas.prime.twist import Affine, EvaluationPoint, Projective
 from pairsmith.formulas.stage import MILLER_LOOP, stage
 
 _square = routine("f²")(fp12.twice_square)
 
 
 @stage(MILLER_LOOP, "multiples and images of P and Q")
-def published_miller(tower: Tower, pairing: str, at: Target, q: Affine) -> tuple[Fp12, Projective]:
+def published_miller(tower: Tower, pairing: str, at: EvaluationPoint, q: Affine) -> tuple[Fp12, Projective]:
     """The Miller value, up to factors that the final exponent removes, and the last T."""
     z = tower.curve.z
     f, t = _loop(tower, 6 * z * z if pairing == "ate" else 6 * z + 2, q, at)
@@ -29,30 +29,34 @@ def published_miller(tower: Tower, pairing: str, at: Target, q: Affine) -> tuple
         # f·(f·l(T, Q))^p·l(π(T + Q), T)
         with_chord, t_plus_q = _add(tower, f, t, q, at)
         total, chord = _last_chord(tower, t_plus_q, t, at)
-        return absorb(
+        return multiply_by_line(
             tower, fp12.multiply(tower, f, fp12.frobenius(tower, with_chord, 1)), chord, False
         ), total
 
 
-def _loop(tower: Tower, n: int, q: Affine, at: Target) -> tuple[Fp12, Projective]:
+def _loop(tower: Tower, n: int, q: Affine, at: EvaluationPoint) -> tuple[Fp12, Projective]:
     """Over the bits of |n|. For a negative n it runs on −Q, which inverts f and negates T."""
     q = q.signed(n)
     f, t = None, q.projective()
     for bit in f"{abs(n):b}"[1:]:
         t, tangent = point_step(tower, t, None, at)
-        f = fp12.from_line(tower, tangent) if f is None else absorb(tower, _square(tower, f), tangent, False)
+        f = (
+            fp12.from_line(tower, tangent)
+            if f is None
+            else multiply_by_line(tower, _square(tower, f), tangent, False)
+        )
         if bit == "1":
             f, t = _add(tower, f, t, q, at)
     assert f is not None
     return f, t
 
 
-def _add(tower: Tower, f: Fp12, t: Projective, q: Affine, at: Target) -> tuple[Fp12, Projective]:
+def _add(tower: Tower, f: Fp12, t: Projective, q: Affine, at: EvaluationPoint) -> tuple[Fp12, Projective]:
     t, chord = point_step(tower, t, q, at)
-    return absorb(tower, f, chord, False), t
+    return multiply_by_line(tower, f, chord, False), t
 
 
 @routine("π(T + Q) + T and its chord")
-def _last_chord(tower: Tower, s: Projective, t: Projective, at: Target) -> tuple[Projective, Line]:
+def _last_chord(tower: Tower, s: Projective, t: Projective, at: EvaluationPoint) -> tuple[Projective, Line]:
     image = Projective(*twist.psi(tower, Affine(s.x, s.y), 1), tower.conjugate2(s.z))
     return twist.add_projective(tower, image, t, at)

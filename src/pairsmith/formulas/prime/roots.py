@@ -24,7 +24,7 @@ def inverse_root(curve: PrimeCurve, xs: Row) -> tuple[tuple[Any, Any], ...]:
     each step clears one bit of its logarithm.
     """
     p = curve.p
-    s = ((p - 1) & (1 - p)).bit_length() - 1
+    s = _two_adicity(p - 1)
     half = (p >> s) // 2
     ys = (
         Powers(_products, _squared, None, 1, _LARGEST_DIGIT).power(xs, half)
@@ -41,6 +41,12 @@ def inverse_root(curve: PrimeCurve, xs: Row) -> tuple[tuple[Any, Any], ...]:
         flipped, ys, errors = _corrected(_squared(errors, s - 1 - step), ys, errors, *constants)
         flips.append(flipped)
     return tuple(zip(map(negation, flips[0]), ys, strict=True))
+
+
+def _two_adicity(number: int) -> int:
+    """How often 2 divides it."""
+    lowest_bit = number & -number
+    return lowest_bit.bit_length() - 1
 
 
 @routine("products in Fp")

@@ -29,7 +29,7 @@ class Projective(NamedTuple):
     z: Any
 
 
-class Target(NamedTuple):
+class EvaluationPoint(NamedTuple):
     """P, at which lines are evaluated, with the multiple that tangents need."""
 
     x: Any
@@ -37,7 +37,7 @@ class Target(NamedTuple):
     three_x: Any
 
 
-def double(tower: Tower, t: Projective, at: Target) -> tuple[Projective, Line]:
+def double(tower: Tower, t: Projective, at: EvaluationPoint) -> tuple[Projective, Line]:
     """2T, and the tangent at T."""
     xx, yy, zz = map(tower.square2, t)
     two_xy = tower.twice_product2(t.x, t.y, xx, yy)
@@ -52,7 +52,7 @@ def double(tower: Tower, t: Projective, at: Target) -> tuple[Projective, Line]:
     return doubled, line_of(tower, yy - e, -xx * at.three_x, two_yz * at.y)
 
 
-def add(tower: Tower, t: Projective, q: Affine, at: Target) -> tuple[Projective, Line]:
+def add(tower: Tower, t: Projective, q: Affine, at: EvaluationPoint) -> tuple[Projective, Line]:
     """T + Q, and the chord through them."""
     multiply = tower.multiply2
     rise, run = t.y - multiply(q.y, t.z), t.x - multiply(q.x, t.z)
@@ -60,7 +60,9 @@ def add(tower: Tower, t: Projective, q: Affine, at: Target) -> tuple[Projective,
     return total, line_of(tower, multiply(rise, q.x) - multiply(run, q.y), -rise * at.x, run * at.y)
 
 
-def add_projective(tower: Tower, s: Projective, t: Projective, at: Target) -> tuple[Projective, Line]:
+def add_projective(
+    tower: Tower, s: Projective, t: Projective, at: EvaluationPoint
+) -> tuple[Projective, Line]:
     """S + T, and the chord through them, where neither is affine."""
     multiply = tower.multiply2
     scaled = Projective(*(multiply(coordinate, t.z) for coordinate in s))

@@ -1,17 +1,17 @@
-"""A program as steps and loops over variables, before any of them has a register or a tick."""
+"""A program as block calls and loops over variables, before any of them has a register or a tick."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pairsmith.compiler.calls import Over
+from pairsmith.compiler.calls import LoopKind
 from pairsmith.compiler.graph import Block, Node, Source
 from pairsmith.formulas.stage import Label
 
 
 @dataclass(eq=False)
-class Step:
-    """One run of a block."""
+class BlockCall:
+    """One call of a block. Its arguments and results are variables, by number."""
 
     label: Label
     block: Block
@@ -22,30 +22,30 @@ class Step:
 
 
 @dataclass(eq=False)
-class Loop:
-    over: Over
+class LoopStatement:
+    kind: LoopKind
     count: int
-    body: list["Item"]
+    body: list["Statement"]
 
 
 @dataclass(eq=False)
 class Subroutine:
-    """The steps of a procedure. A caller copies into its parameters, and out of its results."""
+    """The statements of a procedure. A caller copies into its parameters, and out of its results."""
 
     parameters: tuple[int, ...]
-    body: list["Item"]
+    body: list["Statement"]
     results: tuple[int, ...]
 
 
-Item = Step | Loop | Subroutine
+Statement = BlockCall | LoopStatement | Subroutine
 
 
-class Entry(NamedTuple):
+class EntryPoint(NamedTuple):
     """One operation. It starts once its head is loaded, or without one its first group."""
 
     head: int
     group: int
-    body: list[Item]
+    body: list[Statement]
     outputs: tuple[int, ...]
 
 
@@ -54,7 +54,7 @@ class Outline:
     """Variable i is the register of a head's or a group's beat i, for i below `beats`."""
 
     beats: int
-    entries: dict[int, Entry] = field(default_factory=dict)
+    entries: dict[int, EntryPoint] = field(default_factory=dict)
     """By code."""
     subroutines: list[Subroutine] = field(default_factory=list)
     arrays: set[int] = field(default_factory=set)
@@ -62,28 +62,32 @@ class Outline:
     has_status: bool = False
     """Whether the first output of each entry is a status."""
 
+    def is_beat(self, variable: int) -> bool:
+        """Whether the request's next group overwrites it."""
+        return variable < self.beats
+
     @property
-    def steps(self) -> Iterator[Step]:
+    def block_calls(self) -> Iterator[BlockCall]:
         for body in (
             *(each.body for each in self.entries.values()),
             *(each.body for each in self.subroutines),
         ):
-            yield from steps_of(body)
+            yield from block_calls_of(body)
 
 
-def steps_of(items: Iterable[Item]) -> Iterator[Step]:
+def block_calls_of(statements: Iterable[Statement]) -> Iterator[BlockCall]:
     """In order, with those of loops but not of subroutines."""
-    for item in items:
-        if isinstance(item, Step):
-            yield item
-        elif isinstance(item, Loop):
-            yield from steps_of(item.body)
+    for statement in statements:
+        if isinstance(statement, BlockCall):
+            yield statement
+        elif isinstance(statement, LoopStatement):
+            yield from block_calls_of(statement.body)
 
 
-def copies(label: Label, pairs: Iterable[tuple[int, int]]) -> list[Step]:
-    """The step, if any is needed, that copies from the first of each pair to the second, all at once."""
+def copies(label: Label, pairs: Iterable[tuple[int, int]]) -> list[BlockCall]:
+    """The call, if any is needed, that copies from the first of each pair to the second, all at once."""
     if not (moves := [(source, target) for source, target in pairs if source != target]):
         return []
     block = Block(tuple(Node(Source.INPUT, (i,)) for i in range(len(moves))), tuple(range(len(moves))))
     sources, targets = zip(*moves, strict=True)
-    return [Step(label._replace(routine="copies"), block, sources, targets)]
+    return [BlockCall(label._replace(routine="copies"), block, sources, targets)]
