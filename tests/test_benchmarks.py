@@ -7,7 +7,7 @@ import pytest
 import pairsmith
 from benchmarks import measure, tables
 from benchmarks.rows import BIT_SERIAL, CURVE_CHECKS, ROWS, Row
-from pairsmith.cores import catalog
+from pairsmith.cores import catalog, registry
 
 ROOT = Path(__file__).parent.parent
 MULTIPLIERS = re.findall(
@@ -41,7 +41,7 @@ def test_each_row_stands_once_with_what_follows_from_it():
 def test_the_papers_multipliers_are_as_their_page_says(arguments, figures):
     name, _, arch, *settings = arguments.split()
     field = pairsmith.load_field(name)
-    architecture = catalog.multiplier_architecture(field, arch)
+    architecture = registry.multiplier_architecture(field, arch)
     target = catalog.multiplier_target(architecture, dict(setting.split("=") for setting in settings[1::2]))
     design = catalog.design_multiplier(field, architecture, target)
     stated = [int(cell.replace(",", "")) for cell in figures.split("|")[:-1]]

@@ -1,4 +1,4 @@
-"""Read a user's text file."""
+"""Read a user's text file, and put quantities into words."""
 
 import contextlib
 import sys
@@ -34,3 +34,8 @@ def read_text(path: Path, limit_bytes: int) -> str:
 def microseconds(time: float) -> str:
     """To three figures, as no estimate is better."""
     return f"{float(f'{time:.3g}'):,.10g} µs"
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 byte" or "2 bytes"."""
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -1,6 +1,7 @@
 import pytest
 
-from pairsmith.cores.catalog import core_options, multiplier_architecture
+from pairsmith.cores.catalog import core_options
+from pairsmith.cores.registry import multiplier_architecture
 from pairsmith.curves import load_curve, load_field
 from pairsmith.errors import InputError
 

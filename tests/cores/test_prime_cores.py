@@ -7,13 +7,13 @@ import pytest
 import pairsmith
 from pairsmith import reference
 from pairsmith.compiler import interpret
-from pairsmith.cores import catalog
+from pairsmith.cores import catalog, registry
 
 
 def design(curve, arch, settings=(), **options):
     settings = {"effort": 0, **dict(settings)}
     curve = pairsmith.load_curve(curve)
-    return catalog.architectures()[arch].design(
+    return registry.architectures()[arch].design(
         curve, catalog.core_options(curve, arch, settings=settings, **options)
     )
 

@@ -94,3 +94,22 @@ def test_a_slower_clock_takes_fewer_cycles(tmp_path):
 
 def test_the_list_has_the_parts(command):
     assert all(name in command("list").out for name in ("xc7a35t", "xcvu9p", "LFE5U-85F"))
+
+
+@pytest.mark.parametrize("option", ["mhz", "bus_mhz"])
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [
+        ("100", "'100'"),
+        (True, "True"),
+        ([100], "[100]"),
+        pytest.param(10**400, "100", id="huge"),
+        (0.5, "0.5"),
+    ],
+)
+def test_a_clock_from_python_must_be_a_number_in_range(option, given, shown, tmp_path):
+    with pytest.raises(
+        pairsmith.InputError, match=f"^--{option.replace('_', '-')} must be a number"
+    ) as refusal:
+        pairsmith.build("bn254", tmp_path / "core", bus="axi-lite", **{option: given})
+    assert f", not {shown}" in str(refusal.value)

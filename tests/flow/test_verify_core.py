@@ -9,7 +9,7 @@ import pairsmith
 from pairsmith import reference
 from pairsmith.flow.progress import silent
 from pairsmith.flow.requests import SimulatedCore
-from pairsmith.flow.script import Action, Reply
+from pairsmith.flow.script import Action, ObservedReply
 from pairsmith.flow.verify_core import verify_core
 
 LATENCY, CONTEXTS = 300, 3
@@ -29,7 +29,7 @@ def stand_in(curve, latency_of):
                 if step.value:
                     bunch, place = divmod(len(replies), CONTEXTS)
                     start = bunch * LATENCY + place
-                    replies.append(Reply(*answer(request), start, start + latency_of(request) - 1))
+                    replies.append(ObservedReply(*answer(request), start, start + latency_of(request) - 1))
                     request = ()
         return replies
 

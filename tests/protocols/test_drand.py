@@ -108,7 +108,7 @@ def test_a_signature_at_infinity_is_invalid(core):
         (QUICKNET, {"schemeID": CHAINED}, {}, "96 bytes, not 48 as in pedersen-bls-chained"),
         (QUICKNET, {"schemeID": "bls-unchained-g1"}, {}, "unknown scheme 'bls-unchained-g1'"),
         (QUICKNET, {"scheme": FASTNET}, {}, f"schemeID '{QUICKNET}', but scheme '{FASTNET}'"),
-        (QUICKNET, {"schemeID": None, "public_key": "00"}, {}, "1 bytes, not 48, 96 or 128"),
+        (QUICKNET, {"schemeID": None, "public_key": "00"}, {}, "1 byte, not 48, 96 or 128"),
         (QUICKNET, {"public_key": INFINITY + "00" * 48}, {"signature": INFINITY}, "point at infinity"),
         (CHAINED, {"public_key": INFINITY}, {"signature": INFINITY + "00" * 48}, "point at infinity"),
         (CHAINED, {}, {"previous_signature": None}, "no previous_signature"),

@@ -49,7 +49,7 @@ def test_scalars_in_decimal_or_bare_hex(core_for, run_check):
         ({"z": "1" * 64}, "z could be decimal or hex"),
         ({"z": [1]}, "z must be an integer"),
         ({"proof": "80" + "00" * 46 + "04"}, "status 4: the proof is outside its subgroup"),
-        ({"commitment": "c0"}, "the commitment has 1 bytes, not 48"),
+        ({"commitment": "c0"}, "the commitment has 1 byte, not 48"),
     ],
 )
 def test_refusals(operating, run_check, change, cause):

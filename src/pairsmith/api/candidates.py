@@ -9,7 +9,7 @@ from pairsmith import curves
 from pairsmith.api.commands import build_command, multiplier_command
 from pairsmith.api.generation import build, multiplier
 from pairsmith.api.reporting import report
-from pairsmith.cores import catalog
+from pairsmith.cores import catalog, registry
 from pairsmith.cores.core import Architecture, Core, Multiplier, MultiplierArchitecture, Options
 from pairsmith.cores.settings import BUDGET_KEYS
 from pairsmith.devices import Area
@@ -41,7 +41,7 @@ class Candidate:
             design = catalog.design_core(curves.curve_from_keys(self.keys), self.options)
         else:
             field = curves.field_from_keys(self.keys)
-            architecture = catalog.multiplier_architectures()[self.arch]
+            architecture = registry.multiplier_architectures()[self.arch]
             design = catalog.design_multiplier(
                 field, architecture, catalog.multiplier_target(architecture, self.settings)
             )
@@ -86,7 +86,7 @@ def core_candidates(
 
     Without `archs`, all that suit the curve and the options.
     """
-    known = catalog.architectures()
+    known = registry.architectures()
     suited = [each for each in known.values() if each.objection(curve) is None]
     suited = [each for each in suited if each.published or not as_published] or suited
     found = []
@@ -105,10 +105,10 @@ def multiplier_candidates(
     field: curves.Field, source: str, archs: Sequence[str], grid: Grid = (), budget: Budget = _UNLIMITED
 ) -> list[Candidate]:
     """The same for the multipliers of a field."""
-    suited = [each for each in catalog.multiplier_architectures().values() if each.objection(field) is None]
+    suited = [each for each in registry.multiplier_architectures().values() if each.objection(field) is None]
     found = []
     for arch in archs or _with_keys(suited, grid):
-        architecture = catalog.multiplier_architecture(field, arch)
+        architecture = registry.multiplier_architecture(field, arch)
         for offered in grid or ({}, *architecture.candidates(field)):
             limits = budget._replace(bram_kbits=None)
             target = catalog.multiplier_target(

@@ -1,10 +1,10 @@
 """A curve of a family, near a size."""
 
 from pairsmith import curves
-from pairsmith.cores import catalog
+from pairsmith.cores import registry
 from pairsmith.cores.core import MultiplierArchitecture
 from pairsmith.curves.families import MODULI, prime_at, unsupported_family
-from pairsmith.curves.search import PrimeSearch, Search, SupersingularSearch, find_near
+from pairsmith.curves.search import CurveSearch, PrimeSearch, SupersingularSearch, find_near
 from pairsmith.errors import InputError, notify, one_of
 from pairsmith.flow.progress import Progress, silent
 
@@ -23,7 +23,7 @@ def find(family: str, bits: int, *, arch: str | None = None, progress: Progress 
     if other := unsupported_family(family):
         raise InputError(f"the family {other} is not supported; choose from {', '.join(families)}")
     family = one_of("family", family, families)
-    multipliers, cores = catalog.multiplier_architectures(), catalog.architectures()
+    multipliers, cores = registry.multiplier_architectures(), registry.architectures()
     arch = None if arch is None else one_of("--arch", arch, [*cores, *multipliers])
     multiplier = multipliers.get(arch or "")
 
@@ -36,7 +36,7 @@ def find(family: str, bits: int, *, arch: str | None = None, progress: Progress 
     return curve
 
 
-def _search(family: str, multiplier: MultiplierArchitecture | None) -> Search:
+def _search(family: str, multiplier: MultiplierArchitecture | None) -> CurveSearch:
     """One for a field that the multiplier, if any, can serve."""
     sample: curves.Field
     if family in _CHARACTERISTICS:

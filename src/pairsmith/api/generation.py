@@ -9,7 +9,7 @@ from pairsmith import curves
 from pairsmith.api.answers import built_in_answers, pairing_answers, program_answers
 from pairsmith.api.commands import build_command, multiplier_command, source_of
 from pairsmith.api.operation_choice import Choice, choose_operations
-from pairsmith.cores import catalog
+from pairsmith.cores import catalog, registry
 from pairsmith.cores.axi_lite import behind_axi_lite
 from pairsmith.cores.core import Core, Estimate, Options
 from pairsmith.cores.dma import behind_dma
@@ -142,7 +142,7 @@ def multiplier(
 ) -> MultiplierManifest:
     """Write a multiplier for a field, or for a curve's base field, and return its manifest."""
     field = curves.load_field(field)
-    architecture = catalog.multiplier_architecture(field, arch)
+    architecture = registry.multiplier_architecture(field, arch)
     target = catalog.multiplier_target(architecture, settings, device, mhz)
     language = _language(hdl)
     top = module_name(name, "multiplier", field.name)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pydantic import BaseModel
 
 from pairsmith import curves
-from pairsmith.cores import catalog
+from pairsmith.cores import registry
 from pairsmith.cores.core import Architecture, MultiplierArchitecture
 from pairsmith.devices import PARTS
 from pairsmith.operations.catalog import BUILT_IN, objection
@@ -53,7 +53,7 @@ class Catalogue(BaseModel):
 
 def catalogue() -> Catalogue:
     """Everything that `pairsmith list` shows."""
-    cores, multipliers = catalog.architectures(), catalog.multiplier_architectures()
+    cores, multipliers = registry.architectures(), registry.multiplier_architectures()
     presets = {name: curves.load_curve(name) for name in curves.presets()}
     fields: dict[str, curves.Field] = {name: curve.field for name, curve in presets.items()}
     fields |= {name: curves.load_field(name) for name in curves.field_presets()}

@@ -1,20 +1,18 @@
-"""Every architecture by name, and the checks that match a user's choices to a curve or a field."""
+"""From a user's choices to a design: check them against the curve or the field, and build what they ask."""
 
-import functools
-import importlib
-import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 from pairsmith.cores.core import Architecture, Core, Multiplier, MultiplierArchitecture, Options
 from pairsmith.cores.engine_count import design_engines, read_cores
 from pairsmith.cores.engines import side_by_side
-from pairsmith.cores.settings import means
+from pairsmith.cores.registry import architectures, core_architecture
+from pairsmith.cores.settings import known_settings, means
 from pairsmith.cores.spare_room import spare_room
 from pairsmith.cores.target import Target
-from pairsmith.curves import Curve, Field, PolynomialField
-from pairsmith.devices import PARTS, Part, find_part
+from pairsmith.curves import Curve, Field
+from pairsmith.devices import PARTS, find_part
 from pairsmith.errors import InputError, one_of, plain
 from pairsmith.status import HIGHEST_STATUS
 
@@ -25,17 +23,6 @@ PAIRINGS = ("eta", "tate", "optimal-ate", "ate", "r-ate")
 CHECKS = tuple(HIGHEST_STATUS)
 
 Settings = Mapping[str, str | int]
-AnyArchitecture = TypeVar("AnyArchitecture", Architecture, MultiplierArchitecture)
-
-
-def architectures() -> dict[str, Architecture]:
-    """The ways to build a pairing core."""
-    return _discover("pairsmith.cores.architectures")
-
-
-def multiplier_architectures() -> dict[str, MultiplierArchitecture]:
-    """The ways to build a multiplier alone."""
-    return _discover("pairsmith.cores.multipliers")
 
 
 def core_options(
@@ -54,11 +41,8 @@ def core_options(
 ) -> Options:
     """Check the choices of `build` against a curve, and fill in those left out."""
     supersingular = curve.family == "supersingular"
-    if arch is None:
-        arch = "karatsuba" if supersingular else "medium" if device is None else _size_for(find_part(device))
-    elsewhere = dict.fromkeys(multiplier_architectures(), "a multiplier, for `pairsmith multiplier`")
-    chosen = _suited(architectures(), arch, curve.name, lambda each: each.objection(curve), elsewhere)
-    given = known_settings(chosen, settings or {})
+    chosen = core_architecture(curve, arch, device)
+    given = known_settings(chosen.name, chosen.settings, settings or {})
     if operations and not chosen.takes_operations:
         able = ", ".join(name for name, each in architectures().items() if each.takes_operations)
         raise InputError(
@@ -108,7 +92,8 @@ def multiplier_target(
     device: str | None = None,
     mhz: float | None = None,
 ) -> Target:
-    return Target(settings=known_settings(architecture, settings or {}), device=_part_name(device), mhz=mhz)
+    known = known_settings(architecture.name, architecture.settings, settings or {})
+    return Target(settings=known, device=_part_name(device), mhz=mhz)
 
 
 def design_multiplier(field: Field, architecture: MultiplierArchitecture, target: Target) -> Multiplier:
@@ -123,35 +108,6 @@ def _part_name(device: str | None) -> str | None:
         return None
     part = find_part(device)
     return part.name if part == PARTS[part.name] else part.code
-
-
-def _size_for(part: Part) -> str:
-    """The largest size of which the part holds at least half, or else the smallest."""
-    sizes = sorted(
-        (each.budget.luts, each.name, each.budget) for each in architectures().values() if each.budget
-    )
-    twice = part.capacity + part.capacity
-    return [sizes[0][1], *(name for _, name, budget in sizes if not budget.excess(twice))][-1]
-
-
-def multiplier_architecture(field: Field, arch: str | None = None) -> MultiplierArchitecture:
-    """The named architecture, or the field's default, if it suits the field."""
-    if arch is None:
-        arch = "karatsuba" if isinstance(field, PolynomialField) else "montgomery"
-    elsewhere = dict.fromkeys(architectures(), "a pairing core, for `pairsmith build`")
-    return _suited(
-        multiplier_architectures(), arch, field.name, lambda each: each.objection(field), elsewhere
-    )
-
-
-def known_settings(architecture: Architecture | MultiplierArchitecture, given: Settings) -> dict[str, str]:
-    """The `--set` pairs as sorted text, under the architecture's own spelling of each key."""
-    if given and not architecture.settings:
-        raise InputError(f"--arch {architecture.name} has no --set keys")
-    known = {one_of("--set key", key, architecture.settings): str(value) for key, value in given.items()}
-    if len(known) < len(given):
-        raise InputError(f"a --set key is given twice among {', '.join(map(plain, given))}")
-    return {key: " ".join(value.split()) for key, value in sorted(known.items())}
 
 
 def _check_published(curve: Curve, architecture: Architecture, given: Mapping[str, str]) -> None:
@@ -172,33 +128,6 @@ def _check_published(curve: Curve, architecture: Architecture, given: Mapping[st
             raise InputError(
                 f"--set {key}={given[key][:40]} contradicts --as-published, which has {key}={value}"
             )
-
-
-@functools.cache
-def _discover(package: str) -> dict[str, Any]:
-    modules = pkgutil.iter_modules(importlib.import_module(package).__path__, f"{package}.")
-    found = (getattr(importlib.import_module(module.name), "ARCHITECTURES", ()) for module in modules)
-    return {architecture.name: architecture for group in found for architecture in group}
-
-
-def _suited(
-    known: Mapping[str, AnyArchitecture],
-    name: str,
-    subject: str,
-    objection: Callable[[AnyArchitecture], str | None],
-    elsewhere: Mapping[str, str],
-) -> AnyArchitecture:
-    """The named architecture, if it has no objection. `elsewhere` says what the other command's names are."""
-    if plain(name) in elsewhere.keys() - known.keys():
-        name, reason = plain(name), f"it is {elsewhere[plain(name)]}"
-    else:
-        name = one_of("--arch", name, known)
-        reason = objection(known[name]) or ""
-    if reason:
-        others = ", ".join(each.name for each in known.values() if objection(each) is None)
-        advice = f"these do: {others}" if others else "no architecture does"
-        raise InputError(f"--arch {name} does not suit {subject}: {reason.rstrip('.')}; {advice}")
-    return known[name]
 
 
 def _applicable(

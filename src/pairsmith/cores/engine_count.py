@@ -6,7 +6,7 @@ from bisect import bisect_left
 from dataclasses import replace
 
 from pairsmith.cores.core import MOST_ENGINES, Architecture, Core, Options
-from pairsmith.cores.filling import Room
+from pairsmith.cores.filling import EngineSpace
 from pairsmith.curves import Curve
 from pairsmith.devices import Part
 from pairsmith.errors import InputError, plain
@@ -32,7 +32,7 @@ def design_engines(architecture: Architecture, curve: Curve, options: Options) -
         return _one_of_several(architecture, curve, options, part, count), count
     engine = _engine(architecture, curve, options)
     if part and options.cores is None:
-        room = Room.for_engines_like(engine, part)
+        room = EngineSpace.for_engines_like(engine, part)
         count = max(room.holds(room.area_of(engine)), 1)
     return engine, count
 
@@ -51,7 +51,7 @@ def _one_of_several(
     if architecture.budget is None:
         engine = _engine(architecture, curve, options)
         engine.estimate.check(options)
-        room = Room.for_engines_like(engine, part, to_the_brim=True)
+        room = EngineSpace.for_engines_like(engine, part, to_the_brim=True)
         if (most := max(room.holds(room.area_of(engine)), 1)) >= count:
             return engine
     else:

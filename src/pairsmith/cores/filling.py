@@ -15,7 +15,7 @@ _BUS = Area(luts=2_000, ffs=4_000, bram_kbits=72)
 
 
 @dataclass(frozen=True)
-class Room:
+class EngineSpace:
     """An area for engines and their wrapper. All areas here count LUTs of `lut_inputs`."""
 
     area: Area

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, Self, cast, get_args
 
-from pairsmith.cores.target import LEAST_MHZ
+from pairsmith.cores.target import check_mhz
 from pairsmith.errors import InputError, one_of
 
 Bus = Literal["stream", "axi-lite", "dma"]
@@ -31,9 +31,7 @@ class Ports:
             raise InputError(f"--dma-bits must be a power of two from 32 to 512, not {dma_bits!r}")
         if bus_mhz is not None and bus == "stream":
             raise InputError("--bus-mhz does not apply to --bus stream; give --bus dma or --bus axi-lite")
-        if bus_mhz is not None and not LEAST_MHZ <= bus_mhz <= MOST_BUS_MHZ:
-            raise InputError(
-                f"--bus-mhz must be a number from {LEAST_MHZ} to {MOST_BUS_MHZ}, not {bus_mhz:.12g}"
-            )
+        if bus_mhz is not None:
+            check_mhz("--bus-mhz", bus_mhz, MOST_BUS_MHZ)
         bits = cast(DmaBits, int(dma_bits or DEFAULT_DMA_BITS)) if bus == "dma" else None
         return cls(cast(Bus, bus), bits, None if bus_mhz is None else float(bus_mhz))

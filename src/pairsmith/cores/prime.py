@@ -6,7 +6,7 @@ from functools import partial
 from pairsmith.compiler.activity import activity
 from pairsmith.compiler.program import Program
 from pairsmith.cores.core import BuiltOperation, Core, Estimate, Options
-from pairsmith.cores.prime_design import Design
+from pairsmith.cores.prime_design import ProcessorPlan
 from pairsmith.cores.settings import integer
 from pairsmith.curves import PrimeCurve
 from pairsmith.formulas.prime import gt_power
@@ -25,7 +25,11 @@ def forwardings(settings: Mapping[str, str]) -> Sequence[int]:
 
 
 def prime_core(
-    curve: PrimeCurve, options: Options, design: Design, program: Program, settings: Mapping[str, object]
+    curve: PrimeCurve,
+    options: Options,
+    design: ProcessorPlan,
+    program: Program,
+    settings: Mapping[str, object],
 ) -> Core:
     form = IntegerForm(curve.p)
     processor = Processor(program, design.units(program), form.data_bits, options.wipe)

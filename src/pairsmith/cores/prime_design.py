@@ -26,7 +26,7 @@ LUT_MARGIN = 1.02
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class ProcessorPlan:
     format: NumberFormat
     clock: Clock
     lanes: Sequence[tuple[Sequence[UnitPlan], int]]
@@ -88,7 +88,7 @@ def montgomery_design(
     contexts: int,
     forwarding: int,
     dispatches: bool = False,
-) -> Design:
+) -> ProcessorPlan:
     """A multiplier and `lanes` - 1 adders, each in a lane of its own, or with one lane both in that."""
     form, clock = multiplier.reduction.format, multiplier.clock
     slow = [unit(form, clock, contexts) for unit in (montgomery.converter, montgomery.inverter)]
@@ -104,4 +104,4 @@ def montgomery_design(
     )
     if dispatches:
         units[0] = ([*units[0][0], montgomery.selector(multiplier.format, clock)], operands)
-    return Design(multiplier.format, clock, units, contexts, forwarding, dispatches)
+    return ProcessorPlan(multiplier.format, clock, units, contexts, forwarding, dispatches)

@@ -10,49 +10,44 @@ from math import inf
 from typing import NamedTuple
 
 from pairsmith.cores.core import MOST_ENGINES
-from pairsmith.cores.filling import Room
-from pairsmith.cores.prime_design import AnyMultiplierPlan, Design, montgomery_design
-from pairsmith.cores.prime_machines import Space, multipliers
+from pairsmith.cores.filling import EngineSpace
+from pairsmith.cores.prime_design import AnyMultiplierPlan, ProcessorPlan, montgomery_design
+from pairsmith.cores.prime_machines import SearchSpace, multipliers
 from pairsmith.cores.prime_memory import styles
-from pairsmith.cores.prime_programs import Programs
+from pairsmith.cores.prime_programs import ProgramVariants
+from pairsmith.cores.prime_ram import CLOSE, RamSample
 from pairsmith.devices import Area, Clock
 from pairsmith.formulas.prime import Style
 from pairsmith.gateware import montgomery
-from pairsmith.gateware.processor.cost import processor_memory, register_kbits
-
-_LEAST_ROWS, _LEAST_ROM = 0.98, 0.98
-"""With the same lanes, one machine has at least about this share of another's."""
 
 
 class Filling(NamedTuple):
     time: float
     """Picoseconds for a request of each operation, when all the engines are busy."""
     engines: int
-    design: Design
+    design: ProcessorPlan
     multiplier: AnyMultiplierPlan
 
 
 class _Trial(NamedTuple):
-    design: Design
+    design: ProcessorPlan
     multiplier: AnyMultiplierPlan
     ticks: int
-    rows: int
-    code_kbits: int
+    ram: RamSample
+    """Without the data memory, whose tables may be given up."""
 
-    def bounds(self, design: Design, multiplier: AnyMultiplierPlan) -> bool:
+    def bounds(self, design: ProcessorPlan, multiplier: AnyMultiplierPlan) -> bool:
         """Whether another design is in no way wider or quicker, and so takes at least as many ticks."""
         ours, theirs = _strengths(self.design, self.multiplier), _strengths(design, multiplier)
-        return self.foretells(multiplier) and all(map(int.__ge__, ours, theirs))
+        return self.predicts(multiplier) and all(map(int.__ge__, ours, theirs))
 
-    def foretells(self, multiplier: AnyMultiplierPlan) -> bool:
+    def predicts(self, multiplier: AnyMultiplierPlan) -> bool:
         """Whether that one's program is no shorter. With one term, it has the words of two and more to do."""
-        return self.multiplier.terms == multiplier.terms or (self.multiplier.terms, multiplier.terms) == (
-            2,
-            1,
-        )
+        ours, theirs = self.multiplier.terms, multiplier.terms
+        return ours == theirs or (ours, theirs) == (2, 1)
 
 
-def _strengths(design: Design, multiplier: AnyMultiplierPlan) -> tuple[int, ...]:
+def _strengths(design: ProcessorPlan, multiplier: AnyMultiplierPlan) -> tuple[int, ...]:
     return (
         len(design.lanes),
         design.lanes[0][1],
@@ -67,11 +62,11 @@ def _strengths(design: Design, multiplier: AnyMultiplierPlan) -> tuple[int, ...]
 class FillingSearch:
     """`budget` bounds one engine, and `room` all of them. `style_of` takes a multiplier's terms."""
 
-    programs: Programs
+    programs: ProgramVariants
     style_of: Callable[[int], Style]
     budget: Area
-    space: Space
-    room: Room
+    space: SearchSpace
+    room: EngineSpace
     _best: Filling | None = None
     _trials: list[_Trial] = field(default_factory=list)
     _products: dict[int, float] = field(default_factory=dict)
@@ -96,15 +91,14 @@ class FillingSearch:
     def _count(self, engine: Area) -> int:
         return 0 if engine.excess(self.budget) else self.room.holds(engine)
 
-    def _least_area(self, plan: AnyMultiplierPlan, design: Design) -> Area:
+    def _least_area(self, plan: AnyMultiplierPlan, design: ProcessorPlan) -> Area:
         alike = [
-            each
+            each.ram
             for each in self._trials
-            if each.foretells(plan) and len(each.design.lanes) == len(design.lanes)
+            if each.predicts(plan) and len(each.design.lanes) == len(design.lanes)
         ]
-        rows = int(_LEAST_ROWS * min((each.rows for each in alike), default=0))
-        code = int(_LEAST_ROM * min((each.code_kbits for each in alike), default=0))
-        return design.logic + Area(bram_kbits=register_kbits(design.machine, max(rows, 1)) + code)
+        least = RamSample(*map(min, zip(*alike, strict=True))) if alike else RamSample(0, 0)
+        return design.logic + Area(bram_kbits=int(least.guess_kbits(design.machine, CLOSE)))
 
     def _try_terms(self, terms: int, clock: Clock) -> None:
         curve, allowed = self.programs.curve, self.space.intervals(min(self.space.contexts))
@@ -132,17 +126,17 @@ class FillingSearch:
             dsps = plan.dsps - 1
         return tried
 
-    def _designs(self, plan: AnyMultiplierPlan) -> Iterator[Design]:
+    def _designs(self, plan: AnyMultiplierPlan) -> Iterator[ProcessorPlan]:
         space = self.space
         for contexts in space.contexts:
             for width in space.widths_for(plan.terms) if plan.interval in space.intervals(contexts) else ():
                 for forwarding in space.forwarding_for(contexts):
                     yield montgomery_design(plan, *width, contexts, forwarding, space.dispatches)
 
-    def _try_designs(self, plan: AnyMultiplierPlan, designs: list[Design]) -> None:
+    def _try_designs(self, plan: AnyMultiplierPlan, designs: list[ProcessorPlan]) -> None:
         """The most hopeful first, and of those the widest, as it bounds the others."""
 
-        def least_time(design: Design) -> float:
+        def least_time(design: ProcessorPlan) -> float:
             bounds = (trial.ticks for trial in self._trials if trial.bounds(design, plan))
             ticks = max([self._products.get(plan.terms, 0) * plan.interval, *bounds])
             most = self._count(self._least_area(plan, design))
@@ -153,7 +147,7 @@ class FillingSearch:
             waiting.remove(design)
             self._try(plan, design)
 
-    def _try(self, plan: AnyMultiplierPlan, design: Design) -> None:
+    def _try(self, plan: AnyMultiplierPlan, design: ProcessorPlan) -> None:
         """With the tables of constant points, and without them if that could buy an engine."""
         programs, style = self.programs, self.style_of(plan.terms)
         codes = list(programs.options.operations) or [0]
@@ -161,9 +155,7 @@ class FillingSearch:
             draft = programs.draft(each, design.machine)
             ticks = sum(draft.ticks(code=code) for code in codes)
             if each.tables:
-                memory = processor_memory(replace(draft, data=())).bram_kbits
-                code_kbits = memory - register_kbits(design.machine, draft.rows)
-                self._trials.append(_Trial(design, plan, ticks, draft.rows, code_kbits))
+                self._trials.append(_Trial(design, plan, ticks, RamSample.of(replace(draft, data=()))))
                 work = sum(draft.work_of(code)["multiplier"] for code in codes)
                 self._products[plan.terms] = work / plan.interval
             time, count = ticks * _period(design), self._count(design.area(draft))
@@ -174,5 +166,5 @@ class FillingSearch:
                 return
 
 
-def _period(design: Design) -> float:
+def _period(design: ProcessorPlan) -> float:
     return max(design.period, design.clock.period)

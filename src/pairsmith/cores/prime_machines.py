@@ -17,25 +17,23 @@ from pairsmith.cores.prime_design import (
     FORWARDING_WORTHWHILE,
     WORTHWHILE,
     AnyMultiplierPlan,
-    Design,
+    ProcessorPlan,
     montgomery_design,
 )
+from pairsmith.cores.prime_ram import LOOSE, RamSample
 from pairsmith.cores.settings import MOST_DSPS
 from pairsmith.curves import PrimeCurve
 from pairsmith.devices import Area, Clock
 from pairsmith.errors import InputError
 from pairsmith.formulas.task import Task
 from pairsmith.gateware import montgomery, quadratic
-from pairsmith.gateware.processor.cost import register_kbits
 
 _MOST_FROM_FORWARDING = 0.9
 """The least share of its time that forwarding has been seen to leave a machine of full size."""
-_LEAST_ROM = 0.9
-"""With the same terms and lanes, one machine has at least about this share of another's."""
 
 
 @dataclass(frozen=True)
-class Space:
+class SearchSpace:
     """The values that a search may give to each parameter of a design."""
 
     terms: Sequence[int]
@@ -76,35 +74,35 @@ def multipliers(
     return montgomery.plans(curve.p, clock, dsps, terms, beta=curve.beta, intervals=intervals)
 
 
-class Choice(NamedTuple):
+class ChosenMachine(NamedTuple):
     cost: float
-    design: Design
+    design: ProcessorPlan
     multiplier: AnyMultiplierPlan
 
 
 @dataclass
-class Search:
+class MachineSearch:
     """`task_of` takes the multiplier's terms."""
 
     curve: PrimeCurve
     task_of: Callable[[int], Task]
     budget: Area
-    space: Space
-    is_hasty: bool = False
+    space: SearchSpace
+    guesses_ram: bool = False
     """Whether one machine's overflow of the RAM strikes out those like it. `least` is then only a guess."""
-    _best: Choice | None = None
+    _best: ChosenMachine | None = None
     _trials: dict[Machine, Program] = field(default_factory=dict)
     _products: dict[int, float] = field(default_factory=dict)
     """By terms, those of one request. No design is faster than its multiplier allows."""
     _lacked_logic: bool = False
     _has_room: Callable[[int, Machine], bool] = field(default=lambda *_: True)
     _too_much_ram: list[Area] = field(default_factory=list)
-    _overflowed_roms: dict[tuple[int, int], int] = field(default_factory=dict)
-    """In kbit, by terms and lanes."""
+    _overflows: dict[tuple[int, int], RamSample] = field(default_factory=dict)
+    """The last program that overflowed the RAM, by terms and lanes."""
     _struck: list[tuple[float, list[str]]] = field(default_factory=list)
     """For each design that did not fit: the least that it could cost, and what it lacked."""
 
-    def best(self, has_room: Callable[[int, Machine], bool] = lambda *_: True) -> Choice | None:
+    def best(self, has_room: Callable[[int, Machine], bool] = lambda *_: True) -> ChosenMachine | None:
         """The design with the least latency × interval², if any fits.
 
         `has_room` takes a multiplier's terms and a machine, and strikes out those with too little RAM.
@@ -203,7 +201,7 @@ class Search:
                 cost = found
         return bool(costs)
 
-    def _try(self, plan: AnyMultiplierPlan, design: Design, most: float) -> float | None:
+    def _try(self, plan: AnyMultiplierPlan, design: ProcessorPlan, most: float) -> float | None:
         """A design's cost, if it fits and costs no more than `most`."""
         if (floor := self._floor(plan.terms, design.contexts, plan.interval, plan.clock)) > most:
             return None
@@ -212,9 +210,9 @@ class Search:
             self._lacked_logic = True
             return None
         kind = plan.terms, len(design.lanes)
-        least_kbits = _LEAST_ROM * self._overflowed_roms.get(kind, 0) + register_kbits(design.machine, rows=1)
-        is_hopeless = kind in self._overflowed_roms and least_kbits > self.budget.bram_kbits
-        if (self.is_hasty and is_hopeless) or not self._has_room(plan.terms, design.machine):
+        sample = self._overflows.get(kind) if self.guesses_ram else None
+        is_hopeless = sample and sample.guess_kbits(design.machine, LOOSE) > self.budget.bram_kbits
+        if is_hopeless or not self._has_room(plan.terms, design.machine):
             self._struck.append((floor, ["bram_kbits"]))
             return None
         if design.machine not in self._trials:
@@ -223,11 +221,11 @@ class Search:
         self._products[plan.terms] = program.work["multiplier"] / plan.interval
         if (area := design.area(program)).excess(self.budget):
             self._too_much_ram.append(area)
-            self._overflowed_roms[kind] = area.bram_kbits - register_kbits(design.machine, program.rows)
+            self._overflows[kind] = RamSample.of(program)
             self._struck.append((design.cost(program) / WORTHWHILE**3, ["bram_kbits"]))
             return None
         if (cost := design.cost(program)) > most:
             return None
         if self._can_win(cost):
-            self._best = Choice(cost, design, plan)
+            self._best = ChosenMachine(cost, design, plan)
         return cost

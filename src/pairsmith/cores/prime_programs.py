@@ -45,7 +45,7 @@ class Tuning(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Programs:
+class ProgramVariants:
     """Those that a core with these options might run."""
 
     curve: PrimeCurve

@@ -1,7 +1,7 @@
 """How an architecture reads the values of its `--set` keys."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TypeVar
 
 from pairsmith.errors import InputError, one_of, plain
@@ -14,6 +14,16 @@ BUDGET_KEYS = {"dsps": "dsps", "luts": "luts", "bram": "bram_kbits"}
 """Those that bound a design, each with its field of `Area`."""
 MOST_DSPS = 20_000
 MOST_LUTS = 10_000_000
+
+
+def known_settings(arch: str, keys: Collection[str], given: Mapping[str, str | int]) -> dict[str, str]:
+    """The `--set` pairs as sorted text, under the architecture's own spelling of each key."""
+    if given and not keys:
+        raise InputError(f"--arch {arch} has no --set keys")
+    known = {one_of("--set key", key, keys): str(value) for key, value in given.items()}
+    if len(known) < len(given):
+        raise InputError(f"a --set key is given twice among {', '.join(map(plain, given))}")
+    return {key: " ".join(value.split()) for key, value in sorted(known.items())}
 
 
 def integer(settings: Mapping[str, str], key: str, default: Default, least: int, most: int) -> int | Default:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pairsmith.cores.core import Core, Options
-from pairsmith.cores.filling import Room
+from pairsmith.cores.filling import EngineSpace
 from pairsmith.cores.settings import BUDGET_KEYS, MOST_LUTS, integer
 from pairsmith.devices import Area, in_luts_of
 from pairsmith.devices.parts import RESOURCES
@@ -20,10 +20,10 @@ def spare_room(engine: Core, options: Options, size: Area | None) -> str:
     }
     inputs = options.family.lut_inputs
     if options.part:
-        room, budget = Room.for_engines_like(engine, options.part), options.part.name
+        room, budget = EngineSpace.for_engines_like(engine, options.part), options.part.name
     elif given:
         area = replace(_UNBOUNDED, **{BUDGET_KEYS[key]: amount for key, amount in given.items()})
-        room = Room(area, inputs, engine.data_bits, engine.contexts is not None)
+        room = EngineSpace(area, inputs, engine.data_bits, engine.contexts is not None)
         budget = " ".join(f"--set {key}={amount}" for key, amount in given.items())
     else:
         return ""

@@ -1,8 +1,12 @@
 """The FPGA and the clock that a design is for."""
 
+import reprlib
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from math import isfinite
+from math import inf
+from numbers import Real
+from typing import cast
 
 from pairsmith.cores.settings import integer
 from pairsmith.devices import DEPTHS, PARTS, XC7, Area, Clock, Family, Part, find_part
@@ -16,6 +20,16 @@ _TOLERANCE = 1.03
 """A design meets a clock if its estimated period is at most this many times as long."""
 
 
+def check_mhz(option: str, given: object, most: float = inf) -> None:
+    """Refuse what is no frequency. From Python it may be of any type."""
+    limits = f"from {LEAST_MHZ} {'up' if most == inf else f'to {most}'}"
+    if isinstance(given, bool) or not isinstance(given, Real):
+        raise InputError(f"{option} must be a number {limits}, not {reprlib.repr(given)}")
+    if not LEAST_MHZ <= (mhz := cast(float, given)) <= min(most, sys.float_info.max):
+        shown = f"{mhz:.12g}" if isinstance(mhz, float) else reprlib.repr(mhz)
+        raise InputError(f"{option} must be a number {limits}, not {shown}")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Target:
     """The choices that cores and multipliers share."""
@@ -26,8 +40,8 @@ class Target:
     mhz: float | None = None
 
     def __post_init__(self) -> None:
-        if self.mhz is not None and not (isfinite(self.mhz) and self.mhz >= LEAST_MHZ):
-            raise InputError(f"--mhz must be a number from {LEAST_MHZ} up, not {self.mhz:g}")
+        if self.mhz is not None:
+            check_mhz("--mhz", self.mhz)
         if self.mhz is not None and "depth" in self.settings:
             raise InputError("--mhz and --set depth both choose the clock; give only one")
 

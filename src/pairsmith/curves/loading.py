@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 from pairsmith.curves.families import MODULI, unsupported_family
 from pairsmith.curves.fields import Field, PolynomialFieldKeys, PrimeFieldKeys, polynomial_field, prime_field
 from pairsmith.curves.keys import KEY_SYNONYMS, read_keys
-from pairsmith.curves.prime import PrimeCurve, PrimeKeys, prime_curve
+from pairsmith.curves.prime import PrimeCurve
+from pairsmith.curves.prime_keys import PrimeKeys, prime_curve
 from pairsmith.curves.supersingular import SupersingularCurve, SupersingularKeys, supersingular_curve
 from pairsmith.curves.syntax import parse_keys
 from pairsmith.errors import InputError, unknown

@@ -10,7 +10,7 @@ from pairsmith.export.known_answers import KnownAnswer, answers_name, read_answe
 from pairsmith.export.operation_entries import OperationEntry
 from pairsmith.flow.requests import Answer, SimulatedCore
 from pairsmith.flow.runs import Case, Run, burst, stalled
-from pairsmith.flow.script import Action, Step
+from pairsmith.flow.script import Action, Stimulus
 from pairsmith.packets import CODE_BITS, PAIRING
 from pairsmith.status import Status
 
@@ -64,7 +64,7 @@ def mixed_runs(core: SimulatedCore, cases: Sequence[Case], dice: random.Random) 
     lost, following = dice.sample(known, 2) if len(known) > 1 else known * 2
     cycles = core.shapes.cycles(lost.code, len(lost.request))
     for opening, pause in ((lost.steps()[:-1], 0), (lost.steps(), dice.randrange(cycles))):
-        steps = [*opening, Step(Action.RESET, pause=pause), *following.steps(pauses=[1])]
+        steps = [*opening, Stimulus(Action.RESET, pause=pause), *following.steps(pauses=[1])]
         runs.append(Run(MIXED_RESETS, steps, [following], core.patience(lost.request, lost.code)))
     return runs
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from pairsmith.curves import PrimeCurve
-from pairsmith.curves.ethereum_setup import suits_ethereum_setup
 from pairsmith.errors import InputError, plain, unknown
 from pairsmith.export.manifest import CoreManifest
 from pairsmith.packets import PAIRING
@@ -38,9 +36,7 @@ def require_operations(manifest: CoreManifest, names: Sequence[str]) -> None:
     wanted = ",".join(each for each in catalog.BUILT_IN if each in lacking or each in entries)
     for name in lacking:
         keyed = catalog.BUILT_IN[name].keyed
-        if keyed and not (
-            name == "kzg-verify" and isinstance(curve, PrimeCurve) and suits_ethereum_setup(curve)
-        ):
+        if keyed and not keyed.default(curve):
             wanted += f" {keyed.option} FILE"
     size = "" if manifest.arch in ("small", "medium", "large") else " and --arch small, medium or large"
     raise InputError(f"this core has no {' or '.join(lacking)}; build it with --ops {wanted}{size}")

@@ -20,6 +20,7 @@ from pairsmith.flow.simulation import Simulation
 from pairsmith.flow.simulators import choose_simulator
 from pairsmith.packets import PAIRING
 from pairsmith.status import Status
+from pairsmith.text import counted
 
 
 class Answer(NamedTuple):
@@ -91,7 +92,7 @@ class SimulatedCore:
             watch=lambda log: self.progress("Simulating", log.cycle / cycles),
         )
         if len(reply.elements) != self.shapes.reply_beats(code) or reply.status > Status.SUBGROUP:
-            raise Fault(f"the reply has {len(reply.elements)} beats and status {reply.status}")
+            raise Fault(f"the reply has {counted(len(reply.elements), 'beat')} and status {reply.status}")
         return Answer(reply.status, reply.elements)
 
     def run_driver(

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from pairsmith.errors import Fault
 from pairsmith.flow.requests import Answer, SimulatedCore
-from pairsmith.flow.script import Action, Log, Reply, Step, packet
+from pairsmith.flow.script import Action, Log, ObservedReply, Stimulus, packet
 from pairsmith.flow.waiting import as_finished
 
 SETTLE_CYCLES = 64
@@ -32,7 +32,7 @@ class Case:
         if got.elements != self.answer.elements:
             raise Fault(f"{self.label}: the reply differs from {self.source}")
 
-    def steps(self, after: int = 0, pauses: Sequence[int] = ()) -> list[Step]:
+    def steps(self, after: int = 0, pauses: Sequence[int] = ()) -> list[Stimulus]:
         return packet(self.request, after, pauses, self.code)
 
 
@@ -41,12 +41,12 @@ class Run:
     """One start of the simulator. `cases` are the requests that follow the last reset."""
 
     scenario: str
-    steps: list[Step]
+    steps: list[Stimulus]
     cases: Sequence[Case]
     delay: int = 0
     """The most cycles for which the script itself holds the core up."""
     answered: int = 0
-    replies: list[Reply] = field(default_factory=list)
+    replies: list[ObservedReply] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
@@ -84,7 +84,7 @@ def alone(cases: Sequence[Case]) -> Run:
 
 def stalled(scenario: str, cases: Sequence[Case], shut_cycles: int, dice: random.Random) -> Run:
     """Requests with gaps, into a sink that is shut at first and fitful after."""
-    steps = [Step(Action.PATTERN, dice.getrandbits(31) & ~2 | 1), Step(Action.BLOCK, shut_cycles)]
+    steps = [Stimulus(Action.PATTERN, dice.getrandbits(31) & ~2 | 1), Stimulus(Action.BLOCK, shut_cycles)]
     for case in cases:
         steps += case.steps(pauses=dice.choices([0, 0, 1, 3, 50], k=len(case.request)))
     # The pattern may take a beat only once in 31 cycles.

@@ -35,8 +35,8 @@ class Action(IntEnum):
 
 
 @dataclass(frozen=True)
-class Step:
-    """Wait until `after` replies have come since the last reset, then for `pause` cycles, then act."""
+class Stimulus:
+    """One line of a script: wait for `after` replies since the last reset, and `pause` cycles, then act."""
 
     action: Action
     value: int = 0
@@ -51,16 +51,16 @@ def words(bits: int) -> int:
     return -(-bits // WORD_BITS)
 
 
-def packet(beats: Sequence[int], after: int = 0, pauses: Iterable[int] = (), code: int = 0) -> list[Step]:
+def packet(beats: Sequence[int], after: int = 0, pauses: Iterable[int] = (), code: int = 0) -> list[Stimulus]:
     """The steps that send one request, with the given pauses before its first beats."""
     pause = iter(pauses)
     return [
-        Step(Action.SEND, int(count == len(beats)), beat, after, next(pause, 0), code)
+        Stimulus(Action.SEND, int(count == len(beats)), beat, after, next(pause, 0), code)
         for count, beat in enumerate(beats, 1)
     ]
 
 
-def script_text(steps: Iterable[Step], bits: int) -> str:
+def script_text(steps: Iterable[Stimulus], bits: int) -> str:
     rows = []
     for step in steps:
         data = [step.data >> WORD_BITS * index & (1 << WORD_BITS) - 1 for index in range(words(bits))]
@@ -70,7 +70,7 @@ def script_text(steps: Iterable[Step], bits: int) -> str:
 
 
 @dataclass(frozen=True)
-class Reply:
+class ObservedReply:
     status: int
     elements: tuple[int, ...]
     first_cycle: int
@@ -85,7 +85,7 @@ class Log:
 
     patience: int
     """The cycles without a beat going in or a reply ending that count as a hang."""
-    replies: list[Reply] = field(default_factory=list)
+    replies: list[ObservedReply] = field(default_factory=list)
     """Those since the last reset."""
     lapses: set[str] = field(default_factory=set)
     """What the ports did wrong while no beat moved. The player tells of each kind once."""
@@ -128,5 +128,5 @@ class Log:
             raise Fault(f"the status changes within a reply on cycle {self.cycle}")
         if last:
             elements = tuple(element for _, element in self._beats)
-            self.replies.append(Reply(status, elements, self._starts[len(self.replies)], self.cycle))
+            self.replies.append(ObservedReply(status, elements, self._starts[len(self.replies)], self.cycle))
             self._beats, self._last_event = [], self.cycle

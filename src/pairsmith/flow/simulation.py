@@ -6,7 +6,7 @@ from pathlib import Path
 from pairsmith.export.manifest import CoreManifest, Manifest, MultiplierManifest
 from pairsmith.flow.bench import CompiledBench
 from pairsmith.flow.progress import Progress, silent
-from pairsmith.flow.script import Action, Log, Reply, Step, script_text, words
+from pairsmith.flow.script import Action, Log, ObservedReply, Stimulus, script_text, words
 
 TICK_CYCLES = 64
 LINGER_CYCLES = 40
@@ -36,14 +36,14 @@ class Simulation:
 
     def play(
         self,
-        steps: Sequence[Step],
+        steps: Sequence[Stimulus],
         replies: int,
         patience: int,
         watch: Callable[[Log], None] = lambda _: None,
-    ) -> list[Reply]:
+    ) -> list[ObservedReply]:
         """Run the steps, and return the `replies` that follow their last reset. `watch` sees the log grow."""
         log = Log(patience + LINGER_CYCLES + 2 * TICK_CYCLES)
-        script = [*steps, Step(Action.END, after=replies, pause=LINGER_CYCLES)]
+        script = [*steps, Stimulus(Action.END, after=replies, pause=LINGER_CYCLES)]
         with self._bench.start(script_text(script, self._in_bits)) as player:
             while not log.ended:
                 log.read(player.report())

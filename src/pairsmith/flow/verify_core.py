@@ -11,7 +11,7 @@ from pairsmith.export.manifest import CoreManifest
 from pairsmith.flow.operation_cases import mixed_runs, operation_bursts, operation_cases
 from pairsmith.flow.requests import SimulatedCore
 from pairsmith.flow.runs import ALONE, Burst, Case, Run, alone, burst, check_latencies, play_all, stalled
-from pairsmith.flow.script import Action, Step
+from pairsmith.flow.script import Action, Stimulus
 from pairsmith.flow.verdict import Verification, judge_lapses
 
 STALLS, RESETS = "with stalls", "after a reset"
@@ -85,9 +85,9 @@ def _interrupted(
     request, latency = lost.steps(), manifest.latency
     first_reply = (manifest.wipe_cycles or 0) + latency
     openings = [
-        [*request[: dice.randrange(1, len(request))], Step(Action.RESET)],
-        [*request * contexts, Step(Action.RESET, pause=dice.randrange(latency))],
-        [Step(Action.BLOCK, first_reply + 30), *request, Step(Action.RESET, pause=latency + 10)],
+        [*request[: dice.randrange(1, len(request))], Stimulus(Action.RESET)],
+        [*request * contexts, Stimulus(Action.RESET, pause=dice.randrange(latency))],
+        [Stimulus(Action.BLOCK, first_reply + 30), *request, Stimulus(Action.RESET, pause=latency + 10)],
     ]
     return [
         Run(RESETS, [*opening, *following.steps(pauses=[1])], [following], 3 * latency)

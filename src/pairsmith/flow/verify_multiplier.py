@@ -9,7 +9,7 @@ from pairsmith.errors import Fault
 from pairsmith.export.manifest import MultiplierManifest
 from pairsmith.export.operands import operands_of
 from pairsmith.flow.progress import Progress
-from pairsmith.flow.script import Action, Reply, Step, packet
+from pairsmith.flow.script import Action, ObservedReply, Stimulus, packet
 from pairsmith.flow.simulation import Simulation
 from pairsmith.flow.verdict import Verification, judge_lapses
 
@@ -40,8 +40,8 @@ def verify_multiplier(
         scenario: str,
         pairs: Sequence[tuple[int, int]],
         gaps: Sequence[int] = (0,),
-        before: Sequence[Step] = (),
-    ) -> list[Reply]:
+        before: Sequence[Stimulus] = (),
+    ) -> list[ObservedReply]:
         progress(f"Simulating: {scenario}", None)
         steps = [
             *before,
@@ -73,7 +73,7 @@ def verify_multiplier(
             replies = multiply("products fed back", paired(products))
         some = dice.sample(paired(words), RANDOM_OPERANDS)
         multiply("with gaps", some, gaps=(0, 1, manifest.interval + 1, manifest.latency + 2))
-        lost = [*packet(beat(some[-1])), Step(Action.RESET, pause=dice.randrange(manifest.latency))]
+        lost = [*packet(beat(some[-1])), Stimulus(Action.RESET, pause=dice.randrange(manifest.latency))]
         multiply("after a reset", some[:2], gaps=(1,), before=lost)
     judge_lapses(manifest, simulation.lapses)
     return Verification(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from pairsmith.curves import Curve, PrimeCurve
+from pairsmith.curves.ethereum_setup import default_kzg_setup
 from pairsmith.curves.verifier_keys import Groth16Key, VerifierKeys
 from pairsmith.errors import InputError, one_of, plain
 from pairsmith.language import Operation
@@ -15,10 +16,14 @@ ALL = "all"
 
 
 class Keyed(NamedTuple):
+    """How an operation that is built for one key gets it."""
+
     option: str
     field: str
     """Of `VerifierKeys`."""
     make: Callable[[Any], Operation]
+    default: Callable[[Curve], str | None] = lambda _: None
+    """The text of the key that a curve gets without the option, if it gets one."""
 
 
 class BuiltIn(NamedTuple):
@@ -32,7 +37,7 @@ class BuiltIn(NamedTuple):
         return self.operation.summary
 
 
-_KZG = Keyed("--kzg-setup", "kzg_setup", verifiers.kzg_verifier)
+_KZG = Keyed("--kzg-setup", "kzg_setup", verifiers.kzg_verifier, default_kzg_setup)
 _GROTH16 = Keyed("--groth16-key", "groth16", verifiers.groth16_verifier)
 # Drivers hold these codes, so none may change.
 BUILT_IN = {

@@ -15,7 +15,7 @@ from pairsmith.reference.wires import split, wire_refusal
 from pairsmith.status import Status
 
 
-class Core(Protocol):
+class AnsweringCore(Protocol):
     """A simulated core, or the reference in its place."""
 
     curve: Curve
@@ -35,19 +35,19 @@ class NamedPoint(NamedTuple):
     beats: Request
 
 
-def prime_curve(core: Core) -> PrimeCurve:
+def prime_curve(core: AnsweringCore) -> PrimeCurve:
     """That of a core which has been found to suit its protocol."""
     assert isinstance(core.curve, PrimeCurve)
     return core.curve
 
 
-def packets_of(core: Core, operation: str) -> Packets:
+def packets_of(core: AnsweringCore, operation: str) -> Packets:
     if operation == PAIRING:
         return PAIRING_PACKETS
     return reference.operation_packets(prime_curve(core), operation, core.manifest.load_keys())
 
 
-def ask(core: Core, operation: str, values: Sequence[tuple[str, Request]]) -> Request:
+def ask(core: AnsweringCore, operation: str, values: Sequence[tuple[str, Request]]) -> Request:
     """The reply to a request, of which each value has a name and beats."""
     request = [beat for _, beats in values for beat in beats]
     status, reply = core.run(request, operation)
@@ -61,12 +61,12 @@ def ask(core: Core, operation: str, values: Sequence[tuple[str, Request]]) -> Re
     raise Fault(f"the core answered status {status}, {Status(status).text()}, which is not so")
 
 
-def holds(core: Core, operation: str, values: Sequence[tuple[str, Request]]) -> bool:
+def holds(core: AnsweringCore, operation: str, values: Sequence[tuple[str, Request]]) -> bool:
     """The verdict of an operation that gives one."""
     return ask(core, operation, values) == (1,)
 
 
-def product_is_one(core: Core, points: Sequence[tuple[str, Request]]) -> bool:
+def product_is_one(core: AnsweringCore, points: Sequence[tuple[str, Request]]) -> bool:
     """Run P, Q, P, Q, … on the core. Any power that it returns is 1 just when the product is."""
     return ask(core, PAIRING, points) == GT_ONE
 

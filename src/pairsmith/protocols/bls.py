@@ -8,6 +8,7 @@ from pairsmith.operations.signatures import ETHEREUM_TAG, needs, signature_group
 from pairsmith.protocols.asking import BadValue
 from pairsmith.protocols.signatures import AGGREGATE_VERIFY, FAST_AGGREGATE_VERIFY, VERIFY, Signed, degree
 from pairsmith.protocols.text import read_hex
+from pairsmith.text import counted
 
 _FILE = "the signature's file"
 _BASIC, _AUGMENTED = b"NUL", b"AUG"
@@ -47,7 +48,8 @@ def _read(text: str, tag: bytes, element_bytes: int) -> Signed:
     elif file.pubkeys is None:
         raise InputError(f"{_FILE} has messages, which need pubkeys, one for each")
     elif keys and len(keys) != len(messages):
-        raise InputError(f"{_FILE} has {len(keys)} pubkeys and {len(messages)} messages; each needs its own")
+        given = f"{counted(len(keys), 'pubkey')} and {counted(len(messages), 'message')}"
+        raise InputError(f"{_FILE} has {given}; each needs its own")
     else:
         function = AGGREGATE_VERIFY
     signature = read_hex(file.signature, "the signature")
@@ -92,6 +94,8 @@ def _require_well_formed(signed: Signed, element_bytes: int) -> None:
         ("the signature", signed.signature, signature_group(signed.key_group)),
     ):
         if len(point) != (size := degree(group) * element_bytes):
-            raise BadValue(f"{name} has {len(point)} bytes, and a point of {group.upper()} has {size}")
+            raise BadValue(
+                f"{name} has {counted(len(point), 'byte')}, and a point of {group.upper()} has {size}"
+            )
     if _scheme(signed.tag) == _BASIC and len(set(signed.messages)) < len(signed.messages):
         raise BadValue("two messages are the same, which a tag that ends in _NUL_ forbids")

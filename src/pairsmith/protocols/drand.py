@@ -13,6 +13,7 @@ from pairsmith.protocols.host_signatures import G1_BYTES, G2_BYTES
 from pairsmith.protocols.signatures import VERIFY, Signed
 from pairsmith.protocols.suitability import has_operation, require_preset
 from pairsmith.protocols.text import Integer, read_hex, read_sized_hex
+from pairsmith.text import counted
 
 _G1_TAG = b"BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_"
 _G2_TAG = b"BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_NUL_"
@@ -107,11 +108,15 @@ def _schemes_to_try(chain: _Info, key: bytes) -> list[_Scheme]:
     if name := _scheme_name(chain):
         scheme = _SCHEMES[one_of("scheme", name, _SCHEMES)]
         if len(key) != scheme.key_bytes:
-            raise InputError(f"the public key has {len(key)} bytes, not {scheme.key_bytes} as in {name}")
+            raise InputError(
+                f"the public key has {counted(len(key), 'byte')}, not {scheme.key_bytes} as in {name}"
+            )
         return [scheme]
     if fitting := [scheme for scheme in _SCHEMES.values() if scheme.key_bytes == len(key)]:
         return fitting
-    raise InputError(f"the public key has {len(key)} bytes, not {G1_BYTES}, {G2_BYTES} or {evmnet.KEY_BYTES}")
+    raise InputError(
+        f"the public key has {counted(len(key), 'byte')}, not {G1_BYTES}, {G2_BYTES} or {evmnet.KEY_BYTES}"
+    )
 
 
 def _scheme_name(chain: _Info) -> str:

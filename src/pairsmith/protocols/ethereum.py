@@ -18,7 +18,7 @@ from pairsmith.operations.precompiles import (
 from pairsmith.packets import PAIRING, Wire
 from pairsmith.protocols import kzg
 from pairsmith.protocols.asking import (
-    Core,
+    AnsweringCore,
     NamedPoint,
     ask,
     packets_of,
@@ -31,6 +31,7 @@ from pairsmith.protocols.library import compute
 from pairsmith.protocols.suitability import require_full_checks, require_preset
 from pairsmith.protocols.text import integer, read_hex
 from pairsmith.reference.wires import bytes_to_beats, split
+from pairsmith.text import counted
 
 _TRUE, _FALSE = (1).to_bytes(WORD_BYTES), bytes(WORD_BYTES)
 _NAMES = {
@@ -101,7 +102,7 @@ def _read_address(given: int | str) -> int:
         raise InputError(f"the address {error}") from None
 
 
-def _read_values(core: Core, precompile: Precompile, data: bytes) -> list[NamedPoint]:
+def _read_values(core: AnsweringCore, precompile: Precompile, data: bytes) -> list[NamedPoint]:
     curve, size, record = prime_curve(core), precompile.format.coordinate_bytes, precompile.record_bytes
     data, beats = _whole_records(precompile, data), list[int]()
     for start in range(0, len(data), record):
@@ -137,10 +138,10 @@ def _whole_records(precompile: Precompile, data: bytes) -> bytes:
 
 def _wrong_length(precompile: Precompile, data: bytes, wanted: str) -> InputError:
     taker = f"{precompile.proposal}'s {precompile.address:#04x}"
-    return InputError(f"the call data has {len(data)} bytes, and {taker} takes {wanted}")
+    return InputError(f"the call data has {counted(len(data), 'byte')}, and {taker} takes {wanted}")
 
 
-def _output(core: Core, precompile: Precompile, values: list[NamedPoint]) -> bytes:
+def _output(core: AnsweringCore, precompile: Precompile, values: list[NamedPoint]) -> bytes:
     if precompile.operation == PAIRING:
         return _TRUE if not values or product_is_one(core, values) else _FALSE
     point = ask(core, precompile.operation, values)
@@ -156,7 +157,7 @@ def _read_opening(data: bytes) -> list[bytes]:
     return [commitment, z, y, proof]
 
 
-def _evaluate_point(core: Core, opening: list[bytes]) -> bytes:
+def _evaluate_point(core: AnsweringCore, opening: list[bytes]) -> bytes:
     if not kzg.opening_holds(core, opening):
         raise _FalseProof
     return precompiles.BLOB_ELEMENTS.to_bytes(WORD_BYTES) + prime_curve(core).r.to_bytes(WORD_BYTES)

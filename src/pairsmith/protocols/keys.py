@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from pairsmith.curves import PrimeCurve
-from pairsmith.curves.ethereum_setup import TAU_G2, suits_ethereum_setup
+from pairsmith.curves.ethereum_setup import default_kzg_setup
 from pairsmith.curves.verifier_keys import Beats, Groth16Key, VerifierKeys
 from pairsmith.errors import InputError
 from pairsmith.packets import Wire
@@ -22,7 +22,7 @@ from pairsmith.reference.wires import (
     encode_point,
     wire_refusal,
 )
-from pairsmith.text import STANDARD_INPUT, file_label, read_text
+from pairsmith.text import STANDARD_INPUT, counted, file_label, read_text
 
 MOST_PUBLIC_INPUTS = 64
 MAX_FILE_BYTES = 4 << 20
@@ -43,8 +43,8 @@ def load_verifier_keys(
     if kzg_setup is not None:
         setup = _load(curve, kzg_setup, _read_setup)
         texts["kzg_setup"] = _setup_text(curve, setup)
-    elif suits_ethereum_setup(curve):
-        setup = _read_setup(curve, TAU_G2)
+    elif default := default_kzg_setup(curve):
+        setup = _read_setup(curve, default)
     if groth16_key is not None:
         key = _load(curve, groth16_key, _read_groth16_key)
         texts["groth16_key"] = json.dumps(snarkjs.key_document(snarkjs_curve(curve), key), indent=1) + "\n"
@@ -71,7 +71,7 @@ def _read_setup(curve: PrimeCurve, text: str) -> Beats:
     except InputError as error:
         raise InputError(f"{error}; {wanted}") from None
     if len(content) != 2 * size:
-        raise InputError(f"{_SETUP} has {len(content)} bytes; {wanted}")
+        raise InputError(f"{_SETUP} has {counted(len(content), 'byte')}; {wanted}")
     compressed = bytes_to_beats(content, size)
     _require_finite_member(curve, Wire.COMPRESSED_G2, compressed, _SETUP)
     setup = encode_point(curve, Wire.G2, decode(curve, Wire.COMPRESSED_G2, compressed))

@@ -8,7 +8,7 @@ from pairsmith.documents import Document, parse_json, validate
 from pairsmith.errors import InputError
 from pairsmith.flow.operation_names import require_operations
 from pairsmith.flow.requests import SimulatedCore
-from pairsmith.protocols.asking import Core, holds, prime_curve
+from pairsmith.protocols.asking import AnsweringCore, holds, prime_curve
 from pairsmith.protocols.library import decide
 from pairsmith.protocols.text import integer, read_sized_hex
 
@@ -37,7 +37,7 @@ def check_kzg(core: SimulatedCore, text: str) -> bool:
     return decide(core, "kzg_verify_proof", opening, lambda each: opening_holds(each, opening))
 
 
-def opening_holds(core: Core, opening: Sequence[bytes]) -> bool:
+def opening_holds(core: AnsweringCore, opening: Sequence[bytes]) -> bool:
     """For the commitment, z, y and the proof."""
     values = [(name, (int.from_bytes(value),)) for name, value in zip(_NAMES, opening, strict=True)]
     return holds(core, OPERATION, values)

@@ -6,7 +6,7 @@ from pairsmith.errors import Fault, InputError
 from pairsmith.export.library import LibraryError
 from pairsmith.flow.requests import Answer, SimulatedCore
 from pairsmith.packets import PAIRING
-from pairsmith.protocols.asking import Core
+from pairsmith.protocols.asking import AnsweringCore
 
 
 class _Reference:
@@ -20,7 +20,7 @@ class _Reference:
 
 
 def compute(
-    core: SimulatedCore, function: str, arguments: Sequence[bytes], steps: Callable[[Core], bytes]
+    core: SimulatedCore, function: str, arguments: Sequence[bytes], steps: Callable[[AnsweringCore], bytes]
 ) -> bytes:
     """The output of a function of the library, for which `steps` makes the same requests from Python."""
     if function not in core.library_functions:
@@ -43,7 +43,7 @@ def compute(
 
 
 def decide(
-    core: SimulatedCore, function: str, arguments: Sequence[bytes], steps: Callable[[Core], bool]
+    core: SimulatedCore, function: str, arguments: Sequence[bytes], steps: Callable[[AnsweringCore], bool]
 ) -> bool:
     """The same for a verdict."""
     return compute(core, function, arguments, lambda each: bytes([steps(each)])) == b"\1"

@@ -7,8 +7,8 @@ from pairsmith.flow.requests import SimulatedCore
 from pairsmith.operations.signatures import KEY_GROUPS, VERIFIERS, signature_group
 from pairsmith.packets import Wire
 from pairsmith.protocols.asking import (
+    AnsweringCore,
     BadValue,
-    Core,
     NamedPoint,
     ask,
     holds,
@@ -36,7 +36,9 @@ def infinite_key(name: str) -> str:
     return f"{name} is the point at infinity, under which any message would verify"
 
 
-def equation_holds(core: Core, signature: NamedPoint, signed: Sequence[tuple[NamedPoint, Request]]) -> bool:
+def equation_holds(
+    core: AnsweringCore, signature: NamedPoint, signed: Sequence[tuple[NamedPoint, Request]]
+) -> bool:
     """Whether the generator pairs with the signature as all the keys do with their hashed messages."""
     curve, keys_are_g1 = prime_curve(core), len(signature.beats) == Wire.G2.beats
     generator = NamedPoint("the generator", curve.generators[:2] if keys_are_g1 else curve.generators[2:])
@@ -72,7 +74,7 @@ class Signed:
     def key_name(self, index: int) -> str:
         return "the public key" if self.function == VERIFY else f"public key {index + 1}"
 
-    def _all_signed(self, core: Core) -> bool:
+    def _all_signed(self, core: AnsweringCore) -> bool:
         key = _named(core, self.key_name(0), self.keys[0])
         if self.function == FAST_AGGREGATE_VERIFY:
             total = ask(core, f"{self.key_group}-sum", self._key_points(core))
@@ -80,25 +82,25 @@ class Signed:
         values = [key, _named(core, _SIGNATURE, self.signature), *self._uniforms(core, self.messages[0])]
         return holds(core, VERIFIERS[self.key_group], values)
 
-    def _each_signed(self, core: Core) -> bool:
+    def _each_signed(self, core: AnsweringCore) -> bool:
         group = signature_group(self.key_group)
         signature = _decompressed(core, group, _SIGNATURE, self.signature)
         hashes = (ask(core, f"{group}-hash", self._uniforms(core, message)) for message in self.messages)
         return equation_holds(core, signature, list(zip(self._key_points(core), hashes, strict=True)))
 
-    def _key_points(self, core: Core) -> list[NamedPoint]:
+    def _key_points(self, core: AnsweringCore) -> list[NamedPoint]:
         return [
             _decompressed(core, self.key_group, self.key_name(index), key)
             for index, key in enumerate(self.keys)
         ]
 
-    def _uniforms(self, core: Core, message: bytes) -> list[tuple[str, Request]]:
+    def _uniforms(self, core: AnsweringCore, message: bytes) -> list[tuple[str, Request]]:
         return uniforms(prime_curve(core), degree(signature_group(self.key_group)), message, self.tag)
 
 
-def _named(core: Core, name: str, point: bytes) -> NamedPoint:
+def _named(core: AnsweringCore, name: str, point: bytes) -> NamedPoint:
     return NamedPoint(name, bytes_to_beats(point, prime_curve(core).beat_bits // 8))
 
 
-def _decompressed(core: Core, group: str, name: str, point: bytes) -> NamedPoint:
+def _decompressed(core: AnsweringCore, group: str, name: str, point: bytes) -> NamedPoint:
     return NamedPoint(name, ask(core, f"{group}-decompress", [_named(core, name, point)]))

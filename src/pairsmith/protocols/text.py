@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BeforeValidator
 
 from pairsmith.errors import InputError
+from pairsmith.text import counted
 
 _INTEGER = re.compile(r"[+-]?(0x[0-9a-f]+(_[0-9a-f]+)*|[0-9]+(_[0-9]+)*)")
 # Python converts decimal digits in quadratic time.
@@ -16,7 +17,7 @@ def read_hex(text: str, what: str) -> bytes:
     """Bytes from hex in either case, with white space anywhere and `0x` before any word."""
     digits = "".join(word.removeprefix("0x") for word in text.lower().split())
     if stray := re.search("[^0-9a-f]", digits):
-        raise InputError(f"{what} is not hex: it holds {stray[0]!r} after {stray.start()} digits")
+        raise InputError(f"{what} is not hex: it holds {stray[0]!r} after {counted(stray.start(), 'digit')}")
     if len(digits) % 2:
         raise InputError(f"{what} has an odd number of hex digits, {len(digits)}")
     return bytes.fromhex(digits)
@@ -25,7 +26,7 @@ def read_hex(text: str, what: str) -> bytes:
 def read_sized_hex(text: str, what: str, *sizes: int) -> bytes:
     data = read_hex(text, what)
     if len(data) not in sizes:
-        raise InputError(f"{what} has {len(data)} bytes, not {' or '.join(map(str, sizes))}")
+        raise InputError(f"{what} has {counted(len(data), 'byte')}, not {' or '.join(map(str, sizes))}")
     return data
 
 

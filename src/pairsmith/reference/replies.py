@@ -7,6 +7,7 @@ from pairsmith.curves import Curve, PrimeCurve
 from pairsmith.errors import unknown
 from pairsmith.reference import prime, supersingular
 from pairsmith.status import HIGHEST_STATUS, Status
+from pairsmith.text import counted
 
 
 class Refusal(NamedTuple):
@@ -45,7 +46,9 @@ def _refusals(curve: Curve, request: Sequence[int], highest: Status) -> Iterator
     many = isinstance(curve, PrimeCurve)
     if not request or (len(request) % curve.request_beats if many else len(request) != curve.request_beats):
         wanted = f"{curve.request_beats}{' for each pair' if many else ''}"
-        yield Refusal(Status.LENGTH, f"the request has {len(request)} elements, and needs {wanted}")
+        yield Refusal(
+            Status.LENGTH, f"the request has {counted(len(request), 'element')}, and needs {wanted}"
+        )
     for number, beat in enumerate(request, 1):
         if not curve.field.is_canonical(beat):
             yield Refusal(Status.NONCANONICAL, f"element {number} is not a canonical element of the field")

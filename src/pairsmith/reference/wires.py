@@ -11,6 +11,7 @@ from pairsmith.packets import COMPRESSED_WIRES, Packets, Part, Wire, beats_of
 from pairsmith.reference.replies import Refusal
 from pairsmith.reference.requests import Group, Request, groups
 from pairsmith.status import Status
+from pairsmith.text import counted
 
 ANY_POINT_WIRES = (Wire.CURVE_POINT, Wire.TWIST_POINT)
 POINT_WIRES = (Wire.G1, Wire.G2, *ANY_POINT_WIRES, *COMPRESSED_WIRES)
@@ -112,7 +113,9 @@ def split(packets: Packets, request: Sequence[int]) -> Iterator[tuple[Part, Requ
 def packet_refusal(curve: PrimeCurve, packets: Packets, request: Sequence[int]) -> Refusal | None:
     """That of lowest status, and of the earliest part among those."""
     if packets.groups(len(request)) is None:
-        return Refusal(Status.LENGTH, f"the request has {len(request)} elements, and needs {_needs(packets)}")
+        return Refusal(
+            Status.LENGTH, f"the request has {counted(len(request), 'element')}, and needs {_needs(packets)}"
+        )
     refusals = (wire_refusal(curve, wire, beats, name) for (name, wire), beats in split(packets, request))
     return min(filter(None, refusals), key=lambda refusal: refusal.status, default=None)
 

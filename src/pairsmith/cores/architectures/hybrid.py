@@ -5,8 +5,8 @@ from functools import partial
 from pairsmith.compiler import compile_task
 from pairsmith.cores.core import Architecture, Core, Options
 from pairsmith.cores.prime import FORWARDING_SETTING, forwardings, prime_core
-from pairsmith.cores.prime_design import FORWARDING_WORTHWHILE, Design
-from pairsmith.cores.prime_programs import TUNING_SETTINGS, Programs, Tuning
+from pairsmith.cores.prime_design import FORWARDING_WORTHWHILE, ProcessorPlan
+from pairsmith.cores.prime_programs import TUNING_SETTINGS, ProgramVariants, Tuning
 from pairsmith.cores.target import DEPTH_SETTING
 from pairsmith.curves import Curve, PrimeCurve
 from pairsmith.gateware.hybrid import arithmetic
@@ -20,7 +20,7 @@ def _objection(kind: str, curve: Curve) -> str | None:
 
 def _design(kind: str, curve: Curve, options: Options) -> Core:
     assert isinstance(curve, PrimeCurve)
-    programs = Programs(curve, options, Tuning.read(options.settings))
+    programs = ProgramVariants(curve, options, Tuning.read(options.settings))
     style = programs.style(is_multiplier_bound=True)
     clocks = options.clocks()
     # A slower clock saves too few cycles to pay, and there is no budget that it could help to meet.
@@ -28,13 +28,14 @@ def _design(kind: str, curve: Curve, options: Options) -> Core:
     units = arithmetic.hybrid_arithmetic(curve.z, kind, clock)
     lanes = [((units.multiplier, units.adder, units.converter), 2)]
 
-    def cost(design: Design) -> float:
+    def cost(design: ProcessorPlan) -> float:
         """The machine is the same whatever the checks, so that they can be compared."""
         handicap = FORWARDING_WORTHWHILE**-3 if design.forwarding else 1
         return design.cost(compile_task(programs.pairing("full", style), design.machine)) * handicap
 
     design = min(
-        (Design(units.format, clock, lanes, forwarding=n) for n in forwardings(options.settings)), key=cost
+        (ProcessorPlan(units.format, clock, lanes, forwarding=n) for n in forwardings(options.settings)),
+        key=cost,
     )
     program, tuning = programs.best(style, design.machine, fits=lambda _: True)
     chosen = {**clocks[design.clock], "forwarding": design.forwarding, **tuning._asdict()}

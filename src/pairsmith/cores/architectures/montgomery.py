@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from pairsmith.cores.core import Architecture, Core, Options
-from pairsmith.cores.filling import Room
+from pairsmith.cores.filling import EngineSpace
 from pairsmith.cores.prime import FORWARDING_SETTING, forwardings, prime_core
-from pairsmith.cores.prime_design import AnyMultiplierPlan, Design
+from pairsmith.cores.prime_design import AnyMultiplierPlan, ProcessorPlan
 from pairsmith.cores.prime_filling import FillingSearch
-from pairsmith.cores.prime_machines import Search, Space
+from pairsmith.cores.prime_machines import MachineSearch, SearchSpace
 from pairsmith.cores.prime_memory import fitted
-from pairsmith.cores.prime_programs import TUNING_SETTINGS, Programs, Tuning
+from pairsmith.cores.prime_programs import TUNING_SETTINGS, ProgramVariants, Tuning
 from pairsmith.cores.settings import BUDGET_KEYS, MOST_DSPS, MOST_LUTS, integer
 from pairsmith.cores.target import DEPTH_SETTING
 from pairsmith.curves import Curve, PrimeCurve
@@ -44,7 +44,7 @@ def _objection(curve: Curve) -> str | None:
     return None if isinstance(curve, PrimeCurve) else "it serves BN and BLS12 curves only"
 
 
-def _space(curve: PrimeCurve, options: Options, contexts: tuple[int, ...]) -> Space:
+def _space(curve: PrimeCurve, options: Options, contexts: tuple[int, ...]) -> SearchSpace:
     settings = options.settings
 
     def allowed(key: str, least: int, most: int, free: tuple[int, ...]) -> tuple[int, ...]:
@@ -54,7 +54,7 @@ def _space(curve: PrimeCurve, options: Options, contexts: tuple[int, ...]) -> Sp
     widths = list(
         itertools.product(allowed("lanes", 1, 6, (1, 2, 3, 4, 5)), allowed("operands", 2, 3, (2, 3)))
     )
-    space = Space(
+    space = SearchSpace(
         terms=allowed("terms", 1, quadratic.TERMS, (quadratic.TERMS, 2, 1)),
         widths=widths if {"lanes", "operands"} & settings.keys() else _WIDTHS,
         contexts=allowed("contexts", 1, 8, contexts),
@@ -76,7 +76,7 @@ def _space(curve: PrimeCurve, options: Options, contexts: tuple[int, ...]) -> Sp
     return space
 
 
-def _lack_for_fp2(curve: PrimeCurve, space: Space) -> str | None:
+def _lack_for_fp2(curve: PrimeCurve, space: SearchSpace) -> str | None:
     if curve.beta != quadratic.BETA:
         return f"a curve with beta = {quadratic.BETA}"
     if not space.widths_for(quadratic.TERMS):
@@ -84,8 +84,10 @@ def _lack_for_fp2(curve: PrimeCurve, space: Space) -> str | None:
     return "interval=1" if space.least_interval > 1 else None
 
 
-def _room(curve: PrimeCurve, part: Part, *, to_the_brim: bool = False) -> Room:
-    return Room.in_part(part, IntegerForm(curve.p).data_bits, is_buffered=True, to_the_brim=to_the_brim)
+def _room(curve: PrimeCurve, part: Part, *, to_the_brim: bool = False) -> EngineSpace:
+    return EngineSpace.in_part(
+        part, IntegerForm(curve.p).data_bits, is_buffered=True, to_the_brim=to_the_brim
+    )
 
 
 def _budget(size: Area, curve: PrimeCurve, options: Options) -> Area:
@@ -117,7 +119,7 @@ def _refusal(options: Options, budget: Area, least: Area) -> InputError:
 def _design(size: Area, contexts: tuple[int, ...], curve: Curve, options: Options) -> Core:
     assert isinstance(curve, PrimeCurve)
     budget, space = _budget(size, curve, options), _space(curve, options, contexts)
-    programs = Programs(curve, options, Tuning.read(options.settings))
+    programs = ProgramVariants(curve, options, Tuning.read(options.settings))
 
     def style_of(terms: int) -> Style:
         return programs.style(inverter=True, two_term_product=terms == 2, quadratic=terms == quadratic.TERMS)
@@ -134,26 +136,21 @@ def _design(size: Area, contexts: tuple[int, ...], curve: Curve, options: Option
     # only for the checks that it runs.
     checks = options.checks if options.settings.keys() >= _MACHINE_KEYS else "full"
     is_shared = bool(options.part and (options.cores or 1) > 1)
-    search = Search(curve, lambda terms: programs.pairing(checks, style_of(terms)), budget, space, is_shared)
-    if (found := fitted(programs, search, style_of, budget)) is None:
-        least = search.least()
-        if options.operations and least.bram_kbits > budget.bram_kbits:
-            # They need more than the pairing alone, and their own refusal says how much.
-            fitted(
-                programs,
-                replace(search, budget=replace(budget, bram_kbits=least.bram_kbits)),
-                style_of,
-                budget,
-            )
-        raise _refusal(options, budget, least)
-    (_, design, multiplier), style = found
+    search = MachineSearch(
+        curve, lambda terms: programs.pairing(checks, style_of(terms)), budget, space, is_shared
+    )
+    if (found := fitted(programs, search, style_of)) is None:
+        raise _refusal(options, budget, search.least())
+    (_, design, multiplier), style, _ = found
     program, tuning = programs.best(style, design.machine, lambda each: not design.area(each).excess(budget))
     chosen = {**_choices(options, budget, design, multiplier), **tuning._asdict()}
     lacking = tuple(key for key, name in BUDGET_KEYS.items() if name in search.lacking())
     return replace(prime_core(curve, options, design, program, chosen), lacking=lacking)
 
 
-def _choices(options: Options, budget: Area, design: Design, multiplier: AnyMultiplierPlan) -> dict[str, str]:
+def _choices(
+    options: Options, budget: Area, design: ProcessorPlan, multiplier: AnyMultiplierPlan
+) -> dict[str, str]:
     """The settings that fix a machine."""
     chosen = {
         **{key: getattr(budget, name) for key, name in BUDGET_KEYS.items()},

@@ -21,6 +21,7 @@ from pairsmith.gateware.eta.polynomial.leaves import Leaves
 from pairsmith.gateware.eta.polynomial.serial import least_digits
 from pairsmith.gateware.eta.polynomial.splits import MAX_WAYS, SPLITS, Split, format_splits
 from pairsmith.gateware.multiplier_ports import MultiplierPorts
+from pairsmith.text import counted
 
 Member = TypeVar("Member", bound=StrEnum)
 
@@ -53,10 +54,9 @@ def plan_karatsuba(
     splits = _splits(settings["splits"], field.degree) if "splits" in settings else None
     registers = _registers(settings["registers"]) if "registers" in settings else None
     stages = integer(settings, "stages", len(registers) if registers else stages, 1, MAX_STAGES)
-    if registers and len(registers) != stages:
-        raise InputError(
-            f"--set registers lists {len(registers)} levels, for a multiplier of {stages} stages"
-        )
+    if registers and stages and len(registers) != stages:
+        listed, wanted = counted(len(registers), "level"), counted(stages, "stage")
+        raise InputError(f"--set registers lists {listed}, for a multiplier of {wanted}")
     plan = best_plan(field, stages, splits, leaves, _member(settings, "form", Form))
     last = plan.registers[-1]
     return replace(plan, registers=tuple(min(level, last) for level in registers)) if registers else plan

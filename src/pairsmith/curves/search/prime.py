@@ -8,8 +8,9 @@ from operator import itemgetter
 from pairsmith.curves.factors import are_primes
 from pairsmith.curves.families import MODULI, gives_integer_p, prime_at
 from pairsmith.curves.fields import MAX_PRIME_BITS, PrimeField
-from pairsmith.curves.prime import MIN_Z, PrimeCurve, PrimeKeys, prime_curve
-from pairsmith.curves.search.sizes import Tick
+from pairsmith.curves.prime import PrimeCurve
+from pairsmith.curves.prime_keys import MIN_Z, PrimeKeys, prime_curve
+from pairsmith.curves.search.sizes import OnCandidate
 
 FURTHER_CANDIDATES = 30_000
 """After the first curve, so many more z are tried for one with a cheaper tower."""
@@ -34,7 +35,7 @@ class PrimeSearch:
         powers = range(2, self._largest_z(self.limit).bit_length())
         return {self._bits(1 << n): n for n in powers if self._bits(1 << n) in sizes}
 
-    def find(self, parameter: int, tick: Tick) -> PrimeCurve | None:
+    def find(self, parameter: int, on_candidate: OnCandidate) -> PrimeCurve | None:
         """The first by weight, or one soon after it whose tower saves more than its z costs."""
         if self.folds:
             middle, reach = 1 << parameter, 1 << parameter // 2
@@ -44,7 +45,7 @@ class PrimeSearch:
             bits, low, high = parameter, self._largest_z(parameter - 1), self._largest_z(parameter) + 1
         found, left = list[tuple[float, PrimeCurve]](), FURTHER_CANDIDATES
         for weight, z in _by_weight(max(low, MIN_Z), high):
-            tick()
+            on_candidate()
             if curve := self._curve(z, bits):
                 found.append((weight + _tower_cost(curve), curve))
             left -= bool(found)

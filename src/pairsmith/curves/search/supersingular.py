@@ -10,7 +10,7 @@ from flint import fmpz_mod_poly_ctx, nmod_poly
 from pairsmith.curves.factors import is_prime, largest_prime_found
 from pairsmith.curves.fields import PolynomialField
 from pairsmith.curves.polynomials import MAX_DEGREE
-from pairsmith.curves.search.sizes import Tick
+from pairsmith.curves.search.sizes import OnCandidate
 from pairsmith.curves.supersingular import MIN_DEGREE, SupersingularCurve, check_order
 from pairsmith.errors import InputError
 
@@ -42,12 +42,12 @@ class SupersingularSearch:
     def _bits(self, degree: int) -> int:
         return int(self.characteristic**degree - 1).bit_length()
 
-    def find(self, parameter: int, tick: Tick) -> SupersingularCurve | None:
+    def find(self, parameter: int, on_candidate: OnCandidate) -> SupersingularCurve | None:
         p, m = self.characteristic, parameter
         for exponents in _exponents(p, m):
             # −f(−x) is as good as f, and has the other constant term.
             for coefficients in product(range(1, p), repeat=len(exponents)):
-                tick()
+                on_candidate()
                 terms = {m: 1, 0: p - 1, **dict(zip(exponents, coefficients, strict=True))}
                 modulus = [terms.get(power, 0) for power in range(m + 1)]
                 if _is_irreducible(p, modulus):

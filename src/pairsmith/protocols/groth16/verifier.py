@@ -8,7 +8,7 @@ from pairsmith.curves.points import Point
 from pairsmith.errors import InputError, notify
 from pairsmith.flow.requests import SimulatedCore
 from pairsmith.protocols.asking import (
-    Core,
+    AnsweringCore,
     NamedPoint,
     ask,
     holds,
@@ -51,11 +51,11 @@ def _serialised(curve: PrimeCurve, points: Sequence[NamedPoint]) -> bytes:
     return b"".join(beats_to_bytes(curve, with_c1_first(point.beats)) for point in points)
 
 
-def _holds_for_own_key(core: Core, claim: Claim) -> bool:
+def _holds_for_own_key(core: AnsweringCore, claim: Claim) -> bool:
     return holds(core, _OWN_KEY, [*claim.proof, *(("a public input", (number,)) for number in claim.inputs)])
 
 
-def _holds(core: Core, claim: Claim) -> bool:
+def _holds(core: AnsweringCore, claim: Claim) -> bool:
     curve, (key, (a, b, c), inputs) = prime_curve(core), claim
     if has_operation(core, _MULTIPLES):
         terms = zip(key.bases, (("a public input", (number,)) for number in (1, *inputs)), strict=True)
