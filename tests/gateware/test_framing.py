@@ -5,7 +5,8 @@ from amaranth.lib import wiring
 from amaranth.sim import Simulator
 
 from pairsmith.gateware.beat import beat_stream
-from pairsmith.gateware.framing import Framing, IntegerForm, PolynomialForm
+from pairsmith.gateware.canonical import IntegerForm, PolynomialForm
+from pairsmith.gateware.framing import Framing
 
 
 class Echo(wiring.Component):

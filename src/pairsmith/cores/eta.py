@@ -11,11 +11,12 @@ from pairsmith.curves import Curve, SupersingularCurve
 from pairsmith.devices import Area
 from pairsmith.formulas.eta.checks import RESIDUES
 from pairsmith.formulas.task import Task
+from pairsmith.gateware.canonical import PolynomialForm
 from pairsmith.gateware.eta.polynomial import LinearUnit, SerialMultiplier, number_format
 from pairsmith.gateware.eta.polynomial.gates import LUT_INPUTS
 from pairsmith.gateware.eta.residues import ResidueTest
 from pairsmith.gateware.eta.series import Series
-from pairsmith.gateware.framing import Framing, PolynomialForm, framing_area
+from pairsmith.gateware.framing import Framing, framing_area
 from pairsmith.gateware.processor import Processor
 from pairsmith.gateware.processor.cost import processor_logic, processor_memory
 

@@ -10,9 +10,11 @@ from pairsmith.cores.prime_design import ProcessorPlan
 from pairsmith.cores.settings import integer
 from pairsmith.curves import PrimeCurve
 from pairsmith.formulas.prime import gt_power
-from pairsmith.gateware.framing import Framing, IntegerForm, StreamPorts
+from pairsmith.gateware.canonical import IntegerForm
+from pairsmith.gateware.framing import Framing
 from pairsmith.gateware.operation_framing import OperationFraming
 from pairsmith.gateware.processor import MOST_FORWARDING, Processor
+from pairsmith.gateware.stream_ports import StreamPorts
 from pairsmith.packets import PAIRING, PAIRING_PACKETS, Packets
 
 FORWARDING_SETTING = {"forwarding": "cycles that a result saves by a path around the registers, 0 to 2"}

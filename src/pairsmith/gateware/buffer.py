@@ -3,6 +3,7 @@
 from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
+from amaranth.utils import exact_log2
 
 from pairsmith.devices import Area
 from pairsmith.devices.families import block_kbits
@@ -24,13 +25,21 @@ def buffer_area(bits: int) -> Area:
 
 
 class Buffer(wiring.Component):
-    """Holds `BUFFER_DEPTH` beats of `input`, which may offer one every other cycle at most, for `output`.
+    """A first-in, first-out queue of beats in block RAM.
 
-    If it `wipes`, the payload of `input` must be zero between beats. Whenever the buffer has run
-    empty or been reset, it writes that zero to every row, which takes `WIPE_CYCLES`. A beat cuts this short.
+    It holds `BUFFER_DEPTH` beats. If it `wipes`, the payload of `input` must be zero between beats. Whenever
+    the buffer has run empty or been reset, it writes that zero to every row, which takes `WIPE_CYCLES`.
+    A beat cuts this short.
+
+    Members
+    -------
+    input : In(beats)
+        The beats, which may be offered every other cycle at most.
+    output : Out(beats)
+        The same beats, in order.
     """
 
-    LATENCY = 2 + LinkRegister.LATENCY
+    latency = 2 + LinkRegister.latency
     WIPE_CYCLES = BUFFER_DEPTH + _OVERLAP + 4
 
     def __init__(self, beats: stream.Signature, wipes: bool) -> None:
@@ -47,8 +56,11 @@ class Buffer(wiring.Component):
         # The row at `write_at` is always free, so a write need not wait for READY. `head` makes up for it.
         write_at = Signal(range(BUFFER_DEPTH))
         read_at = Signal(range(BUFFER_DEPTH))
-        write_next = Signal(range(2 * BUFFER_DEPTH), init=1)  # its top bit ends a sweep
-        is_empty, is_full = _meet(m, "empty", write_at, read_at), _meet(m, "full", write_next[:-1], read_at)
+        write_next = Signal(range(2 * BUFFER_DEPTH), init=1)  # its top bit counts laps
+        is_empty, is_full = (
+            _are_equal(m, "empty", write_at, read_at),
+            _are_equal(m, "full", write_next[:-1], read_at),
+        )
         reads = head.input.valid & head.input.ready
         sweeping = Signal(init=self._wipes)
         m.d.comb += [
@@ -67,6 +79,8 @@ class Buffer(wiring.Component):
         if not self._wipes:
             return m
 
+        # The count rises from 1 and `_OVERLAP` is a power of two, so two bits tell when it has come this far.
+        has_lapped, is_past_overlap = write_next[-1], write_next[exact_log2(_OVERLAP)]
         is_used = Signal()
         has_run_empty = Signal()
         m.d.sync += has_run_empty.eq(is_used & is_empty & ~source.valid & ~has_run_empty)
@@ -74,11 +88,11 @@ class Buffer(wiring.Component):
             m.d.sync += [is_used.eq(1), sweeping.eq(0)]
         with m.Elif(has_run_empty):
             m.d.sync += [is_used.eq(0), sweeping.eq(1), write_at.eq(0), write_next.eq(1), read_at.eq(0)]
-        with m.Elif(write_next[-1] & write_next[_OVERLAP.bit_length() - 1]):
+        with m.Elif(has_lapped & is_past_overlap):
             m.d.sync += sweeping.eq(0)
         return m
 
 
-def _meet(m: Module, name: str, one: Value, other: Value) -> Value:
+def _are_equal(m: Module, name: str, one: Value, other: Value) -> Value:
     parts = cut(m, f"{name}_parts", Cat(part == 0 for part in slices(one ^ other, _COMPARED_BITS)))
     return cut(m, f"is_{name}", parts.all())

@@ -1,6 +1,5 @@
 """One register of a link between distant parts of a chip."""
 
-from collections.abc import Callable
 from enum import Enum, auto
 
 from amaranth import Module, Mux, ResetSignal, Signal, Value
@@ -28,9 +27,17 @@ def link_area(bits: int, idle: Idle = Idle.FOLLOWS) -> Area:
 
 
 class LinkRegister(wiring.Component):
-    """Takes a beat from `input` only while it is empty, so that data, VALID and READY all end at it."""
+    """A register on a stream. It takes a beat only while empty, so data, VALID and READY all end at it.
 
-    LATENCY = 1
+    Members
+    -------
+    input : In(beats)
+        The beats, one every other cycle at most.
+    output : Out(beats)
+        The same beats.
+    """
+
+    latency = 1
 
     def __init__(self, beats: stream.Signature, idle: Idle = Idle.FOLLOWS) -> None:
         self._idle = idle
@@ -40,24 +47,32 @@ class LinkRegister(wiring.Component):
         m = Module()
         source, sink = self.input, self.output
         stays_full = Mux(sink.valid, ~sink.ready, source.valid)
+        held = Signal(source.payload.shape(), reset_less=True)
+        hold(m, "held", held, source.payload, stays_full, self._idle, source.valid, sink.ready)
         m.d.sync += sink.valid.eq(stays_full)
-        clearings: dict[Idle, Callable[[Value], Value | int]] = {
-            Idle.FOLLOWS: lambda empty: 0,
-            Idle.CLEARS: lambda empty: empty & ~source.valid,
-            Idle.ZERO: lambda empty: ResetSignal() | Mux(empty, ~source.valid, sink.ready),
-        }
-        held = held_while(m, stays_full, source.payload, clearings[self._idle])
         m.d.comb += [source.ready.eq(~sink.valid), sink.payload.eq(held)]
         return m
 
 
-def held_while(
-    m: Module, stays_full: Value, payload: Value, clear: Callable[[Value], Value | int] = lambda empty: 0
-) -> Value:
-    """A register that takes `payload` while it is empty. `clear` is given a slice's copy of that flag."""
-    given = Value.cast(payload)
-    held = Signal(len(given), reset_less=True)
-    for register, value in zip(slices(held, SLICE_BITS), slices(given, SLICE_BITS), strict=True):
-        empty = empty_copy(m, "empty", ~stays_full)
-        take(m, register, value, empty, clear(empty))
-    return held
+def hold(
+    m: Module,
+    name: str,
+    register: Value,
+    value: Value,
+    stays_full: Value,
+    idle: Idle = Idle.FOLLOWS,
+    arrives: Value | None = None,
+    leaves: Value | None = None,
+) -> None:
+    """`register` takes `value` while it is empty, and keeps it while it `stays_full`.
+
+    To clear it must know whether a beat `arrives`, and to be always zero also whether its own `leaves`.
+    """
+    parts = zip(*(slices(Value.cast(word), SLICE_BITS) for word in (register, value)), strict=True)
+    for index, (part, given) in enumerate(parts):
+        empty = empty_copy(m, f"{name}_empty_{index}", ~stays_full)
+        clear: Value | int = 0
+        if idle is not Idle.FOLLOWS:
+            assert arrives is not None
+            clear = empty & ~arrives if idle is Idle.CLEARS else ResetSignal() | Mux(empty, ~arrives, leaves)
+        take(m, part, given, empty, clear)

@@ -1,13 +1,15 @@
 """The stream ports of a core with several operations: the code, and the lengths that go with each."""
 
 from collections.abc import Mapping, Sequence
+from enum import Enum
 from typing import Any
 
 from amaranth import Array, Module, Mux, Signal, Value
 from amaranth.lib.wiring import In
 
-from pairsmith.gateware.delay import cut
-from pairsmith.gateware.framing import StreamPorts
+from pairsmith.gateware.delay import cut, wire
+from pairsmith.gateware.packet_state import PacketMachine
+from pairsmith.gateware.stream_ports import StreamPorts
 from pairsmith.packets import CODE_BITS
 from pairsmith.status import Status
 
@@ -15,12 +17,21 @@ UNKNOWN = 1 << CODE_BITS
 """The code of the program's operation that stands for all those that it lacks. It takes one beat."""
 
 
-class OperationFraming(StreamPorts):
-    """`lengths` has the beats of a head and of a group, for each code in the order of `inner`'s operations.
+class RequestPart(Enum):
+    FIRST = 0
+    """The head or, without one, the first group."""
+    LATER = 1
+    """A group after that."""
 
-    `inner` sees a whole head and whole groups only: a short packet is padded, and a long one is cut unless
-    it may have groups. The last beat carries the status of the code and the length. What a beat may hold
-    depends on its place, so `inner` tests that.
+
+class OperationFraming(StreamPorts):
+    """The core's AXI4-Stream ports. Tests each request's code and length, hands the engine a whole head and
+    whole groups only, and zeroes the reply to a refused request.
+
+    `lengths` has the beats of a head and of a group, for each code in the order of `inner`'s operations.
+
+    A short packet is padded, and a long one is cut unless it may have groups. The last beat carries the
+    status of the code and the length. What a beat may hold depends on its place, so `inner` tests that.
     """
 
     def __init__(
@@ -31,58 +42,64 @@ class OperationFraming(StreamPorts):
 
     def _frame_requests(self, m: Module) -> None:
         request, lengths, codes = self.inner.input, list(self._lengths.values()), list(self._lengths)
-        leaves = Signal(name="beat_leaves")
-        beat = self._request_register(m, leaves)
-        begun, in_groups, padded, dropping = (
-            Signal(name=n) for n in ("begun", "in_groups", "padded", "dropping")
-        )
-        position = Signal(range(max(map(max, lengths))))
+        beat_leaves = Signal()
+        beat = self._request_register(m, beat_leaves)
         operation = Signal(range(len(codes)), reset_less=True)
-        is_first = ~begun & ~beat.valid
-
-        def table(entries: Sequence[int]) -> Value:
-            return Value.cast(Array(entries)[operation])
-
+        part = Signal(RequestPart)
+        position = Signal(range(max(map(max, lengths))))
         # Beats come every other cycle at most, so all that follows from the position has a cycle to do so.
-        limit = Signal.like(position, name="limit", reset_less=True)
-        ends, may_end, must_end = (Signal(name=n, reset_less=True) for n in ("ends", "may_end", "must_end"))
-        firsts, groups = [(head or group) - 1 for head, group in lengths], [max(g - 1, 0) for _, g in lengths]
-        chunk_limit = Mux(in_groups, table(groups), table(firsts))
-        is_one_part = [not (head and group) for head, group in lengths]
-        is_fixed = [not group for _, group in lengths]
-        m.d.sync += [
-            limit.eq(chunk_limit),
-            ends.eq(Mux(position == 0, chunk_limit == 0, position == limit)),
-            may_end.eq(in_groups | table(is_one_part)),
-            must_end.eq(table(is_fixed)),
-        ]
-        with m.If(is_first), m.Switch(Mux(self.s_axis_tvalid, self.s_axis_tuser, 0)):
-            for code in sorted(codes):  # UNKNOWN is the greatest, so the default comes last
-                place = codes.index(code)
-                with m.Default() if code == UNKNOWN else m.Case(code):
-                    m.d.sync += [operation.eq(place), ends.eq(firsts[place] == 0)]
-                    m.d.sync += [may_end.eq(is_one_part[place]), must_end.eq(is_fixed[place])]
+        last_position = Signal.like(position, reset_less=True)
+        ends_part = Signal(reset_less=True)
+        part_may_be_last = Signal(reset_less=True)
+        has_fixed_length = Signal(reset_less=True)
 
-        # An early last beat stays in the register, and so pads its own request.
-        is_whole = ends & may_end
-        is_early = beat.last & ~is_whole
+        may_end = wire(m, "may_end", ends_part & part_may_be_last)
+        packet = PacketMachine(m, beat, request, may_end, must_end=has_fixed_length)
         m.d.comb += [
-            leaves.eq(cut(m, "leaves", dropping | request.ready & ~is_early)),
-            request.valid.eq(beat.valid & ~dropping),
-            request.payload.data.eq(beat.data),
+            beat_leaves.eq(cut(m, "leaves", packet.beat_leaves)),
             request.payload.operation.eq(operation),
-            request.payload.ends.eq(ends),
-            request.payload.last.eq(is_whole & (beat.last | must_end)),
+            request.payload.ends.eq(ends_part),
         ]
         with m.If(operation == codes.index(UNKNOWN)):
             m.d.comb += request.payload.status.eq(Status.UNKNOWN_OPERATION.value)
-        with m.Elif(padded | ~beat.last):
+        with m.Elif(packet.has_wrong_length):
             m.d.comb += request.payload.status.eq(Status.LENGTH.value)
 
         with m.If(request.valid & request.ready):
-            m.d.sync += [position.eq(Mux(ends, 0, position + 1)), in_groups.eq(in_groups | ends)]
-            m.d.sync += [begun.eq(1), padded.eq(is_early)]
+            m.d.sync += position.eq(Mux(ends_part, 0, position + 1))
             with m.If(request.payload.last):
-                m.d.sync += [begun.eq(~beat.last), in_groups.eq(0), dropping.eq(~beat.last)]
-        with m.If(dropping & beat.valid & beat.last):
-            m.d.sync += [begun.eq(0), dropping.eq(0)]
+                m.d.sync += part.eq(RequestPart.FIRST)
+            with m.Elif(ends_part):
+                m.d.sync += part.eq(RequestPart.LATER)
+
+        def by_operation(name: str, entries: Sequence[int]) -> Value:
+            return wire(m, name, Value.cast(Array(entries)[operation]))
+
+        first_ends = [(head or group) - 1 for head, group in lengths]
+        group_ends = [max(group - 1, 0) for _, group in lengths]
+        needs_one_part = [not (head and group) for head, group in lengths]
+        lacks_groups = [not group for _, group in lengths]
+        is_later = part == RequestPart.LATER
+        part_end = wire(
+            m,
+            "part_end",
+            Mux(is_later, by_operation("group_end", group_ends), by_operation("first_end", first_ends)),
+        )
+        m.d.sync += [
+            last_position.eq(part_end),
+            ends_part.eq(Mux(position == 0, part_end == 0, position == last_position)),
+            part_may_be_last.eq(is_later | by_operation("needs_one_part", needs_one_part)),
+            has_fixed_length.eq(by_operation("lacks_groups", lacks_groups)),
+        ]
+        # A first beat has no cycle to wait for those, so its code sets them as it enters the register.
+        code = wire(m, "offered_code", Mux(self.s_axis_tvalid, self.s_axis_tuser, 0))
+        with m.If(packet.is_idle & ~beat.valid), m.Switch(code):
+            for known in sorted(codes):  # UNKNOWN is the greatest, so the default comes last
+                index = codes.index(known)
+                with m.Default() if known == UNKNOWN else m.Case(known):
+                    m.d.sync += [
+                        operation.eq(index),
+                        ends_part.eq(first_ends[index] == 0),
+                        part_may_be_last.eq(needs_one_part[index]),
+                        has_fixed_length.eq(lacks_groups[index]),
+                    ]

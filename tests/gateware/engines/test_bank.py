@@ -13,7 +13,7 @@ from cocotb_tools.runner import get_runner
 from pairsmith.export import verilog
 from pairsmith.gateware.beat import beat_stream
 from pairsmith.gateware.engines import EngineBank
-from pairsmith.gateware.framing import StreamPorts
+from pairsmith.gateware.stream_ports import StreamPorts
 
 BITS = 56
 ALWAYS = ["replies_stay_in_order_under_stalls", "a_reset_leaves_nothing_behind"]
@@ -52,7 +52,7 @@ class Engine(StreamPorts):
     def _frame_requests(self, m):
         request = self.inner.input
         beat = self._request_register(m, request.ready, self.s_axis_tuser)
-        m.d.comb += [request.valid.eq(beat.valid), self.inner.length.eq(beat.notes)]
+        m.d.comb += [request.valid.eq(beat.valid), self.inner.length.eq(beat.sideband)]
         m.d.comb += [request.payload.data.eq(beat.data), request.payload.last.eq(beat.last)]
 
 

@@ -20,7 +20,7 @@ from pairsmith.devices import Area, Part, in_luts_of
 from pairsmith.errors import InputError
 from pairsmith.formulas.prime import Style
 from pairsmith.gateware import quadratic
-from pairsmith.gateware.framing import IntegerForm
+from pairsmith.gateware.canonical import IntegerForm
 
 _SETTINGS = {
     "dsps": "the budget of DSPs",

@@ -14,9 +14,9 @@ from pairsmith.gateware.engines.choice import Invitations, Rotation
 from pairsmith.gateware.engines.collector import Collector
 from pairsmith.gateware.engines.dispatcher import Dispatcher
 from pairsmith.gateware.engines.tree import nodes
-from pairsmith.gateware.framing import StreamPorts
 from pairsmith.gateware.link import Idle, link_area
 from pairsmith.gateware.shared import shared
+from pairsmith.gateware.stream_ports import StreamPorts
 
 _RESET_CYCLES = 1
 """Each bay has its own reset, this late."""
@@ -100,4 +100,4 @@ class EngineBank(StreamPorts):
             request.payload.last.eq(beat.last),
         ]
         if has_code:
-            m.d.comb += request.payload.code.eq(beat.notes)
+            m.d.comb += request.payload.code.eq(beat.sideband)

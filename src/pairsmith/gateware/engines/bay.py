@@ -49,7 +49,7 @@ class Bay(wiring.Component):
         if contexts:
             self._inward["requests"] = Buffer(requests, wipes)
             self._outward = {"replies": Buffer(replies, wipes), **self._outward}
-        inward, outward = (sum(s.LATENCY for s in way.values()) for way in (self._inward, self._outward))
+        inward, outward = (sum(s.latency for s in way.values()) for way in (self._inward, self._outward))
         self.added_latency = inward + outward
         self.refill_cycles = 2 + inward
         """Its own share of the time from the beat that frees the engine to the next request's first."""

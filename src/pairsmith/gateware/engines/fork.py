@@ -6,7 +6,7 @@ from amaranth.lib.wiring import In, Out
 
 from pairsmith.gateware.delay import cut
 from pairsmith.gateware.engines.tree import DIGIT_BITS
-from pairsmith.gateware.link import held_while
+from pairsmith.gateware.link import hold
 from pairsmith.gateware.sliced import slices
 
 
@@ -25,7 +25,8 @@ class Fork(wiring.Component):
         stays_full = Mux(is_full, waits.any(), source.valid)
         m.d.sync += is_full.eq(stays_full)
         m.d.comb += source.ready.eq(~is_full)
-        held = held_while(m, stays_full, source.payload)
+        held = Signal(source.payload.shape(), reset_less=True)
+        hold(m, "held", held, source.payload, stays_full)
         for digit, sink in enumerate(self.outputs):
             m.d.sync += sink.valid.eq(Mux(is_full, waiting[digit], source.valid & (self.digit == digit)))
             m.d.comb += sink.payload.eq(held)
