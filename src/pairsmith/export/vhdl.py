@@ -3,12 +3,14 @@
 A word of one bit is a `std_logic`, and any other a `std_logic_vector`.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from amaranth.lib import wiring
 
 from pairsmith.export.netlist import convert
-from pairsmith.export.netlist.module import Declaration, Module, Process, print_hierarchy, wrap
+from pairsmith.export.netlist.hierarchy import HEADING, print_hierarchy
+from pairsmith.export.netlist.module import Declaration, HdlModule, Process, wrap, wrap_choices
+from pairsmith.export.netlist.statements import Assign, Case, If, Statement, branch
 from pairsmith.export.netlist.variables import process_variables
 from pairsmith.export.netlist.words import (
     COMPARISONS,
@@ -17,13 +19,14 @@ from pairsmith.export.netlist.words import (
     Concat,
     Constant,
     Memory,
+    MemoryRead,
     Mux,
-    Operation,
-    Read,
+    Net,
+    Operator,
     Repeat,
     Slice,
+    Table,
     Word,
-    same,
 )
 from pairsmith.export.templates import render
 
@@ -35,13 +38,13 @@ _SYMBOLS = {"==": "=", "!=": "/=", "%": "rem"}
 def emit(top: wiring.Component, name: str) -> dict[str, str]:
     """The text of each file, in compile order. Every design unit's name begins with `name`."""
     support = f"{name}_support"
-    texts = print_hierarchy(convert(top, name), lambda module: _Printer(module, support).text())
+    texts = print_hierarchy(convert(top, name), lambda module: _Printer(module, support).text(), "--")
     texts = {support: render("support.vhd", package=support)} | texts
     return {f"{unit}.vhd": text for unit, text in texts.items()}
 
 
 class _Printer:
-    def __init__(self, module: Module, support: str) -> None:
+    def __init__(self, module: HdlModule, support: str) -> None:
         self._module, self._names, self._support = module, module.names, support
         self._attributes_declared: set[str] = set()
         self._variables = dict.fromkeys(process_variables(module))
@@ -49,7 +52,9 @@ class _Printer:
     def text(self) -> str:
         module = self._module
         ports = [
-            f"    {port.name} : in {_type(port.width)}" if port.is_input else f"    {_object(port, 'out ')}"
+            f"    {port.name} : in {_type(port.width)}"
+            if port.is_input
+            else f"    {port.name} : out {_object(port)}"
             for port in module.ports
         ]
         sections = [
@@ -63,16 +68,17 @@ class _Printer:
         ]
         lines = [
             "library ieee;\nuse ieee.std_logic_1164.all;\nuse ieee.numeric_std.all;",
-            f"use work.{self._support}.all;\n\nentity {module.name} is\n  port (",
+            f"use work.{self._support}.all;\n\n{HEADING}\nentity {module.name} is\n  port (",
             ";\n".join(ports),
             "  );",
             *self._signal_attributes(module.ports),
             f"end entity;\n\narchitecture rtl of {module.name} is",
             *(
-                f"  signal {_object(signal)};"
-                for signal in module.signals
-                if signal.name not in self._variables
+                f"  constant {name} : {_type(state.width)} := {_literal(state.value, state.width)};"
+                for name, state in module.constants.items()
             ),
+            *self._signals("Registers", [signal for signal in module.signals if signal.initial]),
+            *self._signals("Wires", [signal for signal in module.signals if not signal.initial]),
             *self._signal_attributes(module.signals),
             *(line for memory, name in module.memories.items() for line in self._memory(memory, name)),
             "begin",
@@ -80,6 +86,13 @@ class _Printer:
             "end architecture;\n",
         ]
         return "\n".join(lines)
+
+    def _signals(self, comment: str, signals: Iterable[Declaration]) -> Iterator[str]:
+        if signals := [signal for signal in signals if signal.name not in self._variables]:
+            yield f"  -- {comment}"
+        for signal in signals:
+            state = self._names.get(signal.initial) if signal.initial else None
+            yield f"  signal {signal.name} : {_object(signal, state)};"
 
     def _signal_attributes(self, signals: Iterable[Declaration]) -> Iterator[str]:
         for signal in signals:
@@ -108,21 +121,23 @@ class _Printer:
             yield f"  {part.label} : entity work.{part.module.name} port map (\n{connections}\n  );"
 
     def _assignment(self, name: str, word: Word) -> str:
-        choices = ""
-        defines = self._defines(name, word)
+        choices, defines = [], self._defines(name, word)
+        if isinstance(word, Table) and defines:
+            rows = [f"{self._word(row)} when {self._keys(keys)}," for keys, row in word.arms()]
+            rows.append(f"{self._word(word.default)} when others;")
+            head = wrap(f"with {self._word(word.test)} select {name} <=", 2)
+            return "\n".join([head, *(wrap(row, 6) for row in rows)])
         while isinstance(word, Mux) and (defines or word not in self._names):
-            choices += f"{self._word(word.then)} when {self._condition(word.condition)} else "
+            choices.append(f"{self._word(word.then)} when {self._condition(word.condition)} else")
             defines, word = False, word.otherwise
-        return wrap(f"{name} <= {choices}{self._expression(word) if defines else self._word(word)};", 2)
+        last = self._expression(word) if defines else self._word(word)
+        return wrap_choices(f"{name} <=", [*choices, f"{last};"], 2)
 
     def _process(self, clock: str, process: Process) -> Iterator[str]:
         module = self._module
         words, widths = dict(module.assignments), {signal.name: signal.width for signal in module.signals}
-        lines: list[str] = []
-        for name in self._variables:
-            lines += self._branches(f"{name} :=", words[name], 6, defining=self._defines(name, words[name]))
-        for target, word in process.updates:
-            lines += self._branches(f"{self._word(target)} <=", word, 6, held=target)
+        lines = [line for name in self._variables for line in self._variable(name, words[name])]
+        lines += self._statements([*process.statements, *process.kept], 6)
         for memory, write in process.writes:
             lane = _select(write.start, write.data.width) if write.data.width < memory.width else ""
             row = f"{module.memories[memory]}(to_integer({self._number(write.address)})){lane}"
@@ -139,22 +154,46 @@ class _Printer:
                 "  end process;",
             ]
 
-    def _branches(
-        self, assign: str, word: Word, indent: int, held: Word | None = None, defining: bool = False
-    ) -> Iterator[str]:
-        """An assignment with its multiplexers as `if`, and no branch where the value is `held`."""
-        if not isinstance(word, Mux) or (word in self._names and not defining):
-            if not (held and same(word, held)):
-                yield wrap(f"{assign} {self._expression(word) if defining else self._word(word)};", indent)
-            return
+    def _variable(self, name: str, word: Word) -> Iterable[str]:
+        if self._defines(name, word) and not isinstance(word, Mux | Table):
+            return [wrap(f"{name} := {self._expression(word)};", 6)]
+        update = Assign(Net(name, word.width), word)
+        return self._statements(branch([update], lambda each: self._names.get(each, name) == name), 6, name)
+
+    def _statements(self, statements: Iterable[Statement], indent: int, variable: str = "") -> Iterator[str]:
+        """They assign the `variable` if there is one, and else signals."""
+        for statement in statements:
+            if isinstance(statement, Assign):
+                head = f"{variable} :=" if variable else f"{self._word(statement.target)} <="
+                yield wrap(f"{head} {self._word(statement.word)};", indent)
+            elif isinstance(statement, Case):
+                yield from self._case(statement, indent, variable)
+            else:
+                yield from self._if(statement, indent, variable)
+
+    def _if(self, statement: If, indent: int, variable: str) -> Iterator[str]:
+        rest: Sequence[Statement] = [statement]
         keyword = "if"
-        while isinstance(word, Mux) and (keyword == "if" or word not in self._names):
-            yield wrap(f"{keyword} {self._condition(word.condition)} then", indent)
-            yield from self._branches(assign, word.then, indent + 2, held)
-            keyword, word = "elsif", word.otherwise
-        if otherwise := list(self._branches(assign, word, indent + 2, held)):
-            yield from [" " * indent + "else", *otherwise]
+        while len(rest) == 1 and isinstance(first := rest[0], If):
+            yield wrap(f"{keyword} {self._condition(first.condition)} then", indent)
+            yield from self._statements(first.then, indent + 2, variable)
+            keyword, rest = "elsif", first.otherwise
+        if rest:
+            yield from [" " * indent + "else", *self._statements(rest, indent + 2, variable)]
         yield " " * indent + "end if;"
+
+    def _case(self, case: Case, indent: int, variable: str) -> Iterator[str]:
+        yield wrap(f"case {self._word(case.test)} is", indent)
+        for keys, body in [*((self._keys(keys), body) for keys, body in case.arms), ("others", case.default)]:
+            lines = list(self._statements(body, indent + 4, variable)) or ["null;"]
+            if len(lines) == 1:
+                yield wrap(f"when {keys} => {' '.join(lines[0].split())}", indent + 2)
+            else:
+                yield from [wrap(f"when {keys} =>", indent + 2), *lines]
+        yield " " * indent + "end case;"
+
+    def _keys(self, keys: Iterable[Word]) -> str:
+        return " | ".join(map(self._word, keys))
 
     def _defines(self, name: str, word: Word) -> bool:
         """Whether `name` is the word's own name, so that its assignment must spell the word out."""
@@ -165,7 +204,7 @@ class _Printer:
 
     def _operand(self, word: Word) -> str:
         is_compound = isinstance(word, Concat) or (
-            isinstance(word, Operation) and word.operator in (*_INFIX, "~", "parity")
+            isinstance(word, Operator) and word.operator in (*_INFIX, "~", "parity")
         )
         return f"({self._word(word)})" if is_compound and word not in self._names else self._word(word)
 
@@ -183,18 +222,18 @@ class _Printer:
         return f"{kind}({self._typed(word)})"
 
     def _condition(self, word: Word) -> str:
-        if isinstance(word, Operation) and word.operator in COMPARISONS and word not in self._names:
+        if isinstance(word, Operator) and word.operator in COMPARISONS and word not in self._names:
             return self._comparison(word)
         return f"{self._typed(word) if isinstance(word, Constant) else self._operand(word)} = '1'"
 
-    def _comparison(self, word: Operation) -> str:
+    def _comparison(self, word: Operator) -> str:
         if word.operator in ("==", "!="):
             return (
                 f"{self._typed(word.operands[0])} {_SYMBOLS[word.operator]} {self._operand(word.operands[1])}"
             )
         return self._arithmetic(word)
 
-    def _arithmetic(self, word: Operation) -> str:
+    def _arithmetic(self, word: Operator) -> str:
         symbol = word.operator.removeprefix("signed")
         kind, (a, b) = "unsigned" if symbol == word.operator else "signed", word.operands
         if symbol in _SHIFTS:
@@ -205,17 +244,17 @@ class _Printer:
         match word:
             case Slice():
                 return self._names[word.whole] + _select(word.start, word.width)
-            case Operation():
+            case Operator():
                 return self._operation(word)
             case Constant():
                 return _literal(word.value, word.width)
             case Concat():
-                return " & ".join(map(self._operand, reversed(word.operands)))
+                return " & ".join(map(self._operand, self._module.parts_of(word)))
             case Repeat():
                 return f"fill({self._word(word.bit)}, {word.width})"
             case Mux():
                 return f"mux({', '.join(map(self._word, word.operands))})"
-            case Read():
+            case MemoryRead():
                 address, depth = self._number(word.address), len(word.memory.contents)
                 index = (
                     f"to_integer({address})"
@@ -225,10 +264,10 @@ class _Printer:
                 return f"{self._module.memories[word.memory]}({index})"
         raise TypeError(word)
 
-    def _operation(self, word: Operation) -> str:
+    def _operation(self, word: Operator) -> str:
         operator, a, b = word.operator, word.operands[0], word.operands[-1]
         if operator in _INFIX:
-            continues = isinstance(a, Operation) and a.operator == operator
+            continues = isinstance(a, Operator) and a.operator == operator
             return f"{self._word(a) if continues else self._operand(a)} {_INFIX[operator]} {self._operand(b)}"
         if operator in ("~", "parity"):
             return f"not {self._operand(a)}" if operator == "~" else f"xor {self._typed(a)}"
@@ -240,10 +279,10 @@ class _Printer:
         return f"std_logic_vector({self._arithmetic(word)})"
 
 
-def _object(signal: Declaration, mode: str = "") -> str:
+def _object(signal: Declaration, state: str | None = None) -> str:
     """Wires start at zero too, or numeric_std would warn of undefined bits before they settle."""
-    initial = _literal(signal.initial.value if signal.initial else 0, signal.width)
-    return f"{signal.name} : {mode}{_type(signal.width)} := {initial}"
+    initial = state or _literal(signal.initial.value if signal.initial else 0, signal.width)
+    return f"{_type(signal.width)} := {initial}"
 
 
 def _literal(value: int, width: int) -> str:

@@ -30,6 +30,12 @@ class Description:
     ports: Mapping[str, str] = field(default_factory=dict)
     """The meaning of each member or, in a bare module, of each signal that crosses its boundary."""
 
+    def meaning(self, port: str) -> str:
+        """A port's own entry, or that of the interface or array whose name begins the port's."""
+        while port and port not in self.ports:
+            port = port.rpartition("_")[0]
+        return self.ports.get(port, "")
+
     def __or__(self, other: "Description") -> "Description":
         """What either says. Where both speak, `other` wins."""
         latency = self.latency if other.latency is None else other.latency

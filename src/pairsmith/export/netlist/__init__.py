@@ -5,10 +5,10 @@ from functools import cache
 
 from amaranth.lib import wiring
 
-from pairsmith.export.netlist.layout import Layout
-from pairsmith.export.netlist.module import Module
-from pairsmith.export.netlist.routing import Routing
-from pairsmith.export.netlist.scopes import Design
+from pairsmith.export.netlist.builder import ModuleBuilder
+from pairsmith.export.netlist.connectivity import Connectivity
+from pairsmith.export.netlist.module import HdlModule
+from pairsmith.export.netlist.scopes import Elaboration
 from pairsmith.export.netlist.shortcuts import take_shortcuts
 from pairsmith.gateware.shared import sharing
 
@@ -16,20 +16,21 @@ from pairsmith.gateware.shared import sharing
 _RECURSION_LIMIT = 50_000
 
 
-def convert(top: wiring.Component, name: str) -> Module:
+def convert(top: wiring.Component, name: str) -> HdlModule:
     """The top module, whose ports are `clk`, `rst` and the component's members."""
 
-    def module(component: wiring.Component, kind: str, is_top: bool) -> Module:
-        design = Design(component, kind, shared_module)
+    def module(component: wiring.Component, kind: str, is_top: bool) -> HdlModule:
+        design = Elaboration(component, kind, shared_module, is_top=is_top)
         for scope in design.root.family():
             take_shortcuts(scope)
-        routing = Routing(design)
-        clocking = [net for net in (design.clk, design.rst) if is_top or net in routing.live]
+        design.root.kind = kind
+        connectivity = Connectivity(design)
+        clocking = [net for net in (design.clk, design.rst) if is_top or net in connectivity.live]
         ports = dict.fromkeys(clocking + design.inputs, True) | dict.fromkeys(design.outputs, False)
-        return Layout(name, design, routing, design.root, ports).module
+        return ModuleBuilder(name, design, connectivity, design.root, ports).module
 
     @cache
-    def shared_module(key: str) -> Module:
+    def shared_module(key: str) -> HdlModule:
         return module(definitions[key], key, is_top=False)
 
     limit = sys.getrecursionlimit()

@@ -1,11 +1,13 @@
 """A module as both languages print it: legal names, and nothing that is never read."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pairsmith.export.names import RESERVED_VERILOG, RESERVED_VHDL
-from pairsmith.export.netlist.words import Attributes, Constant, Memory, MemoryWrite, Word
+from pairsmith.export.netlist.statements import Statement
+from pairsmith.export.netlist.words import Attributes, Concat, Constant, Memory, MemoryWrite, Word
+from pairsmith.gateware.description import Latency
 
 # What else the printed text itself calls, which a signal of the same name would hide.
 _LIBRARY_NAMES = """
@@ -13,7 +15,6 @@ _LIBRARY_NAMES = """
     ram_style rom_style ramstyle romstyle use_dsp no_rw_check async_reg
 """
 _TAKEN = RESERVED_VERILOG | RESERVED_VHDL | frozenset(_LIBRARY_NAMES.split())
-_NAMELESS = "\0"
 _LINE_LENGTH = 105
 
 
@@ -46,31 +47,41 @@ class Declaration:
 
 @dataclass(frozen=True)
 class Port(Declaration):
-    member: str
-    """What the component calls it."""
+    member: tuple[str, str]
+    """What the component calls it, and which field of that it is."""
     is_input: bool
+    meaning: str
+    far_ends: Sequence[str]
+    """For a port that no component declares: the instance that drives it, or those that read it."""
 
 
 @dataclass(frozen=True)
 class Submodule:
     label: str
-    module: "Module"
+    module: "HdlModule"
     connections: list[str]
     """The signal on each of the module's ports."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Process:
     """What happens on one clock's edge."""
 
-    updates: list[tuple[Word, Word]] = field(default_factory=list)
-    """A register or a slice of one, and what it takes."""
+    statements: list[Statement] = field(default_factory=list)
+    kept: list[Statement] = field(default_factory=list)
+    """Those for the registers that synthesis must keep."""
     writes: list[tuple[Memory, MemoryWrite]] = field(default_factory=list)
 
 
 @dataclass(eq=False)
-class Module:
+class HdlModule:
     name: str
+    kind: str
+    path: Sequence[str]
+    """The names of its instance and of those around it, innermost first."""
+    job: str
+    latency: Latency | None
+    constants: dict[str, Constant] = field(default_factory=dict)
     ports: list[Port] = field(default_factory=list)
     signals: list[Declaration] = field(default_factory=list)
     memories: dict[Memory, str] = field(default_factory=dict)
@@ -83,10 +94,15 @@ class Module:
     unread: list[Word] = field(default_factory=list)
     """Bits that nothing reads, of words that are needed."""
 
+    def parts_of(self, word: Concat) -> Iterator[Word]:
+        """Highest first, and without a concatenation inside another."""
+        for part in reversed(word.operands):
+            yield from self.parts_of(part) if isinstance(part, Concat) and part not in self.names else [part]
+
     def declared_names(self) -> list[str]:
         signals = [signal.name for signal in (*self.ports, *self.signals)]
         memories = [name + suffix for name in self.memories.values() for suffix in ("", "_type")]
-        return [*signals, *memories, *(part.label for part in self.submodules)]
+        return [*signals, *self.constants, *memories, *(part.label for part in self.submodules)]
 
 
 def top_units(top: str) -> list[str]:
@@ -94,29 +110,15 @@ def top_units(top: str) -> list[str]:
     return [top, f"{top}_bench", f"{top}_support", f"{top}_wrapper"]
 
 
-def print_hierarchy(top: Module, print_module: Callable[[Module], str]) -> dict[str, str]:
-    """Each distinct module's name and text, children first. Modules with the same text become one."""
-    below: dict[Module, None] = {}
-
-    def list_children(parent: Module) -> None:
-        for module in (submodule.module for submodule in parent.submodules):
-            if module not in below:
-                list_children(module)
-                below[module] = None
-
-    list_children(top)
-    declared = [name for module in (top, *below) for name in module.declared_names()]
-    namer = Namer([*top_units(top.name), *declared])
-    names: dict[str, str] = {}
-    for module in below:
-        wish, module.name = module.name, _NAMELESS
-        text = print_module(module)
-        module.name = names[text] = names.get(text) or namer(f"{top.name}_{wish}")
-    texts = {name: text.replace(_NAMELESS, name) for text, name in names.items()}
-    return texts | {top.name: print_module(top)}
-
-
 def wrap(line: str, indent: int) -> str:
     """A statement, indented, and broken at spaces if it is long."""
     rows = re.findall(rf"\S.{{0,{max(_LINE_LENGTH - indent, 40)}}}(?= |$)|\S+", line)
     return " " * indent + ("\n" + " " * (indent + 4)).join(rows)
+
+
+def wrap_choices(head: str, choices: Sequence[str], indent: int) -> str:
+    """An assignment of one of several values: on one line if that fits, or else a line for each."""
+    line = " ".join([head, *choices])
+    if len(choices) == 1 or len(line) + indent <= _LINE_LENGTH:
+        return wrap(line, indent)
+    return "\n".join([wrap(head, indent), *(wrap(choice, indent + 4) for choice in choices)])

@@ -1,150 +1,77 @@
-"""Amaranth's statements as one expression for each stretch of bits that they assign."""
+"""Next values as the `if` and `case` statements that a person would write for them."""
 
-from bisect import bisect_left
-from collections import ChainMap
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from typing import Any
 
-from amaranth.hdl import _ast as ast
-
-from pairsmith.export.netlist.choice import Choice
-from pairsmith.export.netlist.values import Values, word_cases
-from pairsmith.export.netlist.words import Mux, Net, Word, concat, cut
-
-Stretches = list[tuple[int, Word]]
-"""Parts of a net that do not overlap: the lowest bit of each and its value, lowest first."""
+from pairsmith.export.netlist.words import Constant, Mux, Table, Word, identity, same, state_of
 
 
 @dataclass(frozen=True)
-class _Write:
-    net: Net
-    start: int
+class Assign:
+    target: Word
     word: Word
 
 
 @dataclass(frozen=True)
-class _Branch:
-    choice: Choice
-    bodies: Sequence[Sequence["_Write | _Branch"]]
+class If:
+    condition: Word
+    then: Sequence["Statement"]
+    otherwise: Sequence["Statement"]
 
 
-def note_values(statements: Iterable[Any], values: Values) -> None:
+@dataclass(frozen=True)
+class Case:
+    test: Word
+    arms: Sequence[tuple[Sequence[Constant], Sequence["Statement"]]]
+    default: Sequence["Statement"]
+
+
+Statement = Assign | If | Case
+
+
+def branch(updates: Iterable[Assign], opens: Callable[[Word], bool]) -> list[Statement]:
+    """Each multiplexer and table that `opens` becomes a statement, which all of one test share.
+
+    The targets must not overlap. One that holds its value is left out of that branch.
+    """
+    groups: dict[Hashable, list[Assign]] = {}
+    for number, update in enumerate(updates):
+        word = update.word
+        if isinstance(word, Mux | Table) and opens(word):
+            groups.setdefault((isinstance(word, Table), identity(word.operands[0])), []).append(update)
+        elif not same(word, update.target):
+            groups[number] = [update]
+    return [group[0] if isinstance(key, int) else _opened(group, opens) for key, group in groups.items()]
+
+
+def _opened(group: Sequence[Assign], opens: Callable[[Word], bool]) -> If | Case:
+    def taking(words: Iterable[Word]) -> list[Statement]:
+        return branch((Assign(update.target, word) for update, word in zip(group, words, strict=True)), opens)
+
+    test = group[0].word.operands[0]
+    tables = [update.word for update in group if isinstance(update.word, Table)]
+    if not tables:
+        return If(test, *(taking(update.word.operands[side] for update in group) for side in (1, 2)))
+    arms: dict[Hashable, tuple[list[Constant], list[Statement]]] = {}
+    for key in sorted({key for table in tables for key in table.rows}):
+        words = [table.rows.get(key, table.default) for table in tables]
+        if (alike := tuple(map(identity, words))) not in arms:
+            arms[alike] = [], taking(words)
+        arms[alike][0].append(state_of(test, key))
+    return Case(test, list(arms.values()), taking(table.default for table in tables))
+
+
+def words_read(statements: Iterable[Statement]) -> Iterator[tuple[Word, Word]]:
+    """Each word that the statements read, with the first target that it decides."""
     for statement in statements:
-        if type(statement) is ast.Assign:
-            values.note(statement.lhs)
-            values.note(statement.rhs)
-        elif type(statement) is ast.Switch:
-            values.note(statement.test)
-            for _, body, _ in statement.cases:
-                note_values(body, values)
+        if isinstance(statement, Assign):
+            yield statement.word, statement.target
+            continue
+        if isinstance(statement, If):
+            tests, bodies = [statement.condition], [statement.then, statement.otherwise]
         else:
-            raise NotImplementedError(f"a {type(statement).__name__} statement cannot be exported")
-
-
-class Assignments:
-    """The effect of one module's statements in one domain."""
-
-    def __init__(self, values: Values, net_of: Callable[[Any], Net], clocked: bool) -> None:
-        self._values, self._net_of, self._clocked = values, net_of, clocked
-        self._edges: dict[Net, list[int]] = {}
-
-    def of(self, statements: Iterable[Any]) -> dict[Net, Stretches]:
-        steps = list(self._steps(statements))
-        self._edges = {net: sorted(set(edges)) for net, edges in self._edges.items()}
-        state: ChainMap[tuple[Net, int], Word] = ChainMap()
-        self._run(steps, state)
-        return {
-            net: [(edge, state[net, index]) for index, edge in enumerate(edges) if (net, index) in state]
-            for net, edges in self._edges.items()
-        }
-
-    def _steps(self, statements: Iterable[Any]) -> Iterator[_Write | _Branch]:
-        for statement in statements:
-            if type(statement) is ast.Assign:
-                word = self._values.word(statement.rhs, self._values.width(statement.lhs))
-                yield from self._assign(statement.lhs, 0, word)
-            else:
-                choice = Choice(self._values.word(statement.test), [case[0] for case in statement.cases])
-                yield _Branch(choice, [list(self._steps(case[1])) for case in statement.cases])
-
-    def _assign(self, target: Any, start: int, word: Word) -> Iterator[_Write | _Branch]:
-        """Write a word from bit `start` of a target, dropping what falls outside it."""
-        low, stop = max(start, 0), min(start + word.width, self._values.width(target))
-        if low >= stop:
-            return
-        start, word, kind = low, cut(word, low - start, stop - low), type(target)
-        if kind is ast.Signal:
-            net = self._net_of(target)
-            self._edges.setdefault(net, []).extend((start, stop))
-            yield _Write(net, start, word)
-        elif kind is ast.Slice:
-            yield from self._assign(target.value, target.start + start, word)
-        elif kind is ast.Operator:
-            yield from self._assign(target.operands[0], start, word)
-        elif kind is ast.Concat:
-            for part in target.parts:
-                yield from self._assign(part, start, word)
-                start -= self._values.width(part)
-        elif kind is ast.SwitchValue:
-            choice = Choice(self._values.word(target.test), [patterns for patterns, _ in target.cases])
-            yield _Branch(choice, [list(self._assign(case, start, word)) for _, case in target.cases])
-        elif kind is ast.Part:
-            offset = self._values.word(target.offset)
-            cases = word_cases(self._values.width(target.value), target.stride, offset.width)
-            starts = [start + index * target.stride for index in range(len(cases))]
-            yield _Branch(Choice(offset, cases), [list(self._assign(target.value, s, word)) for s in starts])
-        else:
-            raise NotImplementedError(f"an assignment to {target!r} cannot be exported")
-
-    def _run(self, steps: Sequence[_Write | _Branch], state: ChainMap[tuple[Net, int], Word]) -> None:
-        for step in steps:
-            if isinstance(step, _Write):
-                edges, stop = self._edges[step.net], step.start + step.word.width
-                for index in range(bisect_left(edges, step.start), bisect_left(edges, stop)):
-                    low, high = edges[index : index + 2]
-                    state[step.net, index] = cut(step.word, low - step.start, high - low)
-                continue
-            branches = [state.new_child() for _ in step.bodies]
-            for body, branch in zip(step.bodies, branches, strict=True):
-                self._run(body, branch)
-            changes = [branch.maps[0] for branch in branches]
-            for key in {key: None for changed in changes for key in changed}:
-                before = state.get(key) or self._unassigned(*key)
-                state[key] = step.choice.pick([changed.get(key, before) for changed in changes], before)
-
-    def _unassigned(self, net: Net, index: int) -> Word:
-        low, high = self._edges[net][index : index + 2]
-        return cut(net if self._clocked else net.initial, low, high - low)
-
-
-def widen(stretches: Stretches) -> Stretches:
-    """Join neighbours that follow the same condition, or none, so that words are assigned whole."""
-    runs: list[tuple[int, list[Word]]] = []
-    stop = None
-    for start, word in stretches:
-        if start == stop and _condition(word) is _condition(runs[-1][1][-1]):
-            runs[-1][1].append(word)
-        else:
-            runs.append((start, [word]))
-        stop = start + word.width
-    joined: dict[tuple[Word, ...], Word] = {}
-
-    def join(words: tuple[Word, ...]) -> Word:
-        condition = _condition(words[0])
-        if condition is None or len(words) == 1:
-            return concat(words)
-        if words not in joined:
-            then, otherwise = (
-                concat(join(tuple(run)) for _, run in groupby([w.operands[side] for w in words], _condition))
-                for side in (1, 2)
-            )
-            joined[words] = Mux(condition, then, otherwise)
-        return joined[words]
-
-    return [(start, join(tuple(words))) for start, words in runs]
-
-
-def _condition(word: Word) -> Word | None:
-    return word.condition if isinstance(word, Mux) else None
+            tests = [statement.test, *(key for keys, _ in statement.arms for key in keys)]
+            bodies = [*(body for _, body in statement.arms), statement.default]
+        inner = [read for body in bodies for read in words_read(body)]
+        yield from ((test, inner[0][1]) for test in tests)
+        yield from inner

@@ -5,14 +5,17 @@ of hundreds of bits, and has lost the signals that make the output readable.
 """
 
 from collections.abc import Callable
+from functools import partial, reduce
 from typing import Any
 
 from amaranth.hdl import _ast as ast
 
-from pairsmith.export.netlist.choice import Choice
+from pairsmith.export.netlist.selection import Selection
 from pairsmith.export.netlist.words import (
+    COMPARISONS,
+    Concat,
     Constant,
-    Operation,
+    Operator,
     Word,
     below,
     combine,
@@ -104,7 +107,9 @@ class Values:
             return combine("-", Constant(0, width), self.word(a, width))
         word = self.word(a)
         if operator == "r^":
-            return Operation("parity", 1, word) if word.width > 1 else resize(word, 1)
+            return Operator("parity", 1, word) if word.width > 1 else resize(word, 1)
+        if operator != "r&" and isinstance(word, Concat) and all(map(_is_comparison, word.operands)):
+            return reduce(partial(combine, "|"), word.operands)
         every = operator == "r&"
         return equal(word, Constant(-every, word.width), holds=every)
 
@@ -122,7 +127,7 @@ class Values:
             if signed:
                 raise NotImplementedError("signed division cannot be exported")
             x, y, zero = self.word(a, common + 1), self.word(b, common + 1), Constant(0, common + 1)
-            return mux(equal(y, zero), zero, Operation(operator[0], common + 1, x, y))
+            return mux(equal(y, zero), zero, Operator(operator[0], common + 1, x, y))
         x, y = self.word(a, common), self.word(b, common)
         if operator in ("==", "!="):
             return equal(x, y, holds=operator == "==")
@@ -145,7 +150,7 @@ class Values:
             self.word(factor, min(width, max(2, bits + (signed and not has_sign))))
             for factor, (bits, has_sign) in zip((a, b), shapes, strict=True)
         )
-        return Operation("signed*" if signed else "*", width, x, y)
+        return Operator("signed*" if signed else "*", width, x, y)
 
     def _shift(self, operator: str, width: int, value: Any, distance: Word) -> Word:
         natural, signed = self._shapes[id(value)]
@@ -157,14 +162,15 @@ class Values:
             return cut(self.word(value, start + width), start, width)
         word = self.word(value, max(2, width, natural * (operator == ">>")))
         operator = "signed>>" if signed and operator == ">>" else operator
-        return Operation(operator, word.width, word, resize(distance, max(2, distance.width)))
+        return Operator(operator, word.width, word, resize(distance, max(2, distance.width)))
 
     def _switch(self, value: Any, width: int) -> Word:
         test, cases = self.word(value.test), [patterns for patterns, _ in value.cases]
         words = [self.word(case, width) for _, case in value.cases]
         if cases == [("0" * test.width,), None]:
             return mux(equal(test, Constant(0, test.width), holds=False), words[1], words[0])
-        return Choice(test, cases).pick(words, Constant(0, width))
+        is_decoder = all(isinstance(word, Constant) for word in words)
+        return Selection(test, cases).pick(words, Constant(0, width), as_table=is_decoder)
 
     def _part(self, value: Any, width: int) -> Word:
         offset = self.word(value.offset)
@@ -174,13 +180,19 @@ class Values:
         whole = self.word(value.value, natural + width)
         cases = word_cases(natural, value.stride, offset.width)
         words = [cut(whole, index * value.stride, width) for index in range(len(cases))]
-        return Choice(offset, cases).pick(words, cut(whole, natural, width))
+        return Selection(offset, cases).pick(
+            words, cut(whole, natural, width), as_table=isinstance(whole, Constant)
+        )
 
 
 def word_cases(width: int, stride: int, offset_bits: int) -> list[tuple[str, ...]]:
     """A case for each offset that begins inside a value."""
     count = min(-(-width // stride), 1 << offset_bits)
     return [(f"{index:0{offset_bits}b}"[:offset_bits],) for index in range(count)]
+
+
+def _is_comparison(word: Word) -> bool:
+    return isinstance(word, Operator) and word.operator in COMPARISONS
 
 
 def _common_shape(*shapes: Shape) -> Shape:

@@ -2,11 +2,11 @@
 
 from graphlib import CycleError, TopologicalSorter
 
-from pairsmith.export.netlist.module import Module
+from pairsmith.export.netlist.module import HdlModule
 from pairsmith.export.netlist.words import Word
 
 
-def process_variables(module: Module) -> list[str]:
+def process_variables(module: HdlModule) -> list[str]:
     """Their names, each after those that it reads.
 
     As VHDL variables they are computed once a cycle. As signals they would be computed for each glitch, and
@@ -26,7 +26,7 @@ def process_variables(module: Module) -> list[str]:
         return []
 
 
-def _names_read(module: Module, name: str, word: Word) -> list[str]:
+def _names_read(module: HdlModule, name: str, word: Word) -> list[str]:
     names, pending = {}, list(word.operands if module.names.get(word) == name else [word])
     while pending:
         if (word := pending.pop()) in module.names:

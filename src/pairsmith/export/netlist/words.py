@@ -5,7 +5,7 @@ an operation are equally wide. Words are compared by identity, and the functions
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -25,12 +25,34 @@ class Constant(Word):
         self.value, self.width = value & ((1 << width) - 1), width
 
 
-class Net(Word):
-    """A wire, a register or a port. Its name is a wish: each module gives it a legal one."""
+class State(Constant):
+    """A value of an enumeration, or a state of a machine."""
 
-    def __init__(self, name: str, width: int, initial: int = 0, attributes: Attributes | None = None) -> None:
-        self.name, self.width, self.attributes = name, width, dict(attributes or {})
-        self.initial = Constant(initial, width)
+    def __init__(self, value: int, width: int, name: str) -> None:
+        super().__init__(value, width)
+        self.name = name
+
+
+class Net(Word):
+    """A wire, a register or a port: all of a `signal`, or one `field` of it. `states` name its values."""
+
+    def __init__(
+        self,
+        signal: str,
+        width: int,
+        initial: int = 0,
+        attributes: Attributes | None = None,
+        field: str = "",
+        states: Mapping[int, str] | None = None,
+    ) -> None:
+        self.signal, self.field, self.width = signal, field, width
+        self.attributes, self.states = dict(attributes or {}), states or {}
+        self.initial = state_of(self, initial & ((1 << width) - 1))
+
+    @property
+    def name(self) -> str:
+        """A wish: each module gives the net a legal one."""
+        return self.signal + self.field
 
 
 class Slice(Word):
@@ -57,7 +79,23 @@ class Mux(Word):
         self.width = then.width
 
 
-class Operation(Word):
+class Table(Word):
+    """The row whose key equals `test`, or else `default`."""
+
+    def __init__(self, test: Word, rows: Mapping[int, Word], default: Word) -> None:
+        self.test, self.rows, self.default, self.width = test, rows, default, default.width
+        self.keys = [state_of(test, key) for key in rows]
+        self.operands = (test, *dict.fromkeys([*rows.values(), default]))
+
+    def arms(self) -> list[tuple[list[Constant], Word]]:
+        """The rows, with those of one value together."""
+        arms: dict[Hashable, tuple[list[Constant], Word]] = {}
+        for key, word in zip(self.keys, self.rows.values(), strict=True):
+            arms.setdefault(identity(word), ([], word))[0].append(key)
+        return list(arms.values())
+
+
+class Operator(Word):
     """One of & | ^ ~ + - / % << >> signed>> parity, a comparison or a product."""
 
     def __init__(self, operator: str, width: int, *operands: Word) -> None:
@@ -82,18 +120,26 @@ class Memory:
     writes: list[MemoryWrite] = field(default_factory=list)
 
 
-class Read(Word):
+class MemoryRead(Word):
     def __init__(self, memory: Memory, address: Word) -> None:
         self.memory, self.address, self.width, self.operands = memory, address, memory.width, (address,)
 
 
+def identity(word: Word) -> Hashable:
+    """What plainly equal words have in common."""
+    if isinstance(word, Slice):
+        return word.whole, word.start, word.width
+    return (word.value, word.width) if isinstance(word, Constant) else word
+
+
 def same(a: Word, b: Word) -> bool:
-    """Whether two words are plainly equal."""
-    if isinstance(a, Slice) and isinstance(b, Slice):
-        return a.whole is b.whole and (a.start, a.width) == (b.start, b.width)
-    if isinstance(a, Constant) and isinstance(b, Constant):
-        return (a.value, a.width) == (b.value, b.width)
-    return a is b
+    return a is b or identity(a) == identity(b)
+
+
+def state_of(word: Word, value: int) -> Constant:
+    """A value of a word, by its name if it has one."""
+    name = word.states.get(value) if isinstance(word, Net) else None
+    return State(value, word.width, name) if name else Constant(value, word.width)
 
 
 def cut(word: Word, start: int, width: int) -> Word:
@@ -129,10 +175,13 @@ def with_operands(word: Word, operands: Sequence[Word]) -> Word:
             return repeat(operands[0], word.width)
         case Mux():
             return mux(*operands)
-        case Operation():
-            return Operation(word.operator, word.width, *operands)
-        case Read():
-            return Read(word.memory, operands[0])
+        case Table():
+            new = dict(zip(word.operands[1:], operands[1:], strict=True))
+            return table(operands[0], {key: new[row] for key, row in word.rows.items()}, new[word.default])
+        case Operator():
+            return Operator(word.operator, word.width, *operands)
+        case MemoryRead():
+            return MemoryRead(word.memory, operands[0])
     raise TypeError(word)
 
 
@@ -174,17 +223,33 @@ def mux(condition: Word, then: Word, otherwise: Word) -> Word:
         return then if condition.value else otherwise
     if same(then, otherwise):
         return then
-    if same(then, Constant(1, 1)) and same(otherwise, Constant(0, 1)):
+    if same(then, Constant(1, 1)) and same(otherwise, Constant(0, 1)) and not isinstance(then, State):
         return condition
     return Mux(condition, then, otherwise)
+
+
+def table(test: Word, rows: Mapping[int, Word], default: Word) -> Word:
+    if isinstance(test, Constant):
+        return rows.get(test.value, default)
+    rows = {key: word for key, word in sorted(rows.items()) if key >> test.width == 0}
+    if len(rows) == 1 << test.width:
+        default = rows[max(rows)]
+    rows = {key: word for key, word in rows.items() if not same(word, default)}
+    if len(rows) > 1:
+        return Table(test, rows, default)
+    for key, word in rows.items():
+        return mux(equal(test, Constant(key, test.width)), word, default)
+    return default
 
 
 def invert(word: Word) -> Word:
     if isinstance(word, Constant):
         return Constant(~word.value, word.width)
-    if isinstance(word, Operation) and word.operator == "~":
+    if isinstance(word, Operator) and word.operator == "~":
         return word.operands[0]
-    return Operation("~", word.width, word)
+    if isinstance(word, Operator) and word.operator in ("==", "!="):
+        return equal(word.operands[0], word.operands[1], holds=word.operator == "!=")
+    return Operator("~", word.width, word)
 
 
 _FOLD = {"&": int.__and__, "|": int.__or__, "^": int.__xor__, "+": int.__add__, "-": int.__sub__}
@@ -200,16 +265,18 @@ def combine(operator: str, a: Word, b: Word) -> Word:
         return b if operator == "&" else a
     if operator in "&|" and same(b, Constant(-1, b.width)):
         return a if operator == "&" else b
-    return Operation("^" if a.width == 1 and operator in "+-" else operator, a.width, a, b)
+    return Operator("^" if a.width == 1 and operator in "+-" else operator, a.width, a, b)
 
 
-def equal(a: Word, b: Word, holds: bool = True) -> Word:
+def equal(a: Word, b: Word, *, holds: bool = True) -> Word:
     """Whether a equals b, or with `holds` false whether it does not."""
     if isinstance(a, Constant) and isinstance(b, Constant):
         return Constant((a.value == b.value) == holds, 1)
-    if a.width == 1 and isinstance(b, Constant):
+    if isinstance(b, Constant):
+        b = state_of(a, b.value)
+    if a.width == 1 and isinstance(b, Constant) and not isinstance(b, State):
         return a if b.value == holds else invert(a)
-    return Operation("==" if holds else "!=", 1, a, b)
+    return Operator("==" if holds else "!=", 1, a, b)
 
 
 def below(a: Word, b: Word, *, or_equal: bool, signed: bool) -> Word:
@@ -222,4 +289,4 @@ def below(a: Word, b: Word, *, or_equal: bool, signed: bool) -> Word:
         if a_most < b_least + or_equal or a_least >= b_most + or_equal:
             return Constant(a_most < b_least + or_equal, 1)
     operator = ("signed" if signed else "") + ("<=" if or_equal else "<")
-    return Operation(operator, 1, *(resize(word, max(word.width, 2), signed) for word in (a, b)))
+    return Operator(operator, 1, *(resize(word, max(word.width, 2), signed) for word in (a, b)))

@@ -1,8 +1,8 @@
-"""Multi-way choices as two-way multiplexers, so that no output needs a combinational process."""
+"""Multi-way choices, as a table or as two-way multiplexers."""
 
 from collections.abc import Sequence
 
-from pairsmith.export.netlist.words import Constant, Word, combine, concat, cut, equal, mux, same
+from pairsmith.export.netlist.words import Constant, Net, Word, combine, concat, cut, equal, mux, same, table
 
 Patterns = tuple[str, ...] | None
 """What a case matches, in 0, 1 and - with the highest bit first. None matches everything."""
@@ -10,41 +10,47 @@ Patterns = tuple[str, ...] | None
 _LONGEST_CHAIN = 3
 
 
-class Choice:
+class Selection:
     """Picks the first case whose patterns match `test`."""
 
     def __init__(self, test: Word, cases: Sequence[Patterns]) -> None:
         self._test, self._cases = test, cases
         self._conditions = [_matches(test, patterns) for patterns in cases]
         self._bits = [cut(test, index, 1) for index in range(test.width)]
-        self._is_table = all("-" not in pattern for patterns in cases for pattern in patterns or ())
+        self._has_states = isinstance(test, Net) and bool(test.states)
+        self._has_plain_keys = all("-" not in pattern for patterns in cases for pattern in patterns or ())
 
-    def pick(self, values: Sequence[Word], default: Word) -> Word:
-        """The value of the case that matches, or `default` if none does."""
+    def pick(self, values: Sequence[Word], default: Word, *, as_table: bool) -> Word:
+        """The value of the case that matches, or `default` if none does.
+
+        Synthesis decodes a table's keys, which wastes LUTs on a choice among words of data.
+        """
         if None in self._cases:
             default = values[self._cases.index(None)]
             values = values[: self._cases.index(None)]
-        if self._is_table:
-            table: dict[int, Word] = {}
+        if self._has_plain_keys:
+            rows: dict[int, Word] = {}
             for patterns, value in zip(self._cases, values, strict=False):
                 for pattern in patterns or ():
-                    table.setdefault(int(pattern or "0", 2), value)
-            if len(table) == 1 << self._test.width or len(table) > _LONGEST_CHAIN:
-                return self._tree(table, self._test.width, default)
+                    rows.setdefault(int(pattern or "0", 2), value)
+            if as_table and (self._test.width > 1 or self._has_states):
+                return table(self._test, rows, default)
+            if len(rows) == 1 << self._test.width or len(rows) > _LONGEST_CHAIN:
+                return self._tree(rows, self._test.width, default)
         for condition, value in reversed(list(zip(self._conditions, values, strict=False))):
             default = mux(condition, value, default)
         return default
 
-    def _tree(self, table: dict[int, Word], bits: int, default: Word) -> Word:
+    def _tree(self, rows: dict[int, Word], bits: int, default: Word) -> Word:
         """Decide on one bit at a time, which is as shallow as a choice can be."""
-        table = {key: value for key, value in table.items() if not same(value, default)}
-        if not table:
+        rows = {key: value for key, value in rows.items() if not same(value, default)}
+        if not rows:
             return default
-        if len(table) == 1 and bits != 1:
-            ((key, value),) = table.items()
+        if len(rows) == 1 and bits != 1:
+            ((key, value),) = rows.items()
             return mux(equal(cut(self._test, 0, bits), Constant(key, bits)), value, default)
         high, low = (
-            self._tree({k: v for k, v in table.items() if k >> (bits - 1) & 1 == bit}, bits - 1, default)
+            self._tree({k: v for k, v in rows.items() if k >> (bits - 1) & 1 == bit}, bits - 1, default)
             for bit in (1, 0)
         )
         return mux(self._bits[bits - 1], high, low)
