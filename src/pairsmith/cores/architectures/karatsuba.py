@@ -10,9 +10,9 @@ from pairsmith.cores.polynomial_timing import estimate
 from pairsmith.cores.settings import integer
 from pairsmith.curves import Curve, PolynomialField, SupersingularCurve
 from pairsmith.formulas.eta import exponent_task, miller_loop
-from pairsmith.gateware.eta.miller import Echo, MillerCoprocessor
+from pairsmith.gateware.eta.miller import MillerCoprocessor, RequestBypass
 from pairsmith.gateware.eta.miller.datapath import unit_latencies
-from pairsmith.gateware.eta.modulo import lay_out
+from pairsmith.gateware.eta.modulo import plan_datapath
 from pairsmith.gateware.eta.modulo.activity import loop_activity
 from pairsmith.gateware.eta.polynomial import KaratsubaMultiplier
 
@@ -39,18 +39,20 @@ def _design(curve: Curve, options: Options) -> Core:
     multiplier = KaratsubaMultiplier(field, plan)
     loop = miller_loop(curve, options.pairing, options.as_published)
     latencies = unit_latencies(field, multiplier)
-    layout = lay_out(loop, curve.request_beats, curve.characteristic, latencies, effort * MOVES_PER_EFFORT)
-    miller = MillerCoprocessor(field, layout, multiplier, data_bits)
+    datapath = plan_datapath(
+        loop, curve.request_beats, curve.characteristic, latencies, effort * MOVES_PER_EFFORT
+    )
+    miller = MillerCoprocessor(field, datapath, multiplier, data_bits)
     checked = options.checks == "curve"
     task_with = partial(exponent_task, curve, loop, miller.order, checked=checked)
     (exponent, _, exponent_area), exponent_settings = exponent_plan.build(task_with, miller.interval)
-    first = Echo(miller, curve.request_beats, field.element_bits) if checked else miller
+    first = RequestBypass(miller, curve.request_beats, field.element_bits) if checked else miller
     top, framing = eta.framed(curve, {"miller": first, "exponent": exponent}, checked)
 
     # The processor's latency counts from its first beat, as though the others came right behind it.
     handover = miller.latency + 1 - exponent.program.loading_ticks(exponent.program.starts[0].head)
     interval = max(miller.interval, exponent.interval)
-    busy = {"miller_multiplier": layout.products * layout.iterations / interval}
+    busy = {"miller_multiplier": datapath.products * datapath.iterations / interval}
     busy |= {
         f"exponent_{unit}": share * exponent.interval / interval for unit, share in exponent.busy.items()
     }
@@ -63,7 +65,7 @@ def _design(curve: Curve, options: Options) -> Core:
         settings={**plan.settings, **exponent_settings, "effort": str(effort)},
         busy={unit: round(share, 3) for unit, share in busy.items()},
         estimate=estimate(options, first.area + exponent_area + framing, multiplier.depth, in_core=True),
-        activity=partial(loop_activity, layout, miller.first_cycle, exponent.program, handover),
+        activity=partial(loop_activity, datapath, miller.first_cycle, exponent.program, handover),
     )
 
 

@@ -15,11 +15,12 @@ from pairsmith.curves import Field, PolynomialField
 from pairsmith.devices import Area
 from pairsmith.errors import InputError, plain
 from pairsmith.gateware.eta.polynomial import KaratsubaPlan, SerialMultiplier, best_plan
-from pairsmith.gateware.eta.polynomial.extension import ExtensionMultiplier, Method
-from pairsmith.gateware.eta.polynomial.karatsuba import Form, KaratsubaUnit, promising_plans
+from pairsmith.gateware.eta.polynomial.base_products import ExtensionMethod
+from pairsmith.gateware.eta.polynomial.extension import ExtensionMultiplier
+from pairsmith.gateware.eta.polynomial.karatsuba import KaratsubaUnit, ProductForm, promising_plans
 from pairsmith.gateware.eta.polynomial.leaves import Leaves
 from pairsmith.gateware.eta.polynomial.serial import least_digits
-from pairsmith.gateware.eta.polynomial.splits import MAX_WAYS, SPLITS, Split, format_splits
+from pairsmith.gateware.eta.polynomial.splits import MAX_WAYS, SPLITS, SplitLevel, format_splits
 from pairsmith.gateware.multiplier_ports import MultiplierPorts
 from pairsmith.text import counted
 
@@ -57,7 +58,7 @@ def plan_karatsuba(
     if registers and stages and len(registers) != stages:
         listed, wanted = counted(len(registers), "level"), counted(stages, "stage")
         raise InputError(f"--set registers lists {listed}, for a multiplier of {wanted}")
-    plan = best_plan(field, stages, splits, leaves, _member(settings, "form", Form))
+    plan = best_plan(field, stages, splits, leaves, _member(settings, "form", ProductForm))
     last = plan.registers[-1]
     return replace(plan, registers=tuple(min(level, last) for level in registers)) if registers else plan
 
@@ -71,7 +72,7 @@ def _items(text: str) -> list[str]:
     return re.split(r"[\s,]+", text.strip().strip(","))
 
 
-def _splits(text: str, degree: int) -> tuple[Split, ...]:
+def _splits(text: str, degree: int) -> tuple[SplitLevel, ...]:
     items = [] if plain(text) == "none" else _items(text)
     for item in items:
         if plain(item) not in SPLITS:
@@ -109,9 +110,9 @@ def _serial(field: Field, target: Target) -> Multiplier:
     return _multiplier(field, target, SerialMultiplier(base, digit), method, {"digit": str(digit)})
 
 
-def _method(field: PolynomialField, settings: Mapping[str, str]) -> Method | None:
+def _method(field: PolynomialField, settings: Mapping[str, str]) -> ExtensionMethod | None:
     if field.extension:
-        return _member(settings, "extension", Method) or Method.KARATSUBA
+        return _member(settings, "extension", ExtensionMethod) or ExtensionMethod.KARATSUBA
     if "extension" in settings:
         raise InputError("--set extension needs a field that has an extension, such as f3-97-ext6")
     return None
@@ -121,7 +122,7 @@ def _multiplier(
     field: PolynomialField,
     target: Target,
     base: KaratsubaUnit | SerialMultiplier,
-    method: Method | None,
+    method: ExtensionMethod | None,
     settings: dict[str, str],
 ) -> Multiplier:
     layout = {key: value for key, value in field.keys().items() if key != "name"}
@@ -145,7 +146,7 @@ def _multiplier(
 def karatsuba_candidates(field: Field) -> Iterator[dict[str, str]]:
     """Shapes around the best, and the best with other numbers of stages."""
     assert isinstance(field, PolynomialField)
-    for form in Form:
+    for form in ProductForm:
         for plan in promising_plans(field, form=form):
             yield {key: plan.settings[key] for key in ("splits", "leaves", "form")}
             if len(plan.splits) > 1:

@@ -12,11 +12,19 @@ _PART_BITS = 18
 
 
 class ResidueTest(wiring.Component):
-    """Drops the first `residues` beats of each reply. Unless all are zero, the rest have status `OFF_CURVE`.
+    """Drops the residues of the curve's equation from each reply. Unless all are 0, it is off the curve.
 
-    A status that the reply has already is lower, and stays. A residue takes two cycles to test, and the
-    other beats pass in the same cycle.
+    A status that the reply has already is lower, and stays.
+
+    Members
+    -------
+    input : In(beat_stream)
+        Replies, each with a residue for each point ahead of it.
+    output : Out(beat_stream)
+        The replies alone, with their final status.
     """
+
+    latency = "A residue takes two cycles to test, and the other beats pass in the same cycle."
 
     def __init__(self, residues: int, data_bits: int) -> None:
         self._residues = residues
@@ -29,13 +37,13 @@ class ResidueTest(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        position = Signal(self._residues + 1, init=1)  # one-hot; it rests at the top for the other beats
+        input_beat = Signal(self._residues + 1, init=1)  # one-hot; it rests at the top after the residues
         status = Signal(STATUS_BITS)
         beat = self.input.payload
         parts = range(0, len(beat.data), _PART_BITS)
         nonzero = Signal(len(parts), reset_less=True)
         testing = Signal()
-        is_tested = position[-1]
+        is_tested = input_beat[-1]
         takes = self.input.valid & ~is_tested & ~testing
         m.d.sync += [
             testing.eq(takes),
@@ -52,9 +60,9 @@ class ResidueTest(wiring.Component):
         with m.If(takes & beat.status.any()):
             m.d.sync += status.eq(beat.status)
         with m.If(testing):
-            m.d.sync += position.eq(position.rotate_left(1))
+            m.d.sync += input_beat.eq(input_beat.rotate_left(1))
             with m.If(is_nonzero & ~status.any()):
                 m.d.sync += status.eq(Status.OFF_CURVE.value)
         with m.If(self.output.valid & self.output.ready & beat.last):
-            m.d.sync += [position.eq(1), status.eq(Status.OK.value)]
+            m.d.sync += [input_beat.eq(1), status.eq(Status.OK.value)]
         return m

@@ -12,7 +12,17 @@ from pairsmith.gateware.beat import beat_stream
 
 
 class Series(wiring.Component):
-    """Joins each named stage's `output` to the next one's `input`. It adds no register."""
+    """Joins the stages of a core, each one's output to the next one's input.
+
+    Members
+    -------
+    input : In(beat_stream)
+        Requests, for the first stage.
+    output : Out(beat_stream)
+        Replies, from the last stage.
+    """
+
+    latency = "That of its stages: it adds no register."
 
     def __init__(self, stages: Mapping[str, Any], data_bits: int) -> None:
         self._stages = stages

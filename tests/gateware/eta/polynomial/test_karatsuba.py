@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from pairsmith.gateware.eta.polynomial import best_plan
-from pairsmith.gateware.eta.polynomial.karatsuba import Form, KaratsubaUnit
+from pairsmith.gateware.eta.polynomial.karatsuba import KaratsubaUnit, ProductForm
 from pairsmith.gateware.eta.polynomial.leaves import Leaves
-from pairsmith.gateware.eta.polynomial.splits import SPLITS, Split
+from pairsmith.gateware.eta.polynomial.splits import SPLITS, SplitLevel
 
 SHAPES = [
     ((2, "x^13 + x^4 + x^3 + x + 1"), Leaves.PRODUCTS),
@@ -14,7 +14,7 @@ SHAPES = [
 ]
 
 
-@pytest.mark.parametrize("form", Form)
+@pytest.mark.parametrize("form", ProductForm)
 @pytest.mark.parametrize(("keys", "leaves"), SHAPES)
 @pytest.mark.parametrize(
     ("splits", "stages"),
@@ -44,5 +44,5 @@ def test_every_kind_of_level(field_of, check_unit, keys, leaves, splits, stages,
 @pytest.mark.parametrize("registers", [(0,), (0, 0, 3), (2, 3)])
 def test_registers_may_stand_anywhere(field_of, check_unit, registers):
     field = field_of(3, "x^7 + x^2 - 1")
-    unit = KaratsubaUnit(field, replace(best_plan(field, splits=(Split(2),)), registers=registers))
+    unit = KaratsubaUnit(field, replace(best_plan(field, splits=(SplitLevel(2),)), registers=registers))
     check_unit(unit, field, unit.description.operations * 6)

@@ -4,7 +4,7 @@ from flint import nmod_poly
 
 from pairsmith.curves import PolynomialField, load_field
 from pairsmith.gateware.eta.polynomial import FrobeniusMap, SerialMultiplier, add, best_plan, negate
-from pairsmith.gateware.eta.polynomial.karatsuba import Form, KaratsubaUnit
+from pairsmith.gateware.eta.polynomial.karatsuba import KaratsubaUnit, ProductForm
 from pairsmith.gateware.eta.polynomial.words import scale, total
 
 
@@ -59,7 +59,7 @@ def test_no_more_additions_than_beuchat_table_2(name, cubing, root):
 @pytest.mark.parametrize(("p", "degree"), [(2, 2), (3, 2), (2, 9), (3, 8), (2, 31)])
 def test_multipliers_on_dense_polynomials(check_unit, rng, p, degree):
     field = dense_field(p, degree, rng)
-    units = [KaratsubaUnit(field, best_plan(field, form=form)) for form in Form]
+    units = [KaratsubaUnit(field, best_plan(field, form=form)) for form in ProductForm]
     for unit in [*units, SerialMultiplier(field, degree // 2, max_depth=2)]:
         check_unit(unit, field, unit.description.operations * 3)
 

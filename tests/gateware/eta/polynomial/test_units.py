@@ -4,7 +4,8 @@ import pytest
 
 from pairsmith.compiler.machine import Kind
 from pairsmith.gateware.eta.polynomial import LinearUnit, SerialMultiplier, best_plan
-from pairsmith.gateware.eta.polynomial.extension import ExtensionMultiplier, Method, extension_steps
+from pairsmith.gateware.eta.polynomial.base_products import ExtensionMethod, base_products
+from pairsmith.gateware.eta.polynomial.extension import ExtensionMultiplier
 from pairsmith.gateware.eta.polynomial.karatsuba import KaratsubaUnit
 
 BINARY, TERNARY = (2, "x^13 + x^4 + x^3 + x + 1"), (3, "x^11 + x^2 - 1")
@@ -57,10 +58,10 @@ def test_a_power_takes_the_longest_steps(field_of, steps, cycles):
     [(3, (2, 1, 0, 0, 0, 0, 1), [36, 18]), (2, (1, 1, 0, 0, 1), [16, 9]), (2, (1, 0, 1, 0, 0, 1), [25, 14])],
 )
 def test_base_products_of_an_extension(p, modulus, counts):
-    assert [len(extension_steps(p, modulus, method)) for method in Method] == counts
+    assert [len(base_products(p, modulus, method)) for method in ExtensionMethod] == counts
 
 
-@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize("method", ExtensionMethod)
 @pytest.mark.parametrize(
     ("p", "polynomial", "extension", "digit"),
     [

@@ -9,14 +9,23 @@ from pairsmith.gateware.eta.polynomial.gates import LUT_INPUTS
 
 
 class ShiftQueue(wiring.Component):
-    """A row of `depth` registers, along which each word moves as far as it can, a register a cycle.
+    """A queue as a row of registers, along which each word moves as far as it can, a register a cycle.
 
     The latency is `depth`. Words may come on every cycle, and leave on every other: the last register fills
     only once it is empty. So every enable comes from a register, and no `ready` passes through.
+
+    Members
+    -------
+    input : In(stream.Signature(bits))
+        The words that join the queue.
+    output : Out(stream.Signature(bits))
+        The same words, in order.
+    holds_any : Out(1)
+        The queue is not empty.
     """
 
     def __init__(self, bits: int, depth: int) -> None:
-        self._depth = depth
+        self._depth = self.latency = depth
         words = stream.Signature(bits)
         super().__init__({"input": In(words), "output": Out(words), "holds_any": Out(1)})
 
@@ -50,4 +59,6 @@ def _all_from_each(flags: Value) -> Value:
     if len(flags) <= LUT_INPUTS:
         return Cat(flags[place:].all() for place in range(len(flags)))
     from_the_top = flags[::-1]
-    return (from_the_top + 1 ^ from_the_top)[1:][::-1]
+    # Adding one flips a bit just where all the bits below it are set.
+    flipped = (from_the_top + 1) ^ from_the_top
+    return flipped[1:][::-1]

@@ -1,17 +1,17 @@
-"""Which unit performs each step, and from which register each operand comes.
+"""Which unit performs each operation, and from which register each operand comes.
 
 A unit reads through ports, and a port is the exclusive or of the registers that it may read, each forced to
-zero when it is not wanted. Steps that read the same registers therefore share a unit for nothing.
+zero when it is not wanted. Operations that read the same registers therefore share a unit for nothing.
 """
 
 from typing import NamedTuple
 
-from pairsmith.gateware.eta.modulo.body import Body, Read, Role
-from pairsmith.gateware.eta.modulo.timing import Timing
+from pairsmith.gateware.eta.modulo.body import Body, Role, ValueRead
+from pairsmith.gateware.eta.modulo.timing import ModuloSchedule
 from pairsmith.gateware.eta.polynomial.gates import LUT_INPUTS
 
 Tap = tuple[int, int, int]
-"""A register: a unit, the age at which its results arrive, and the one step that it holds or `STREAM`.
+"""A register: a unit, the age at which its results arrive, and the one operation that it holds or `STREAM`.
 
 Age 0 is the unit's own register. Taps and wires are plain tuples, since the search makes millions.
 """
@@ -25,13 +25,13 @@ Reading that one into a spare register lets the register's reset gate it, at no 
 """
 
 
-class Use(NamedTuple):
-    """A read of `value`, as operand number `position` of `step`."""
+class OperandUse(NamedTuple):
+    """A read of `value`, as operand number `position` of `op`."""
 
-    step: int
+    op: int
     position: int
     value: int
-    read: Read
+    read: ValueRead
 
 
 def tree_luts(inputs: int) -> int:
@@ -39,16 +39,16 @@ def tree_luts(inputs: int) -> int:
 
 
 class Binding:
-    """The choices for every step, which `search` changes in place. At first each has its own adder."""
+    """The choices for every operation, which `search` changes in place. At first each has its own adder."""
 
-    def __init__(self, body: Body, timing: Timing, characteristic: int) -> None:
+    def __init__(self, body: Body, timing: ModuloSchedule, characteristic: int) -> None:
         self.body, self.period, self.latencies = body, timing.period, timing.latencies
         self.characteristic = characteristic
-        self.roles = [step.role for step in body]
+        self.roles = [op.role for op in body]
         self.uses = [
-            Use(index, position, read.value, read)
-            for index, step in enumerate(body)
-            for position, operand in enumerate(step.operands)
+            OperandUse(index, position, read.value, read)
+            for index, op in enumerate(body)
+            for position, operand in enumerate(op.operands)
             for read in operand
             if read.value is not None
         ]
@@ -64,8 +64,8 @@ class Binding:
         """Whether a result waits in one register, rather than moving along its unit's delay line."""
         self.swapped = [False] * len(body)
         self.negated = [False] * len(body)
-        """Whether a step computes the negative of its value."""
-        self.twisted = [False] * len(body)
+        """Whether an operation computes the negative of its value."""
+        self.negates_operands = [False] * len(body)
         """Whether a product takes the negatives of both its operands."""
         self._is_input = [role is Role.INPUT for role in self.roles]
         self._is_product = [role is Role.PRODUCT for role in self.roles]
@@ -73,26 +73,26 @@ class Binding:
             role is Role.PRODUCT or (role is Role.SUM and characteristic == 3) for role in self.roles
         ]
 
-    def age(self, use: Use) -> int:
+    def age(self, use: OperandUse) -> int:
         """How long a value has waited when it is read."""
-        step, _, value, read = use
-        return self.times[step] + read.distance * self.period - self.times[value] - self.latencies[value]
+        op, _, value, read = use
+        return self.times[op] + read.distance * self.period - self.times[value] - self.latencies[value]
 
-    def stay(self, step: int) -> int:
+    def stay(self, op: int) -> int:
         """For how many cycles a result stays in its unit's own register."""
-        if self._is_product[step]:
+        if self._is_product[op]:
             return 1
-        times, period, after = self.times, self.period, self.times[step] + 1
-        return min([(times[other] - after) % period for other in self.members[self.units[step]]]) + 1
+        times, period, after = self.times, self.period, self.times[op] + 1
+        return min([(times[other] - after) % period for other in self.members[self.units[op]]]) + 1
 
-    def port(self, step: int, position: int) -> tuple[int, int]:
+    def port(self, op: int, position: int) -> tuple[int, int]:
         """The port that an operand goes to, and the sign that it takes there."""
-        negated = self.twisted[step] ^ (self.negated[step] and not (position and self._is_product[step]))
-        return position ^ self.swapped[step] if self._two_ports[step] else 0, -1 if negated else 1
+        negated = self.negates_operands[op] ^ (self.negated[op] and not (position and self._is_product[op]))
+        return position ^ self.swapped[op] if self._two_ports[op] else 0, -1 if negated else 1
 
-    def wire(self, use: Use) -> Wire:
-        step, position, value, read = use
-        port, sign = self.port(step, position)
+    def wire(self, use: OperandUse) -> Wire:
+        op, position, value, read = use
+        port, sign = self.port(op, position)
         sign *= -read.sign if self.negated[value] else read.sign
         unit = self.units[value]
         if self._is_input[value]:

@@ -1,4 +1,4 @@
-"""The cost of a binding, in LUTs for each bit of a word, kept up to date as its steps change."""
+"""The cost of a binding, in LUTs for each bit of a word, kept up to date as its operations change."""
 
 from collections.abc import Iterable
 
@@ -14,18 +14,18 @@ SPARE_INPUT_CREDIT = 0.5
 """How much of a LUT's unused inputs counts as saved, which gives the search a slope to follow."""
 _SOMETIMES = 1000
 """The weight of a read that only some iterations make: a wire's weights add up to the number of its unit's
-steps exactly if it is always open."""
+operations exactly if it is always open."""
 
 Placement = tuple[int, Wire]
 
 
-class Ledger:
+class BindingCost:
     """The wires of every unit, and what each unit costs."""
 
     def __init__(self, binding: Binding) -> None:
         self._binding = binding
         self._weights = [1 if use.read.when is When.ALWAYS else _SOMETIMES for use in binding.uses]
-        self._placements = [(binding.units[use.step], binding.wire(use)) for use in binding.uses]
+        self._placements = [(binding.units[use.op], binding.wire(use)) for use in binding.uses]
         self._wires: list[dict[Wire, int]] = [{} for _ in binding.members]
         for (unit, wire), weight in zip(self._placements, self._weights, strict=True):
             self._wires[unit][wire] = self._wires[unit].get(wire, 0) + weight
@@ -41,7 +41,7 @@ class Ledger:
         binding, units, before = self._binding, set(), []
         for number in uses:
             use, old = binding.uses[number], self._placements[number]
-            new = binding.units[use.step], binding.wire(use)
+            new = binding.units[use.op], binding.wire(use)
             if new != old:
                 self._move(number, new)
                 before.append((number, old))
@@ -67,10 +67,10 @@ class Ledger:
         binding = self._binding
         if not (members := binding.members[unit]):
             return 0
-        inputs, steps, spares, ages = [0, 0], len(members), set(), 0
+        inputs, ops, spares, ages = [0, 0], len(members), set(), 0
         for (port, sign, (_, age, _), sooner), weight in self._wires[unit].items():
             ages += age
-            if weight == steps:
+            if weight == ops:
                 inputs[port] += 1
             elif not sooner:
                 inputs[port] += 2

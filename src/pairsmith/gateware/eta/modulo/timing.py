@@ -1,4 +1,4 @@
-"""Modulo scheduling: a start time for each step, such that iterations can follow at a fixed period."""
+"""Modulo scheduling: a start time for each operation, such that iterations can follow at a fixed period."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,26 +8,26 @@ from pairsmith.gateware.eta.modulo.body import Body, Role
 
 
 @dataclass(frozen=True)
-class Timing:
+class ModuloSchedule:
     period: int
     latencies: tuple[int, ...]
-    """For each step, the cycles until its result can be read."""
+    """For each operation, the cycles until its result can be read."""
     times: tuple[int, ...]
-    """For each step, the cycle on which it reads its operands. Only their differences matter."""
+    """For each operation, the cycle on which it reads its operands. Only their differences matter."""
 
 
-def schedule_body(body: Body, latency: Mapping[Role, int]) -> Timing:
-    """The shortest period at which the products can start in their order, with every step at its latest.
+def schedule_body(body: Body, latency: Mapping[Role, int]) -> ModuloSchedule:
+    """The shortest period at which the products can start in their order, with every operation at its latest.
 
     It equals the number of products, unless a recurrence through the multiplier takes longer.
     """
-    latencies = tuple(latency.get(step.role, 1) for step in body)
-    products = [index for index, step in enumerate(body) if step.role is Role.PRODUCT]
-    periods = count(max(len(products), sum(step.role is Role.OUTPUT for step in body)))
+    latencies = tuple(latency.get(op.role, 1) for op in body)
+    products = [index for index, op in enumerate(body) if op.role is Role.PRODUCT]
+    periods = count(max(len(products), sum(op.role is Role.OUTPUT for op in body)))
     while True:
         period = next(periods)
         if times := _latest_times(body, latencies, period, products):
-            return Timing(period, latencies, times)
+            return ModuloSchedule(period, latencies, times)
 
 
 def _latest_times(
@@ -35,7 +35,7 @@ def _latest_times(
 ) -> tuple[int, ...]:
     """Bellman and Ford's relaxation, with products kept to their slots. Empty if it does not settle."""
     slots = {index: slot for slot, index in enumerate(products)}
-    outputs = [index for index, step in enumerate(body) if step.role is Role.OUTPUT]
+    outputs = [index for index, op in enumerate(body) if op.role is Role.OUTPUT]
     never = (len(body) + 1) * period
     times = [never] * len(body)
     for order, index in enumerate(outputs):

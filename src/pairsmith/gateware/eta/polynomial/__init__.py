@@ -1,7 +1,7 @@
 """Arithmetic in F(2^m) and F(3^m), for any irreducible polynomial.
 
 Multipliers and linear maps are written as a `network` of coefficient operations, which `mapping` packs into
-LUTs, `pipeline` cuts into stages, and `circuit` turns into gateware.
+LUTs, `pipeline` cuts into stages, and `circuit` turns into gateware, with a module for each of the `parts`.
 """
 
 from pairsmith.gateware.eta.polynomial.karatsuba import KaratsubaMultiplier, KaratsubaPlan, best_plan

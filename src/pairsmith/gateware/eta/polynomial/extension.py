@@ -1,91 +1,43 @@
 """Products in an extension of F(p^m), one base-field product at a time (Page and Smart, 2002, section 4)."""
 
 from collections.abc import Sequence
-from enum import StrEnum
-from itertools import combinations, product
-from typing import Any, NamedTuple
 
 from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
-from flint import nmod_poly
 
 from pairsmith.curves import PolynomialField
+from pairsmith.gateware.eta.polynomial.base_products import BaseProduct, ExtensionMethod, base_products
 from pairsmith.gateware.eta.polynomial.operations import product_operation
 from pairsmith.gateware.eta.polynomial.words import add, scale, total
 from pairsmith.gateware.unit import ArithmeticUnit
 
-
-class Method(StrEnum):
-    SCHOOLBOOK = "schoolbook"
-    KARATSUBA = "karatsuba"
-
-
-class Step(NamedTuple):
-    """A base product: the weights of a's and b's coefficients in it, and its weight in the result's."""
-
-    a: tuple[int, ...]
-    b: tuple[int, ...]
-    result: tuple[int, ...]
-
-
-def extension_steps(p: int, modulus: Sequence[int], method: Method) -> list[Step]:
-    """The base products whose weighted sum is a·b modulo `modulus`, a polynomial in y over Fp."""
-    degree, y = len(modulus) - 1, nmod_poly([0, 1], p)
-
-    def vector(polynomial: Any) -> tuple[int, ...]:
-        return tuple(int(polynomial[power]) for power in range(degree))
-
-    if method is Method.SCHOOLBOOK:
-        options = [[(y**i, y**j, y ** (i + j)) for i, j in product(range(degree), repeat=2)]]
-    else:
-        counts = [(twos, threes) for twos in range(5) for threes in range(4)]
-        splits = [
-            (3,) * threes + (2,) * twos for twos, threes in counts if 1 <= 2**twos * 3**threes / degree < 2
-        ]
-        options = [_karatsuba(y, ways) for ways in splits]
-
-    def steps(triples: list[tuple[Any, Any, Any]]) -> list[Step]:
-        # Where the splits cover more coefficients than there are, some products vanish or coincide.
-        weights: dict[tuple[tuple[int, ...], tuple[int, ...]], Any] = {}
-        for a, b, weight in triples:
-            key = vector(a), vector(b)
-            weights[key] = weights.get(key, 0) + weight % nmod_poly(list(modulus), p)
-        return [Step(a, b, vector(weight)) for (a, b), weight in weights.items() if any(a) and weight != 0]
-
-    return min(map(steps, options), key=len)
-
-
-def _karatsuba(y: Any, splits: Sequence[int]) -> list[tuple[Any, Any, Any]]:
-    """Steps as polynomials in y, for operands whose length is the product of the splits."""
-    if not splits:
-        return [(y**0, y**0, y**0)]
-    ways = range(splits[0])
-    level = [(y**i, y**i * sum(y**j for j in ways)) for i in ways]
-    level += [(y**i - y**j, -(y ** (i + j))) for i, j in combinations(ways, 2)]
-    inner = _karatsuba(y ** splits[0], splits[1:])
-    return [(form * a, form * b, factor * weight) for form, factor in level for a, b, weight in inner]
+_WEIGHT = data.StructLayout({"plus": 1, "minus": 1})
+"""An element of F2 or F3."""
 
 
 class ExtensionMultiplier(ArithmeticUnit):
-    """a·b in the field's extension, around one base multiplier that is never idle.
+    """Multiplies two elements of an extension field, on one base-field multiplier that is never idle.
 
-    A word is its base-field coefficients side by side, lowest first. With n `steps`, the interval is n times
-    the base multiplier's, and the latency is that of n base products back to back, plus 3.
+    A word is its base-field coefficients side by side, lowest first. With n base products, the interval is n
+    times the base multiplier's, and the latency is that of n of them back to back, plus 3.
     """
 
-    def __init__(self, field: PolynomialField, base: ArithmeticUnit, method: Method) -> None:
+    def __init__(self, field: PolynomialField, base: ArithmeticUnit, method: ExtensionMethod) -> None:
         assert field.extension is not None
         self._field, self._base = field, base
-        self.steps = extension_steps(field.characteristic, field.extension, method)
+        self._products = base_products(field.characteristic, field.extension, method)
         (inner,) = base.description.operations
-        self._pace, interval = inner.interval, len(self.steps) * inner.interval
-        operation = product_operation(field, interval - inner.interval + inner.latency + 3, interval)
+        self._base_interval, interval = inner.interval, len(self._products) * inner.interval
+        back_to_back = interval - inner.interval + inner.latency
+        operation = product_operation(
+            field, back_to_back + BaseFactors.latency + ExtensionAccumulator.latency, interval
+        )
         super().__init__("extension", field.element_bits * field.extension_degree, [operation])
 
     @property
     def luts(self) -> int:
-        """The cost model's four-input LUTs, without the base multiplier's: two forms, and the sums."""
+        """The cost model's four-input LUTs, without the base multiplier's: two factors, and the sums."""
         degree, bits = self._field.extension_degree, self._field.element_bits
         if self._field.characteristic == 2:
             return bits * (2 * -(-(2 * degree - 1) // 3) + degree)
@@ -93,86 +45,163 @@ class ExtensionMultiplier(ArithmeticUnit):
 
     @property
     def flip_flops(self) -> int:
-        """Without the base multiplier's: words for a, b, the partial sum and the result, and two forms."""
+        """Without the base multiplier's: words for a, b, the partial sum and the result, and two factors."""
         return 4 * len(self.result) + 2 * self._field.element_bits
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.base = self._base
-        self._issue(m)
-        self._accumulate(m)
+        m.submodules.factors = factors = BaseFactors(self._field, self._products, self._base_interval)
+        m.submodules.base = base = self._base
+        m.submodules.accumulator = accumulator = ExtensionAccumulator(self._field, self._products)
+        m.d.comb += [
+            factors.start.eq(self.start),
+            factors.a.eq(self.operands[0]),
+            factors.b.eq(self.operands[1]),
+            base.start.eq(factors.base_start),
+            base.operands[0].eq(factors.base_a),
+            base.operands[1].eq(factors.base_b),
+            accumulator.base_done.eq(base.done),
+            accumulator.base_product.eq(base.result),
+            self.done.eq(accumulator.done),
+            self.result.eq(accumulator.result),
+        ]
         return m
 
-    def _issue(self, m: Module) -> None:
-        field, base = self._field, self._base
-        m.submodules.forms = forms = _Rows([step.a + step.b for step in self.steps])
-        wait = Signal(range(self._pace))
+
+class BaseFactors(wiring.Component):
+    """Holds the two operands, and forms from their coefficients the factors of each base product in turn.
+
+    Members
+    -------
+    start : In(1)
+        The operands are valid.
+    a, b : In(element_bits * extension_degree)
+        The operands, each its base-field coefficients side by side, lowest first.
+    base_start : Out(1)
+        The factors of a base product are valid.
+    base_a, base_b : Out(element_bits)
+        Those factors.
+    """
+
+    latency = 2
+
+    def __init__(self, field: PolynomialField, products: Sequence[BaseProduct], interval: int) -> None:
+        self._field, self._products, self._interval = field, products, interval
+        operand, factor = In(field.element_bits * field.extension_degree), Out(field.element_bits)
+        inputs = {"start": In(1), "a": operand, "b": operand}
+        super().__init__(inputs | {"base_start": Out(1), "base_a": factor, "base_b": factor})
+
+    def elaborate(self, platform: object) -> Module:
+        m, field, degree = Module(), self._field, self._field.extension_degree
+        m.submodules.weights = table = WeightTable([product.a + product.b for product in self._products])
+        cycles_to_wait = Signal(range(self._interval))
         issuing = Signal()
-        m.d.comb += forms.advance.eq(issuing & (wait == 0))
+        m.d.comb += table.advance.eq(issuing & (cycles_to_wait == 0))
         m.d.sync += [
-            issuing.eq(self.start | issuing & ~(forms.advance & forms.last)),
-            base.start.eq(forms.advance),
+            issuing.eq(self.start | issuing & ~(table.advance & table.last)),
+            self.base_start.eq(table.advance),
         ]
-        with m.If(forms.advance):
-            m.d.sync += wait.eq(self._pace - 1)
-        with m.Elif(wait != 0):
-            m.d.sync += wait.eq(wait - 1)
+        with m.If(table.advance):
+            m.d.sync += cycles_to_wait.eq(self._interval - 1)
+        with m.Elif(cycles_to_wait != 0):
+            m.d.sync += cycles_to_wait.eq(cycles_to_wait - 1)
 
-        degree = field.extension_degree
         for side, name in enumerate("ab"):
-            held = Signal(data.ArrayLayout(field.element_bits, degree), name=name, reset_less=True)
-            operand = Signal(field.element_bits, name=f"base_{name}", reset_less=True)
+            held = Signal(data.ArrayLayout(field.element_bits, degree), name=f"held_{name}", reset_less=True)
+            factor = Signal(field.element_bits, name=f"factor_{name}", reset_less=True)
             with m.If(self.start):
-                m.d.sync += held.eq(self.operands[side])
+                m.d.sync += held.eq(getattr(self, name))
             terms = [
-                (1, forms.scaled(m, field, side * degree + index, held[index])) for index in range(degree)
+                (1, _weighted(m, field, table.row[side * degree + i], held[i], f"weighted_{name}{i}"))
+                for i in range(degree)
             ]
-            m.d.sync += operand.eq(total(m, field, terms))
-            m.d.comb += base.operands[side].eq(operand)
+            m.d.sync += factor.eq(total(m, field, terms))
+            m.d.comb += getattr(self, f"base_{name}").eq(factor)
+        return m
 
-    def _accumulate(self, m: Module) -> None:
-        field, base = self._field, self._base
-        m.submodules.weights = weights = _Rows([step.result for step in self.steps])
-        partial_sum = Signal(data.ArrayLayout(field.element_bits, field.extension_degree), reset_less=True)
-        result = Signal(len(self.result), reset_less=True)
-        updated = Cat(
-            add(m, field, partial_sum[index], weights.scaled(m, field, index, base.result))
-            for index in range(field.extension_degree)
+
+class ExtensionAccumulator(wiring.Component):
+    """Adds each base product, with its weights, into the coefficients of the result.
+
+    Members
+    -------
+    base_done : In(1)
+        A base product is valid.
+    base_product : In(element_bits)
+        That product.
+    done : Out(1)
+        The last base product has been added, and the result is valid.
+    result : Out(element_bits * extension_degree)
+        Its base-field coefficients side by side, lowest first.
+    """
+
+    latency = 1
+
+    def __init__(self, field: PolynomialField, products: Sequence[BaseProduct]) -> None:
+        self._field, self._products = field, products
+        inputs = {"base_done": In(1), "base_product": In(field.element_bits)}
+        super().__init__(
+            inputs | {"done": Out(1), "result": Out(field.element_bits * field.extension_degree)}
         )
-        m.d.comb += [weights.advance.eq(base.done), self.result.eq(result)]
-        m.d.sync += [self.done.eq(base.done & weights.last), result.eq(updated)]
-        with m.If(Mux(base.done, weights.last, weights.first)):
+
+    def elaborate(self, platform: object) -> Module:
+        m, field = Module(), self._field
+        m.submodules.weights = table = WeightTable([product.result for product in self._products])
+        partial_sum = Signal(data.ArrayLayout(field.element_bits, field.extension_degree), reset_less=True)
+        whole_sum = Signal(len(self.result), reset_less=True)
+        terms = [
+            _weighted(m, field, table.row[i], self.base_product, f"weighted{i}")
+            for i in range(field.extension_degree)
+        ]
+        updated = Cat(add(m, field, partial_sum[i], term, f"next_sum{i}") for i, term in enumerate(terms))
+        m.d.comb += [table.advance.eq(self.base_done), self.result.eq(whole_sum)]
+        m.d.sync += [self.done.eq(self.base_done & table.last), whole_sum.eq(updated)]
+        with m.If(Mux(self.base_done, table.last, table.first)):
             m.d.sync += partial_sum.eq(0)
-        with m.Elif(base.done):
+        with m.Elif(self.base_done):
             m.d.sync += partial_sum.eq(updated)
+        return m
 
 
-class _Rows(wiring.Component):
-    """Goes round a table of coefficients in Fp, to the next row on each `advance`."""
+class WeightTable(wiring.Component):
+    """Goes round a table of weights, which has a row for each base product.
+
+    Members
+    -------
+    advance : In(1)
+        Go to the next row, or from the last to the first.
+    row : Out(ArrayLayout)
+        A weight for each coefficient: 1 if its plus is set, -1 if its minus is, and otherwise 0.
+    first, last : Out(1)
+        This row is the table's first, or its last.
+    """
+
+    latency = 1
 
     def __init__(self, rows: Sequence[Sequence[int]]) -> None:
-        self._words = [sum(entry << 2 * column for column, entry in enumerate(row)) for row in rows]
-        row = Out(2 * len(rows[0]), init=self._words[0])
+        layout = data.ArrayLayout(_WEIGHT, len(rows[0]))
+        self._rows = [layout.const([{"plus": w == 1, "minus": w == 2} for w in row]) for row in rows]
+        row = Out(layout, init=self._rows[0])
         super().__init__({"advance": In(1), "row": row, "first": Out(1, init=1), "last": Out(1)})
-
-    def scaled(self, m: Module, field: PolynomialField, column: int, word: Value) -> Value:
-        """A word times one entry of the current row."""
-        multiple = Signal(len(word))
-        m.d.comb += multiple.eq(scale(field, word, self.row[2 * column], self.row[2 * column + 1]))
-        return multiple
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        count = len(self._words)
-        upcoming = Signal(range(count), init=1)
+        count = len(self._rows)
+        next_row = Signal(range(count), init=1)
         with m.If(self.advance):
             m.d.sync += [
-                upcoming.eq(Mux(upcoming == count - 1, 0, upcoming + 1)),
+                next_row.eq(Mux(next_row == count - 1, 0, next_row + 1)),
                 self.first.eq(self.last),
-                self.last.eq(upcoming == count - 1),
+                self.last.eq(next_row == count - 1),
             ]
-            with m.Switch(upcoming):
-                for index, word in enumerate(self._words):
+            with m.Switch(next_row):
+                for index, row in enumerate(self._rows):
                     with m.Case(index):
-                        m.d.sync += self.row.eq(word)
+                        m.d.sync += self.row.eq(row)
         return m
+
+
+def _weighted(m: Module, field: PolynomialField, weight: data.View, word: Value, name: str) -> Value:
+    multiple = Signal(len(word), name=name)
+    m.d.comb += multiple.eq(scale(field, word, weight.plus, weight.minus))
+    return multiple

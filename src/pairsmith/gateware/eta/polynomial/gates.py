@@ -20,10 +20,11 @@ class Gate:
     name: str
     outputs: int
     logic: Callable[..., Sequence[Value]]
+    multiplies: bool = False
 
 
 @dataclass(frozen=True, eq=False)
-class Form:
+class TritEncoding:
     """How one or two bits stand for a trit. A gate decodes its operands at no cost."""
 
     name: str
@@ -31,28 +32,32 @@ class Form:
     decode: Callable[..., Trit]
 
 
-TRIT = Form("trit", 2, lambda one, two: (one, two))
-BIT_DIFFERENCE = Form("difference", 2, lambda x, y: (x & ~y, y & ~x))
+TRIT = TritEncoding("trit", 2, lambda one, two: (one, two))
+BIT_DIFFERENCE = TritEncoding("difference", 2, lambda x, y: (x & ~y, y & ~x))
 BIT_SUM = {
-    1: Form("pair", 2, lambda x, y: (x ^ y, x & y)),
-    -1: Form("minus_pair", 2, lambda x, y: (x & y, x ^ y)),
+    1: TritEncoding("pair", 2, lambda x, y: (x ^ y, x & y)),
+    -1: TritEncoding("minus_pair", 2, lambda x, y: (x & y, x ^ y)),
 }
 BIT = {
-    1: Form("bit", 1, lambda x: (x, Const(0, len(x)))),
-    -1: Form("minus_bit", 1, lambda x: (Const(0, len(x)), x)),
+    1: TritEncoding("bit", 1, lambda x: (x, Const(0, len(x)))),
+    -1: TritEncoding("minus_bit", 1, lambda x: (Const(0, len(x)), x)),
 }
 
-TRIT_PRODUCT = Gate("product", 2, lambda a1, a2, b1, b2: (a1 & b1 | a2 & b2, a1 & b2 | a2 & b1))
-FOLLOWS = Gate("follows", 1, lambda a1, a2, b1, b2: (a1 & b2 | b1 & ~(a1 | a2) | a2 & ~(b1 | b2),))
+TRIT_PRODUCT = Gate(
+    "product", 2, lambda a1, a2, b1, b2: (a1 & b1 | a2 & b2, a1 & b2 | a2 & b1), multiplies=True
+)
+FOLLOWS = Gate(
+    "follows", 1, lambda a1, a2, b1, b2: (a1 & b2 | b1 & ~(a1 | a2) | a2 & ~(b1 | b2),), multiplies=True
+)
 
 
 @cache
-def trit_decoder(form: Form) -> Gate:
+def trit_decoder(form: TritEncoding) -> Gate:
     return Gate(form.name, 2, form.decode)
 
 
 @cache
-def trit_adder(left: Form, right: Form) -> Gate:
+def trit_adder(left: TritEncoding, right: TritEncoding) -> Gate:
     """Page and Smart's seven gates (2002, section 3.1)."""
 
     def logic(*pins: Value) -> Trit:
@@ -71,4 +76,4 @@ def parity(products: int) -> Gate:
         pairs = [pins[2 * index] & pins[2 * index + 1] for index in range(products)]
         return (reduce(xor, [*pairs, *pins[2 * products :]]),)
 
-    return Gate("product_sum" if products else "sum", 1, logic)
+    return Gate("product_sum" if products else "sum", 1, logic, multiplies=products > 0)

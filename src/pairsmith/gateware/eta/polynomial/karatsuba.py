@@ -9,14 +9,15 @@ from math import prod
 from amaranth import Cat, Module, Signal
 
 from pairsmith.curves import PolynomialField
-from pairsmith.gateware.eta.polynomial.circuit import Circuit
+from pairsmith.gateware.eta.polynomial.circuit import LutCircuit
 from pairsmith.gateware.eta.polynomial.leaves import Leaves
 from pairsmith.gateware.eta.polynomial.linear import reduced
-from pairsmith.gateware.eta.polynomial.mapping import Netlist, map_to_luts
-from pairsmith.gateware.eta.polynomial.network import port
+from pairsmith.gateware.eta.polynomial.mapping import LutNetlist, map_to_luts
+from pairsmith.gateware.eta.polynomial.network import made_in, port
 from pairsmith.gateware.eta.polynomial.operations import product_operation
+from pairsmith.gateware.eta.polynomial.parts import REDUCTION
 from pairsmith.gateware.eta.polynomial.pipeline import Pipeline
-from pairsmith.gateware.eta.polynomial.splits import Split, format_splits, karatsuba
+from pairsmith.gateware.eta.polynomial.splits import SplitLevel, format_splits, karatsuba
 from pairsmith.gateware.eta.polynomial.toeplitz import toeplitz_product
 from pairsmith.gateware.unit import ArithmeticUnit
 
@@ -30,7 +31,7 @@ SMALL_FIELD = 16
 SPARSE_TERMS = 7
 
 
-class Form(StrEnum):
+class ProductForm(StrEnum):
     """What the recursion computes: a polynomial that is then reduced, or a matrix times a vector."""
 
     POLYNOMIAL = "polynomial"
@@ -41,9 +42,9 @@ class Form(StrEnum):
 class KaratsubaPlan:
     """A multiplier's levels from the top down, its leaves, and the LUT levels that registers follow."""
 
-    splits: tuple[Split, ...]
+    splits: tuple[SplitLevel, ...]
     leaves: Leaves
-    form: Form
+    form: ProductForm
     registers: tuple[int, ...] = ()
 
     @property
@@ -66,8 +67,16 @@ class KaratsubaPlan:
         return Pipeline(_netlist(field, self.splits, self.leaves, self.form), self.registers)
 
 
-class KaratsubaMultiplier(Circuit):
-    """`product` is a·b, `latency` cycles later. It takes new operands on every cycle, and has no enable."""
+class KaratsubaMultiplier(LutCircuit):
+    """Multiplies two field elements by Karatsuba's method, in a pipeline that takes new ones on every cycle.
+
+    Members
+    -------
+    a, b : In(element_bits)
+        The factors, lowest coefficient first. A coefficient is a bit, or in characteristic 3 two bits.
+    product : Out(element_bits)
+        Their product in the field, in the same form.
+    """
 
     def __init__(self, field: PolynomialField, plan: KaratsubaPlan) -> None:
         operands = {"a": field.degree, "b": field.degree}
@@ -75,7 +84,7 @@ class KaratsubaMultiplier(Circuit):
 
 
 class KaratsubaUnit(ArithmeticUnit):
-    """The multiplier as a unit: one product a cycle, with a latency of the plan's stages."""
+    """Starts a product of two field elements on any cycle, and says when each is done."""
 
     def __init__(self, field: PolynomialField, plan: KaratsubaPlan) -> None:
         self._multiplier = KaratsubaMultiplier(field, plan)
@@ -110,9 +119,9 @@ class KaratsubaUnit(ArithmeticUnit):
 def best_plan(
     field: PolynomialField,
     stages: int | None = None,
-    splits: tuple[Split, ...] | None = None,
+    splits: tuple[SplitLevel, ...] | None = None,
     leaves: Leaves | None = None,
-    form: Form | None = None,
+    form: ProductForm | None = None,
 ) -> KaratsubaPlan:
     """The plan with the least LUTs × cycle time, among those that agree with what is given.
 
@@ -133,15 +142,15 @@ def best_plan(
 
 def promising_plans(
     field: PolynomialField,
-    splits: tuple[Split, ...] | None = None,
+    splits: tuple[SplitLevel, ...] | None = None,
     leaves: Leaves | None = None,
-    form: Form | None = None,
+    form: ProductForm | None = None,
 ) -> list[KaratsubaPlan]:
     """The few plans, without registers, that are worth costing."""
     p, m = field.characteristic, field.degree
     # The Toeplitz form pays where sums are dear, unless a dense polynomial makes its matrix dearer still.
     sparse = m + 1 - field.modulus.count(0) <= SPARSE_TERMS
-    forms = [form] if form else list(Form) if p == 3 and sparse else [Form.POLYNOMIAL]
+    forms = [form] if form else list(ProductForm) if p == 3 and sparse else [ProductForm.POLYNOMIAL]
     kinds = (
         [Leaves.PRODUCTS] if p == 2 else list(Leaves) if splits or m < SMALL_FIELD else [Leaves.COMPARISONS]
     )
@@ -153,19 +162,21 @@ def promising_plans(
     ]
 
 
-def _promising_splits(degree: int, least: float, most: float) -> Iterator[tuple[Split, ...]]:
+def _promising_splits(degree: int, least: float, most: float) -> Iterator[tuple[SplitLevel, ...]]:
     """Those with leaves of a good size. Interleaving, more parts or a second three-way level cost more."""
     for threes in (0, 1):
         for twos in range(degree.bit_length()):
-            splits = (Split(2),) * twos + (Split(3),) * threes
+            splits = (SplitLevel(2),) * twos + (SplitLevel(3),) * threes
             size = degree / prod(split.ways for split in splits)
             if size <= most and (size > least or not splits):
                 yield splits
 
 
 @lru_cache(maxsize=8)
-def _netlist(field: PolynomialField, splits: tuple[Split, ...], leaves: Leaves, form: Form) -> Netlist:
+def _netlist(
+    field: PolynomialField, splits: tuple[SplitLevel, ...], leaves: Leaves, form: ProductForm
+) -> LutNetlist:
     p, a, b = field.characteristic, port("a", field.degree), port("b", field.degree)
-    if form is Form.TOEPLITZ:
+    if form is ProductForm.TOEPLITZ:
         return map_to_luts(p, toeplitz_product(field, a, b, splits, leaves))
-    return map_to_luts(p, reduced(field, karatsuba(p, [(a, b)], splits, leaves)[0]))
+    return map_to_luts(p, made_in(REDUCTION, reduced(field, karatsuba(p, [(a, b)], splits, leaves)[0])))

@@ -12,13 +12,23 @@ from collections.abc import Sequence
 from enum import StrEnum
 from functools import cache
 
-from pairsmith.gateware.eta.polynomial.network import Equals, Follows, Node, Polynomial, Product, Sum, Term
+from pairsmith.gateware.eta.polynomial.network import (
+    Coefficient,
+    Equals,
+    Follows,
+    LeafProduct,
+    Polynomial,
+    Sum,
+    Summand,
+    made_in,
+)
+from pairsmith.gateware.eta.polynomial.parts import LEAF_PRODUCTS
 
 ANCHOR_SPACING = 3
 ANCHORS_IN_CHAIN = 4
 """Common bits are added up for one coefficient in three, each total from its neighbour's, in short chains."""
 
-Pairs = Sequence[tuple[int, int]]
+IndexPairs = Sequence[tuple[int, int]]
 """The indices into a and b of the products that one coefficient sums."""
 
 
@@ -36,38 +46,41 @@ class Leaves(StrEnum):
         ]
         return self.sums(a, b, rows)
 
-    def sums(self, a: Polynomial, b: Polynomial, rows: Sequence[Pairs]) -> Polynomial:
+    def sums(self, a: Polynomial, b: Polynomial, rows: Sequence[IndexPairs]) -> Polynomial:
         """For each row, the sum of its products."""
         if self is Leaves.PRODUCTS:
-            return [_by_products(a, b, row) for row in rows]
+            return made_in(LEAF_PRODUCTS, [_by_products(a, b, row) for row in rows])
         loose = [*(Equals(x, 2) for x in a), *(Equals(y, 1) for y in b)]
         subsets = [{k for i, j in row for k in (i, len(a) + j)} for row in rows if len(row) > 2]
         corrections = iter(_subset_sums(loose, subsets, len(a)))
-        return [
+        sums = [
             Sum([*((-1, Follows(a[i], b[j])) for i, j in row), *next(corrections)])
             if len(row) > 2
             else _by_products(a, b, row)
             for row in rows
         ]
+        return made_in(LEAF_PRODUCTS, sums)
 
 
-def _by_products(a: Polynomial, b: Polynomial, row: Pairs) -> Node:
-    return Sum((1, Product(a[i], b[j])) for i, j in row)
+def _by_products(a: Polynomial, b: Polynomial, row: IndexPairs) -> Coefficient:
+    return Sum((1, LeafProduct(a[i], b[j])) for i, j in row)
 
 
-def _subset_sums(bits: Sequence[Node], subsets: Sequence[set[int]], first_of_b: int) -> list[list[Term]]:
+def _subset_sums(
+    bits: Sequence[Coefficient], subsets: Sequence[set[int]], first_of_b: int
+) -> list[list[Summand]]:
     """A few terms for the sum of each subset of the bits, where each subset is much like the next."""
 
     @cache
-    def part(members: frozenset[int]) -> Term:
+    def part(members: frozenset[int]) -> Summand:
         return 1, Sum((1, bits[k]) for k in sorted(members))
 
-    def afresh(row: int) -> Node:
+    def afresh(row: int) -> Coefficient:
         # Against a long a, most rows have all of b.
         of_b = frozenset(k for k in subsets[row] if k >= first_of_b)
         return Sum([part(frozenset(subsets[row]) - of_b), part(of_b)])
 
-    def change(old: int, new: int) -> list[Term]:
+    def change(old: int, new: int) -> list[Summand]:
         gained, lost = sorted(subsets[new] - subsets[old]), sorted(subsets[old] - subsets[new])
         return [*((1, bits[k]) for k in gained), *((-1, bits[k]) for k in lost)]
 
@@ -76,7 +89,7 @@ def _subset_sums(bits: Sequence[Node], subsets: Sequence[set[int]], first_of_b: 
     if last > 0 and last % ANCHOR_SPACING == 0:
         anchor_of[last] = anchor_of[last - 1]
     anchors = sorted(set(anchor_of))
-    totals: dict[int, Node] = {}
+    totals: dict[int, Coefficient] = {}
     for start in range(0, len(anchors), ANCHORS_IN_CHAIN):
         chain = anchors[start : start + ANCHORS_IN_CHAIN]
         root = min(range(len(chain)), key=lambda at: (len(subsets[chain[at]]), abs(2 * at + 1 - len(chain))))

@@ -8,10 +8,11 @@ from math import log
 from typing import Any
 
 from pairsmith.curves import PolynomialField
-from pairsmith.gateware.eta.polynomial.circuit import Circuit
+from pairsmith.gateware.description import describe
+from pairsmith.gateware.eta.polynomial.circuit import LutCircuit
 from pairsmith.gateware.eta.polynomial.gates import LUT_INPUTS
 from pairsmith.gateware.eta.polynomial.mapping import map_to_luts
-from pairsmith.gateware.eta.polynomial.network import Node, Polynomial, Sum, Term, port, summed
+from pairsmith.gateware.eta.polynomial.network import Coefficient, Polynomial, Sum, Summand, port, summed
 from pairsmith.gateware.eta.polynomial.pipeline import Pipeline
 
 Matrix = Sequence[bytes]
@@ -21,10 +22,18 @@ DENSE_ROW = 24
 """Above this many terms in a typical row, tables share more than pairs do, and are found far sooner."""
 
 
-class FrobeniusMap(Circuit):
-    """`result` is `operand` to the p^power. A negative power takes roots.
+class FrobeniusMap(LutCircuit):
+    """Raises a field element to a power of the characteristic, which is a linear map.
 
-    It is combinational, unless that would take more than `max_depth` LUT levels.
+    The exponent is p^`power`, and a negative `power` takes roots. The map is combinational, unless that would
+    take more than `max_depth` LUT levels.
+
+    Members
+    -------
+    operand : In(element_bits)
+        The element, lowest coefficient first.
+    result : Out(element_bits)
+        Its power or its root.
     """
 
     def __init__(self, field: PolynomialField, power: int, max_depth: int | None = None) -> None:
@@ -32,6 +41,9 @@ class FrobeniusMap(Circuit):
         netlist = map_to_luts(p, frobenius(field, power, port("operand", m)))
         cuts = tuple(range(max_depth, netlist.levels, max_depth)) if max_depth else ()
         super().__init__(p, Pipeline(netlist, cuts), {"operand": m}, "result")
+        exponent = p ** abs(power)
+        action = f"Raises to the power {exponent}" if power > 0 else f"Takes the root of index {exponent}"
+        describe(self, job=f"{action} in F({p}^{m}), which takes only sums of coefficients.")
 
 
 def frobenius(field: PolynomialField, power: int, a: Polynomial) -> Polynomial:
@@ -109,9 +121,9 @@ def _by_pairs(p: int, matrix: Matrix, operands: Polynomial) -> Polynomial:
 def _by_tables(p: int, matrix: Matrix, operands: Polynomial) -> Polynomial:
     """The method of Four Russians: each combination of a few adjacent operands is formed once."""
     width = max(2, int(log(len(matrix), p)) - (2 if p == 2 else 0))
-    table: dict[tuple[int, bytes], Node] = {}
+    table: dict[tuple[int, bytes], Coefficient] = {}
 
-    def combination(start: int, entries: bytes) -> list[Term]:
+    def combination(start: int, entries: bytes) -> list[Summand]:
         significant = entries.lstrip(b"\0")
         if not significant:
             return []

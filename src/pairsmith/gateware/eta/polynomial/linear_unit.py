@@ -9,6 +9,7 @@ from amaranth.lib import data
 
 from pairsmith.compiler.machine import Operation
 from pairsmith.curves import PolynomialField
+from pairsmith.gateware.description import describe
 from pairsmith.gateware.eta.polynomial.gates import LUT_INPUTS
 from pairsmith.gateware.eta.polynomial.linear import FrobeniusMap
 from pairsmith.gateware.eta.polynomial.operations import frobenius_operation, sum_operation
@@ -17,7 +18,9 @@ from pairsmith.gateware.unit import ArithmeticUnit
 
 
 class LinearUnit(ArithmeticUnit):
-    """±a and ±a + b in one cycle, and Frobenius powers up to m by repeating a few maps on its own result.
+    """Adds, subtracts, and raises to powers of the characteristic.
+
+    It gives ±a and ±a + b in one cycle, and Frobenius powers up to m by repeating a few maps on its result.
 
     `steps` are the powers that it can apply in a cycle, such as (1, 2) or (−1,); each direction must have
     its single step. A power takes one cycle to load and one for each step, longest first, and holds the unit
@@ -46,6 +49,13 @@ class LinearUnit(ArithmeticUnit):
         )
         name = "frobenius" if not sums else "adder" if not steps else "linear"
         super().__init__(name, field.element_bits, self._operations())
+        adding = "Adds or subtracts two field elements."
+        raising = f"Repeats Frobenius maps, for a power or a root of index {field.characteristic}^k."
+        describe(
+            self,
+            job=" ".join([adding] * sums + [raising] * bool(steps)),
+            latency="One cycle, and one more for each map that it applies." if steps else 1,
+        )
 
     @property
     def luts(self) -> int:
@@ -81,43 +91,44 @@ class LinearUnit(ArithmeticUnit):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         field, bits = self._field, len(self.result)
-        order = Signal(self._layout)
-        m.d.comb += order.eq(self.control)
+        command = Signal(self._layout)
+        m.d.comb += command.eq(self.control)
 
-        def held(name: str, skipped: Value, word: Value) -> Signal:
+        def zeroed_if(name: str, skipped: Value, word: Value) -> Signal:
             # The flip-flops' own reset zeroes every source but one, so an OR does a multiplexer's work.
             register = Signal(bits, name=name, reset_less=True)
             m.d.sync += register.eq(Mux(skipped, 0, word))
             return register
 
         a, *others = self.operands
-        signed = Mux(order.negated, negate(field, a), a) if len(order.negated) else a
+        signed = Mux(command.negated, negate(field, a), a) if len(command.negated) else a
         # An adder alone has no other source to make way for.
         loads = self.start if self._maps else Const(1)
-        loaded: Value = held("a", ~loads, signed)
+        loaded: Value = zeroed_if("loaded_a", ~loads, signed)
         if self._sums:
-            loaded = add(m, field, loaded, held("b", ~(loads & order.with_b), others[0]))
+            loaded = add(m, field, loaded, zeroed_if("loaded_b", ~(loads & command.with_b), others[0]))
         sources = [loaded]
-        value = Signal(bits, attrs={"keep": 1} if self._maps else {})
-        for step, skipped in self._sequence(m, order).items():
-            name = f"{'power' if step > 0 else 'root'}{abs(step)}"
+        current = Signal(bits, attrs={"keep": 1} if self._maps else {})
+        for step, skipped in self._sequence(m, command).items():
+            name = _map_name(step)
             m.submodules[name] = frobenius = self._maps[step]
-            m.d.comb += frobenius.operand.eq(value)
-            sources.append(held(f"after_{name}", skipped, frobenius.result))
-        m.d.comb += [value.eq(reduce(or_, sources)), self.result.eq(value)]
+            m.d.comb += frobenius.operand.eq(current)
+            sources.append(zeroed_if(f"after_{name}", skipped, frobenius.result))
+        m.d.comb += [current.eq(reduce(or_, sources)), self.result.eq(current)]
         return m
 
-    def _sequence(self, m: Module, order: data.View) -> dict[int, Signal]:
+    def _sequence(self, m: Module, command: data.View) -> dict[int, Signal]:
         """Count a power down. Returns, for each step, a register that is low if it applies on this cycle."""
-        strides = Signal(len(order.strides))
+        strides = Signal(len(command.strides))
         striding = Signal()
-        rest = Signal(len(order.rest))
-        roots = Signal(len(order.roots))
-        skips = {step: Signal(name=f"skip_{index}", init=1) for index, step in enumerate(self._maps)}
+        rest = Signal(len(command.rest))
+        roots = Signal(len(command.roots))
+        skips = {step: Signal(name=f"skips_{_map_name(step)}", init=1) for step in self._maps}
 
         def take_a_step(strides_left: Value, is_long: Value, rest_left: Value, direction: Value) -> None:
+            is_above_one = strides_left[1:].any()
             m.d.sync += [strides.eq(strides_left), rest.eq(rest_left), roots.eq(direction)]
-            m.d.sync += striding.eq(strides_left[1:].any())
+            m.d.sync += striding.eq(is_above_one)
             for index, (sign, sizes) in enumerate(self._sizes.items()):
                 with m.If((direction == index) & is_long):
                     m.d.sync += [skips[sign * sizes[-1]].eq(0), strides.eq(strides_left - 1)]
@@ -129,12 +140,16 @@ class LinearUnit(ArithmeticUnit):
 
         m.d.sync += [flag.eq(1) for flag in skips.values()]
         with m.If(self.start):
-            take_a_step(order.strides, order.strides.any(), order.rest, order.roots)
-            m.d.sync += self.done.eq(~Cat(order.strides, order.rest).any())
+            take_a_step(command.strides, command.strides.any(), command.rest, command.roots)
+            m.d.sync += self.done.eq(~Cat(command.strides, command.rest).any())
         with m.Else():
             take_a_step(strides, striding, rest, roots)
             m.d.sync += self.done.eq(~Cat(skips.values()).all() & ~Cat(striding, rest).any())
         return skips
+
+
+def _map_name(step: int) -> str:
+    return f"{'power' if step > 0 else 'root'}{abs(step)}"
 
 
 def _longest(sizes: Sequence[int], most: int) -> int:

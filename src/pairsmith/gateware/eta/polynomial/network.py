@@ -5,26 +5,36 @@ into lanes, so the graph, the HDL and the simulation grow far more slowly than t
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 
-class Node:
-    """Coefficients in F2 or F3. A node that is used twice is computed once."""
+class CircuitPart(NamedTuple):
+    """A step of an algorithm, which is a module in the HDL."""
 
-    __slots__ = ("lanes", "operands")
+    name: str
+    job: str
+    gives: str
+    """What its outputs hold."""
 
-    def __init__(self, lanes: int, operands: Sequence["Node"]) -> None:
+
+class Coefficient:
+    """A node of the graph: an element of F2 or F3 in each lane. One that is used twice is computed once."""
+
+    __slots__ = ("lanes", "operands", "part")
+
+    def __init__(self, lanes: int, operands: Sequence["Coefficient"]) -> None:
         self.lanes = lanes
         self.operands = operands
+        self.part: CircuitPart | None = None
 
 
-Term: TypeAlias = tuple[int, Node]
+Summand: TypeAlias = tuple[int, Coefficient]
 """A sign, 1 or −1, and what it multiplies."""
-Polynomial: TypeAlias = list[Node]
+Polynomial: TypeAlias = list[Coefficient]
 """Coefficients, lowest first."""
 
 
-class Input(Node):
+class Input(Coefficient):
     """One coefficient of the word at a port."""
 
     __slots__ = ("index", "port")
@@ -34,59 +44,59 @@ class Input(Node):
         self.port, self.index = port, index
 
 
-class Sum(Node):
+class Sum(Coefficient):
     """One or more terms, which may be added in any order."""
 
     __slots__ = ("signs",)
 
-    def __init__(self, terms: Iterable[Term]) -> None:
+    def __init__(self, terms: Iterable[Summand]) -> None:
         self.signs, operands = zip(*terms, strict=True)
         super().__init__(operands[0].lanes, operands)
 
 
-class Product(Node):
+class LeafProduct(Coefficient):
     """a·b, as a term of a sum."""
 
     __slots__ = ()
 
-    def __init__(self, a: Node, b: Node) -> None:
+    def __init__(self, a: Coefficient, b: Coefficient) -> None:
         super().__init__(a.lanes, (a, b))
 
 
-class Follows(Node):
+class Follows(Coefficient):
     """In F3, the bit that says b = a + 1, as a term of a sum."""
 
     __slots__ = ()
 
-    def __init__(self, a: Node, b: Node) -> None:
+    def __init__(self, a: Coefficient, b: Coefficient) -> None:
         super().__init__(a.lanes, (a, b))
 
 
-class Equals(Node):
+class Equals(Coefficient):
     """In F3, the bit that says a = 1, or a = 2, as a term of a sum. It is one of the trit's own wires."""
 
     __slots__ = ("value",)
 
-    def __init__(self, a: Node, value: int) -> None:
+    def __init__(self, a: Coefficient, value: int) -> None:
         super().__init__(a.lanes, (a,))
         self.value = value
 
 
-class Stack(Node):
+class Stack(Coefficient):
     """The lanes of several nodes, one after another."""
 
     __slots__ = ()
 
-    def __init__(self, parts: Sequence[Node]) -> None:
+    def __init__(self, parts: Sequence[Coefficient]) -> None:
         super().__init__(sum(part.lanes for part in parts), parts)
 
 
-class Lanes(Node):
+class Lanes(Coefficient):
     """Some of a node's lanes."""
 
     __slots__ = ("start",)
 
-    def __init__(self, whole: Node, start: int, lanes: int) -> None:
+    def __init__(self, whole: Coefficient, start: int, lanes: int) -> None:
         super().__init__(lanes, (whole,))
         self.start = start
 
@@ -95,7 +105,17 @@ def port(name: str, length: int) -> Polynomial:
     return [Input(name, index) for index in range(length)]
 
 
-def summed(terms: Sequence[Term]) -> Node:
+def made_in(part: CircuitPart, results: Polynomial) -> Polynomial:
+    """`results`, after giving this part to every node on the way to them that has none yet."""
+    pending = list(results)
+    while pending:
+        if (node := pending.pop()).part is None:
+            node.part = part
+            pending += node.operands
+    return results
+
+
+def summed(terms: Sequence[Summand]) -> Coefficient:
     """The sum of some terms; a lone positive term is itself."""
     return terms[0][1] if len(terms) == 1 and terms[0][0] == 1 else Sum(terms)
 
@@ -115,25 +135,27 @@ def difference(a: Polynomial, b: Polynomial) -> Polynomial:
     return [*common, *a[len(b) :], *(Sum([(-1, y)]) for y in b[len(a) :])]
 
 
-Job: TypeAlias = tuple[Polynomial, Polynomial]
+Operands: TypeAlias = tuple[Polynomial, Polynomial]
 
 
-def in_lanes(jobs: Sequence[Job], solve: Callable[[list[Job]], list[Polynomial]]) -> list[Polynomial]:
-    """What `solve` gives for each job, from one stacked job for each shape."""
+def in_lanes(
+    pairs: Sequence[Operands], solve: Callable[[list[Operands]], list[Polynomial]]
+) -> list[Polynomial]:
+    """What `solve` gives for each pair of operands, from one stacked pair for each shape."""
     shapes: dict[tuple[int, int], list[int]] = {}
-    for index, (a, b) in enumerate(jobs):
+    for index, (a, b) in enumerate(pairs):
         if a and b:
             shapes.setdefault((len(a), len(b)), []).append(index)
 
     def stacked(members: list[int], side: int) -> Polynomial:
-        return [Stack(parts) for parts in zip(*(jobs[index][side] for index in members), strict=True)]
+        return [Stack(parts) for parts in zip(*(pairs[index][side] for index in members), strict=True)]
 
     answers = solve([(stacked(members, 0), stacked(members, 1)) for members in shapes.values()])
-    results: list[Polynomial] = [[] for _ in jobs]
+    results: list[Polynomial] = [[] for _ in pairs]
     for members, answer in zip(shapes.values(), answers, strict=True):
         start = 0
         for index in members:
-            lanes = jobs[index][0][0].lanes
+            lanes = pairs[index][0][0].lanes
             results[index] = [Lanes(node, start, lanes) for node in answer]
             start += lanes
     return results

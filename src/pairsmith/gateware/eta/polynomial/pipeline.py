@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from pairsmith.gateware.eta.polynomial.mapping import Cell, Netlist, Source, Wire
+from pairsmith.gateware.eta.polynomial.mapping import InputPort, LutCell, LutNetlist, Wire
 
 
 @dataclass(frozen=True, eq=False)
 class Pipeline:
     """A netlist with a rank of registers after each of the LUT levels in `cuts`, which ascend."""
 
-    netlist: Netlist
+    netlist: LutNetlist
     cuts: tuple[int, ...] = ()
 
     @classmethod
-    def balanced(cls, netlist: Netlist, stages: int) -> "Pipeline":
+    def balanced(cls, netlist: LutNetlist, stages: int) -> "Pipeline":
         """`stages` ranks, the last at the result, for the least depth and then the least area.
 
         Synthesis spends LUTs on the deepest stages to speed them up, so their LUTs count with the flip-flops.
@@ -37,12 +37,12 @@ class Pipeline:
             best = {cut: min(ways) for cut, ways in reached.items()}
         return cls(netlist, best[levels][1])
 
-    def stage(self, driver: Cell | Source) -> int:
+    def stage(self, driver: LutCell | InputPort) -> int:
         """The ranks before a cell, or before a port that arrives late."""
-        late = isinstance(driver, Source) and driver.level > 0
+        late = isinstance(driver, InputPort) and driver.level > 0
         return bisect_left(self.cuts, driver.level + late)
 
-    def is_rigid(self, cell: Cell) -> bool:
+    def is_kept(self, cell: LutCell) -> bool:
         """Whether synthesis must keep a cell's outputs. To save LUTs, it would make a stage deeper."""
         stage = self.stage(cell)
         low, high = (0, *self.cuts, self.netlist.levels)[stage : stage + 2]
@@ -69,9 +69,9 @@ class Pipeline:
         return sum(widths[min(cut, len(widths) - 1)] for cut in self.cuts)
 
 
-def _readers(netlist: Netlist) -> Iterator[tuple[Cell | Source, int, set[int]]]:
+def _readers(netlist: LutNetlist) -> Iterator[tuple[LutCell | InputPort, int, set[int]]]:
     """For each stretch of lanes that is read alike: its driver, its width, and its readers' levels."""
-    reads: dict[tuple[Cell | Source, int], set[tuple[int, int, int]]] = {}
+    reads: dict[tuple[LutCell | InputPort, int], set[tuple[int, int, int]]] = {}
 
     def read(wires: Sequence[Wire], level: int) -> None:
         for wire in wires:
@@ -94,7 +94,7 @@ def _readers(netlist: Netlist) -> Iterator[tuple[Cell | Source, int, set[int]]]:
                 yield driver, high - low, readers
 
 
-def _widths(netlist: Netlist) -> list[int]:
+def _widths(netlist: LutNetlist) -> list[int]:
     """The flip-flops that a cut after each level would take."""
     changes = [0] * (netlist.levels + 2)
     for driver, lanes, levels in _readers(netlist):

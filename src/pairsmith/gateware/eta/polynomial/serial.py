@@ -1,19 +1,22 @@
 """The parallel-serial multiplier: all of one operand times a few coefficients of the other, each cycle."""
 
 from collections.abc import Iterable
-from math import prod
+from math import ceil, prod
 
 from amaranth import Cat, Module, Mux, Signal
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
 
 from pairsmith.curves import PolynomialField
-from pairsmith.gateware.eta.polynomial.circuit import Circuit
+from pairsmith.gateware.eta.polynomial.circuit import LutCircuit
 from pairsmith.gateware.eta.polynomial.leaves import Leaves
 from pairsmith.gateware.eta.polynomial.linear import reduced
 from pairsmith.gateware.eta.polynomial.mapping import map_to_luts
-from pairsmith.gateware.eta.polynomial.network import Term, port, summed
+from pairsmith.gateware.eta.polynomial.network import Summand, made_in, port, summed
 from pairsmith.gateware.eta.polynomial.operations import product_operation
+from pairsmith.gateware.eta.polynomial.parts import ACCUMULATION
 from pairsmith.gateware.eta.polynomial.pipeline import Pipeline
-from pairsmith.gateware.eta.polynomial.splits import Split, karatsuba
+from pairsmith.gateware.eta.polynomial.splits import SplitLevel, karatsuba
 from pairsmith.gateware.unit import ArithmeticUnit
 
 SHORTEST_PIECE = {2: 4, 3: 8}
@@ -22,8 +25,63 @@ LATENCY_WEIGHT = 0.25
 """The share of products whose latency a program cannot hide."""
 
 
+class HornerStep(LutCircuit):
+    """One step of Horner's rule: shifts a partial sum up by a digit, adds a times the digit, and reduces.
+
+    Members
+    -------
+    a : In(element_bits)
+        The whole of one factor.
+    digit : In(digit_bits)
+        A few coefficients of the other.
+    partial_sum : In(element_bits)
+        The sum for the digits above. It is read in the last stage, so that the result can be fed back.
+    next_sum : Out(element_bits)
+        The sum with this digit too.
+    """
+
+    def __init__(self, field: PolynomialField, digit: int, pipeline: Pipeline) -> None:
+        inputs = {"a": field.degree, "digit": digit, "partial_sum": field.degree}
+        super().__init__(field.characteristic, pipeline, inputs, "next_sum")
+
+
+class DigitCounter(wiring.Component):
+    """Counts the digits of a product, and says where the product stands as each reaches the step's end.
+
+    Members
+    -------
+    start : In(1)
+        A product begins: its first digit enters the step on the next cycle.
+    continues : Out(1)
+        The digit in the step's last stage has more after it.
+    done : Out(1)
+        The last digit left the step on the cycle before.
+    """
+
+    def __init__(self, digits: int, step_latency: int) -> None:
+        self._digits, self._stages = digits, step_latency + 1
+        self.latency = digits + self._stages
+        super().__init__({"start": In(1), "continues": Out(1), "done": Out(1)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        remaining = Signal(range(self._digits + 1))
+        # Bit i of each belongs to the digit that is i stages into the step.
+        has_more = Signal(self._stages)
+        is_last = Signal(self._stages)
+        upcoming = Mux(self.start, self._digits, remaining)
+        m.d.sync += [
+            remaining.eq(Mux(self.start, self._digits - 1, remaining - has_more[0])),
+            has_more.eq(Cat(upcoming > 1, has_more[:-1])),
+            is_last.eq(Cat(upcoming == 1, is_last[:-1])),
+            self.done.eq(is_last[-1]),
+        ]
+        m.d.comb += self.continues.eq(has_more[-1])
+        return m
+
+
 class SerialMultiplier(ArithmeticUnit):
-    """a·b by Horner's rule, on `digit` coefficients of b a cycle, highest first.
+    """Multiplies two field elements by Horner's rule, a few coefficients of one a cycle, highest first.
 
     The interval is ⌈m/digit⌉. The latency is one more, plus a cycle for each rank of registers that it takes
     to hold the products to `max_depth` LUT levels. `digit` = 1 is Page and Smart's bit-serial multiplier.
@@ -36,7 +94,7 @@ class SerialMultiplier(ArithmeticUnit):
             (_horner_step(field, digit, *shape, max_depth) for shape in _shapes(p, digit)),
             key=lambda step: step.netlist.luts * (self._steps + LATENCY_WEIGHT * step.latency),
         )
-        self._step = Circuit(p, pipeline, {"a": m, "digit": digit, "before": m}, "after")
+        self._step = HornerStep(field, digit, pipeline)
         operation = product_operation(field, self._steps + pipeline.latency + 1, self._steps)
         super().__init__("multiplier", field.element_bits, [operation])
 
@@ -57,47 +115,39 @@ class SerialMultiplier(ArithmeticUnit):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.step = step = self._step
+        m.submodules.counter = counter = DigitCounter(self._steps, step.latency)
         width = len(step.digit)
         a = Signal(len(self.result), reset_less=True)
-        b = Signal(self._steps * width, reset_less=True)
-        m.d.sync += b[width:].eq(b[:-width])
+        b_digits = Signal(self._steps * width, reset_less=True)
+        m.d.sync += b_digits[width:].eq(b_digits[:-width])
         with m.If(self.start):
-            m.d.sync += [a.eq(self.operands[0]), b.eq(self.operands[1])]
-
-        # Bit i of each flag belongs to the digit that is i stages into the step.
-        remaining = Signal(range(self._steps + 1))
-        continues = Signal(step.latency + 1)
-        last = Signal(step.latency + 1)
-        upcoming = Mux(self.start, self._steps, remaining)
-        m.d.sync += [
-            remaining.eq(Mux(self.start, self._steps - 1, remaining - continues[0])),
-            continues.eq(Cat(upcoming > 1, continues[:-1])),
-            last.eq(Cat(upcoming == 1, last[:-1])),
-            self.done.eq(last[-1]),
-        ]
+            m.d.sync += [a.eq(self.operands[0]), b_digits.eq(self.operands[1])]
 
         # The flip-flops' own reset clears the sum for the next product, while a second rank takes this one.
         partial_sum = Signal(len(self.result), reset_less=True)
         product = Signal(len(self.result), reset_less=True)
-        m.d.sync += [partial_sum.eq(Mux(continues[-1], step.after, 0)), product.eq(step.after)]
+        m.d.sync += [partial_sum.eq(Mux(counter.continues, step.next_sum, 0)), product.eq(step.next_sum)]
         m.d.comb += [
+            counter.start.eq(self.start),
             step.a.eq(a),
-            step.digit.eq(b[-width:]),
-            step.before.eq(partial_sum),
+            step.digit.eq(b_digits[-width:]),
+            step.partial_sum.eq(partial_sum),
             self.result.eq(product),
+            self.done.eq(counter.done),
         ]
         return m
 
 
 def least_digits(degree: int, digits: Iterable[int]) -> list[int]:
     """For each number of cycles that some of `digits` take, the shortest digit that is as quick."""
-    return sorted({-(-degree // -(-degree // digit)) for digit in digits})
+    cycles = {ceil(degree / digit) for digit in digits}
+    return sorted({ceil(degree / count) for count in cycles})
 
 
-def _shapes(p: int, digit: int) -> list[tuple[tuple[Split, ...], Leaves]]:
+def _shapes(p: int, digit: int) -> list[tuple[tuple[SplitLevel, ...], Leaves]]:
     """The few steps that are worth costing."""
-    two, three = Split(2, interleaved=True), Split(3, interleaved=True)
-    options: list[tuple[Split, ...]] = [(), (two,), (three,), (two, two), (two, three), (two, two, two)]
+    two, three = SplitLevel(2, interleaved=True), SplitLevel(3, interleaved=True)
+    options: list[tuple[SplitLevel, ...]] = [(), (two,), (three,), (two, two), (two, three), (two, two, two)]
     fitting = [s for s in options if not s or digit >= SHORTEST_PIECE[p] * prod(split.ways for split in s)]
     if p == 3 and len(fitting) == 1:
         return [((), leaves) for leaves in Leaves]
@@ -105,20 +155,20 @@ def _shapes(p: int, digit: int) -> list[tuple[tuple[Split, ...], Leaves]]:
 
 
 def _horner_step(
-    field: PolynomialField, digit: int, splits: tuple[Split, ...], leaves: Leaves, max_depth: int
+    field: PolynomialField, digit: int, splits: tuple[SplitLevel, ...], leaves: Leaves, max_depth: int
 ) -> Pipeline:
-    """before·x^digit + a·digit, where `before` joins in the last stage so that it can be fed back."""
+    """partial_sum·x^digit + a·digit, where the former joins in the last stage so that it can be fed back."""
     p, m = field.characteristic, field.degree
     (product,) = karatsuba(p, [(port("a", m), port("digit", digit))], splits, leaves)
-    terms: list[list[Term]] = [[(1, node)] for node in product] + [[]]
-    for power, node in enumerate(port("before", m), digit):
+    terms: list[list[Summand]] = [[(1, node)] for node in product] + [[]]
+    for power, node in enumerate(port("partial_sum", m), digit):
         terms[power].append((1, node))
-    result = reduced(field, [summed(coefficient) for coefficient in terms])
+    result = made_in(ACCUMULATION, reduced(field, [summed(coefficient) for coefficient in terms]))
     netlist = map_to_luts(p, result)
     unpipelined, cuts = netlist.levels, [0]
     # A dense polynomial's reduction may be too deep by itself, and no register can stand in that loop.
     while netlist.levels > cuts[-1] + max_depth and cuts[-1] < unpipelined:
         # The digit has a great fan-out, and so have its differences. The first stage leaves time for that.
         cuts.append(cuts[-1] + max_depth if cuts[1:] else 1 if splits else max_depth - 1)
-        netlist = map_to_luts(p, result, {"before": cuts[-1]})
+        netlist = map_to_luts(p, result, {"partial_sum": cuts[-1]})
     return Pipeline(netlist, tuple(cuts[1:]))

@@ -12,12 +12,21 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from pairsmith.gateware.eta.polynomial.leaves import Leaves
-from pairsmith.gateware.eta.polynomial.network import Job, Polynomial, Term, difference, in_lanes, summed
+from pairsmith.gateware.eta.polynomial.network import (
+    Operands,
+    Polynomial,
+    Summand,
+    difference,
+    in_lanes,
+    made_in,
+    summed,
+)
+from pairsmith.gateware.eta.polynomial.parts import recombination_part, split_part
 
 MAX_WAYS = 16
 
 
-class Split(NamedTuple):
+class SplitLevel(NamedTuple):
     """One level: `ways` parts, each of contiguous coefficients or, if `interleaved`, of every `ways`-th."""
 
     ways: int
@@ -41,31 +50,42 @@ class Split(NamedTuple):
         return [a[index * size : (index + 1) * size] for index in range(self.ways)]
 
 
-SPLITS = {str(split): split for ways in range(2, MAX_WAYS + 1) for split in (Split(ways), Split(ways, True))}
+SPLITS = {
+    str(split): split
+    for ways in range(2, MAX_WAYS + 1)
+    for split in (SplitLevel(ways), SplitLevel(ways, True))
+}
 
 
-def format_splits(splits: Sequence[Split]) -> str:
+def format_splits(splits: Sequence[SplitLevel]) -> str:
     """As `--set splits` takes them."""
     return ",".join(map(str, splits)) or "none"
 
 
-def karatsuba(p: int, jobs: Sequence[Job], splits: Sequence[Split], leaves: Leaves) -> list[Polynomial]:
+def karatsuba(
+    p: int, pairs: Sequence[Operands], splits: Sequence[SplitLevel], leaves: Leaves, level: int = 1
+) -> list[Polynomial]:
     """The product of each pair. Only interleaved splits take operands of unequal lengths."""
     if not splits:
-        return [leaves.product(a, b) for a, b in jobs]
+        return [leaves.product(a, b) for a, b in pairs]
     split, deeper = splits[0], splits[1:]
-    children = [child for a, b in jobs for child in _children(split, a, b)]
+    children = [child for a, b in pairs for child in _children(split, a, b)]
+    made_in(split_part(level, split.ways), [node for x, y in children for node in (*x, *y)])
     # In F2 the lowest sums fill the spare pins of the leaves' LUTs, if lanes do not part them.
     if p == 2 and len(deeper) < 2:
-        products = iter(karatsuba(p, children, deeper, leaves))
+        products = iter(karatsuba(p, children, deeper, leaves, level + 1))
     else:
-        products = iter(in_lanes(children, lambda stacked: karatsuba(p, stacked, deeper, leaves)))
+        products = iter(in_lanes(children, lambda stacked: karatsuba(p, stacked, deeper, leaves, level + 1)))
     # Elsewhere in F2, a LUT adds the four terms of an unrefined sum at once.
     refined = p == 3 or not deeper
-    return [_recombine(split, a, b, list(islice(products, split.products)), refined) for a, b in jobs]
+    part = recombination_part(level, split.ways)
+    return [
+        made_in(part, _recombine(split, a, b, list(islice(products, split.products)), refined))
+        for a, b in pairs
+    ]
 
 
-def _children(split: Split, a: Polynomial, b: Polynomial) -> list[Job]:
+def _children(split: SplitLevel, a: Polynomial, b: Polynomial) -> list[Operands]:
     x, y = split.parts(a), split.parts(b)
     crossed = [
         (difference(x[i], x[j]), difference(y[j], y[i])) for i, j in combinations(range(split.ways), 2)
@@ -74,13 +94,13 @@ def _children(split: Split, a: Polynomial, b: Polynomial) -> list[Job]:
 
 
 def _recombine(
-    split: Split, a: Polynomial, b: Polynomial, products: list[Polynomial], refined: bool
+    split: SplitLevel, a: Polynomial, b: Polynomial, products: list[Polynomial], refined: bool
 ) -> Polynomial:
     ways = split.ways
     step, stride = split.spacing(len(a))
 
-    def placed(products: Iterable[tuple[int, Polynomial]]) -> dict[int, list[Term]]:
-        terms: dict[int, list[Term]] = {}
+    def placed(products: Iterable[tuple[int, Polynomial]]) -> dict[int, list[Summand]]:
+        terms: dict[int, list[Summand]] = {}
         for power, product in products:
             for index, node in enumerate(product):
                 terms.setdefault(power * step + index * stride, []).append((1, node))

@@ -16,15 +16,30 @@ from itertools import combinations, islice
 from pairsmith.curves import PolynomialField
 from pairsmith.gateware.eta.polynomial.leaves import Leaves
 from pairsmith.gateware.eta.polynomial.linear import transform
-from pairsmith.gateware.eta.polynomial.network import Job, Node, Polynomial, Sum, difference, in_lanes, summed
-from pairsmith.gateware.eta.polynomial.splits import Split
+from pairsmith.gateware.eta.polynomial.network import (
+    Coefficient,
+    Operands,
+    Polynomial,
+    Sum,
+    difference,
+    in_lanes,
+    made_in,
+    summed,
+)
+from pairsmith.gateware.eta.polynomial.parts import (
+    BASIS_CHANGE,
+    TOEPLITZ_MATRIX,
+    recombination_part,
+    split_part,
+)
+from pairsmith.gateware.eta.polynomial.splits import SplitLevel
 
-STACKED_JOBS = 27
+STACKED_PRODUCTS = 27
 """Neighbouring matrices overlap and share sums only until they are stacked, so that waits for this many."""
 
 
 def toeplitz_product(
-    field: PolynomialField, a: Polynomial, b: Polynomial, splits: Sequence[Split], leaves: Leaves
+    field: PolynomialField, a: Polynomial, b: Polynomial, splits: Sequence[SplitLevel], leaves: Leaves
 ) -> Polynomial:
     """a·b in the field."""
     p, m, modulus = field.characteristic, field.degree, field.modulus
@@ -37,7 +52,7 @@ def toeplitz_product(
         tops.append(int(power.to_list()[-1]))
         power *= x
     diagonals = transform(p, [bytes(tops[k : k + m]) for k in range(2 * m - 1)], a)
-    (values,) = _products([(diagonals, b)], splits, leaves)
+    (values,) = _products([(made_in(TOEPLITZ_MATRIX, diagonals), b)], splits, leaves)
 
     # Coefficient j is t(a·b·Σ fₑ·xᵉ⁻ʲ⁻¹) over the exponents e > j, or minus that over the others.
     rows = [bytearray(m) for _ in range(m)]
@@ -45,30 +60,38 @@ def toeplitz_product(
         for e in exponents:
             if (e > j) == (j >= shift):
                 row[e - j - 1 + shift] = (modulus[e] if e > j else -modulus[e]) % p
-    return transform(p, [bytes(row) for row in rows], values)
+    return made_in(BASIS_CHANGE, transform(p, [bytes(row) for row in rows], values))
 
 
-def _products(jobs: Sequence[Job], splits: Sequence[Split], leaves: Leaves) -> list[Polynomial]:
-    """For each job (h, b), the vector of Σ hᵢ₊ⱼ·bⱼ, as long as b."""
+def _products(
+    pairs: Sequence[Operands], splits: Sequence[SplitLevel], leaves: Leaves, level: int = 1
+) -> list[Polynomial]:
+    """For each pair (h, b), the vector of Σ hᵢ₊ⱼ·bⱼ, as long as b."""
     if not splits:
         return [
-            leaves.sums(h, b, [[(i + j, j) for j in range(len(b))] for i in range(len(b))]) for h, b in jobs
+            leaves.sums(h, b, [[(i + j, j) for j in range(len(b))] for i in range(len(b))]) for h, b in pairs
         ]
     split, deeper = splits[0], splits[1:]
 
     @cache
-    def total(*nodes: Node) -> Node:
+    def total(*nodes: Coefficient) -> Coefficient:
         return Sum((1, node) for node in nodes)
 
-    children = [child for h, b in jobs for child in _children(split, h, b, total)]
-    if deeper and len(children) < STACKED_JOBS:
-        products = iter(_products(children, deeper, leaves))
+    children = [child for h, b in pairs for child in _children(split, h, b, total)]
+    made_in(split_part(level, split.ways), [node for h, b in children for node in (*h, *b)])
+    if deeper and len(children) < STACKED_PRODUCTS:
+        products = iter(_products(children, deeper, leaves, level + 1))
     else:
-        products = iter(in_lanes(children, lambda stacked: _products(stacked, deeper, leaves)))
-    return [_recombine(split, len(b), list(islice(products, split.products))) for _, b in jobs]
+        products = iter(in_lanes(children, lambda stacked: _products(stacked, deeper, leaves, level + 1)))
+    part = recombination_part(level, split.ways)
+    return [
+        made_in(part, _recombine(split, len(b), list(islice(products, split.products)))) for _, b in pairs
+    ]
 
 
-def _children(split: Split, h: Polynomial, b: Polynomial, total: Callable[..., Node]) -> list[Job]:
+def _children(
+    split: SplitLevel, h: Polynomial, b: Polynomial, total: Callable[..., Coefficient]
+) -> list[Operands]:
     ways, parts = range(split.ways), split.parts(b)
     step, stride = split.spacing(len(b))
 
@@ -85,7 +108,7 @@ def _children(split: Split, h: Polynomial, b: Polynomial, total: Callable[..., N
     return straight + crossed
 
 
-def _recombine(split: Split, length: int, products: list[Polynomial]) -> Polynomial:
+def _recombine(split: SplitLevel, length: int, products: list[Polynomial]) -> Polynomial:
     step, stride = split.spacing(length)
     blocks = [[(1, product)] for product in products[: split.ways]]
     for (i, j), product in zip(combinations(range(split.ways), 2), products[split.ways :], strict=True):

@@ -22,8 +22,8 @@ def negate(field: PolynomialField, a: Value) -> Value:
     if field.characteristic == 2:
         return a
     bits = field.element_bits
-    lower = Const((1 << bits) // 3, bits)
-    return (a & lower).shift_left(1)[:bits] | (a.shift_right(1) & lower)
+    is_one = Const(int("01" * field.degree, 2), bits)
+    return (a & is_one).shift_left(1)[:bits] | (a.shift_right(1) & is_one)
 
 
 def scale(field: PolynomialField, a: Value, plus: Value, minus: Value) -> Value:
@@ -34,14 +34,14 @@ def scale(field: PolynomialField, a: Value, plus: Value, minus: Value) -> Value:
     return (a & plus.replicate(bits)) | (negate(field, a) & minus.replicate(bits))
 
 
-def add(m: Module, field: PolynomialField, a: Value, b: Value) -> Value:
-    """a + b, in one LUT a bit."""
-    result = Signal(field.element_bits, name="sum")
+def add(m: Module, field: PolynomialField, a: Value, b: Value, name: str = "sum") -> Value:
+    """a + b, in one LUT a bit. For trits it is the gates of `gates.trit_adder`, on both bits at once."""
+    result = Signal(field.element_bits, name=name)
     if field.characteristic == 2:
         m.d.comb += result.eq(a ^ b)
         return result
-    crossed = Signal.like(result, name="crossed")
-    either = Signal.like(result, name="either")
+    crossed = Signal.like(result, name=f"{name}_crossed")
+    either = Signal.like(result, name=f"{name}_either")
     m.d.comb += [
         crossed.eq(a | negate(field, b)),
         either.eq(a | b),

@@ -8,20 +8,29 @@ from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
 from pairsmith.gateware.beat import beat_stream
+from pairsmith.gateware.description import describe
 from pairsmith.gateware.eta.miller.queue import ShiftQueue
 
 HELD_REQUESTS = 2
 """One is in the loop, and the next waits for it. A third is not needed until the first has left."""
 
 
-class Echo(wiring.Component):
-    """`output` has the `beats` of each request, and then what `inner` made of them, as one packet.
+class RequestBypass(wiring.Component):
+    """Gives a copy of each request ahead of what the Miller loop made of it, for the curve check.
 
     A request passes in a few cycles a beat, which is sooner than any loop ends, so `inner` keeps its timing.
+
+    Members
+    -------
+    input : In(beat_stream)
+        Requests: the coordinates of P and Q, a beat each.
+    output : Out(beat_stream)
+        Packets of a request's own beats, and then those of the loop's value.
     """
 
     def __init__(self, inner: Any, beats: int, word_bits: int) -> None:
         self._inner, self._beats, self._word_bits = inner, beats, word_bits
+        self.latency = inner.latency
         stream = beat_stream(len(inner.input.payload.data))
         super().__init__({"input": In(stream), "output": Out(stream)})
 
@@ -35,7 +44,9 @@ class Echo(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.loop = inner = self._inner
-        m.submodules.requests = requests = ShiftQueue(self._word_bits, HELD_REQUESTS * self._beats)
+        m.submodules.requests = requests = describe(
+            ShiftQueue(self._word_bits, HELD_REQUESTS * self._beats), job="Holds the copies of the requests."
+        )
         m.d.comb += [
             self.input.ready.eq(inner.input.ready & requests.input.ready),
             inner.input.valid.eq(self.input.valid & requests.input.ready),
@@ -45,17 +56,17 @@ class Echo(wiring.Component):
         ]
 
         # It is one-hot, and rests at the top for the results. The words have a copy of that bit.
-        position = Signal(self._beats + 1, init=1, attrs={"keep": 1})
+        output_beat = Signal(self._beats + 1, init=1, attrs={"keep": 1})
         gives_results = Signal(attrs={"keep": 1})
-        has_echoed, beat, result = position[-1], self.output.payload, inner.output.payload
+        has_copied, beat, result = output_beat[-1], self.output.payload, inner.output.payload
         m.d.comb += [
-            self.output.valid.eq(Mux(has_echoed, inner.output.valid, requests.output.valid)),
+            self.output.valid.eq(Mux(has_copied, inner.output.valid, requests.output.valid)),
             beat.data.eq(Mux(gives_results, result.data, requests.output.payload)),
-            beat.last.eq(has_echoed & result.last),
+            beat.last.eq(has_copied & result.last),
             beat.status.eq(result.status),
-            inner.output.ready.eq(self.output.ready & has_echoed),
-            requests.output.ready.eq(self.output.ready & ~has_echoed),
+            inner.output.ready.eq(self.output.ready & has_copied),
+            requests.output.ready.eq(self.output.ready & ~has_copied),
         ]
-        with m.If(self.output.valid & self.output.ready & (~has_echoed | result.last)):
-            m.d.sync += [position.eq(position.rotate_left(1)), gives_results.eq(position[-2])]
+        with m.If(self.output.valid & self.output.ready & (~has_copied | result.last)):
+            m.d.sync += [output_beat.eq(output_beat.rotate_left(1)), gives_results.eq(output_beat[-2])]
         return m
