@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import copy_context
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache
 from typing import Any, NamedTuple
@@ -13,7 +13,8 @@ from pairsmith.compiler.trace import Traced, Tracer, Tracing
 from pairsmith.formulas.control import Procedure
 from pairsmith.formulas.element import elements_of, refill, shape
 from pairsmith.formulas.evaluate import DirectRunner
-from pairsmith.formulas.stage import Label, current_label, stage
+from pairsmith.formulas.origin import Origin
+from pairsmith.formulas.stage import Label, current_label, in_stage
 from pairsmith.formulas.task import Batch, Beats
 
 
@@ -96,7 +97,9 @@ class Recorder:
         key = (function, shape(arguments))
         if key not in self._routines:
             with self.within(Tracer(self._tracing), inlining=True) as tracer:
-                self._routines[key] = _TracedRoutine(tracer, function(*_inputs_like(tracer, arguments)))
+                self._routines[key] = _TracedRoutine(
+                    tracer, function(*_inputs_like(tracer, arguments)), Origin.of(function)
+                )
         return self._routines[key].call(self._tracing.current, name, elements_of(arguments))
 
     def procedure(self, procedure: Procedure, statics: tuple[Any, ...], nest: Any) -> Any:
@@ -105,7 +108,7 @@ class Recorder:
 
         def body(width: int) -> tuple[TracedBody, Any]:
             self._shares = False  # the sequencer keeps one return address
-            with self.within(Tracer(self._tracing)) as tracer, stage(procedure.name):
+            with self.within(Tracer(self._tracing)) as tracer, in_stage(procedure.function, procedure.name):
                 results = procedure.function(*statics, _inputs_like(tracer, (nest,) * width))
             self._shares = True
             return TracedBody(tracer, tuple(map(tracer.index, elements_of(results)))), results[0]
@@ -207,8 +210,8 @@ class _TracedBatch(NamedTuple):
 class _TracedRoutine:
     """A routine traced once, on arguments of one shape."""
 
-    def __init__(self, tracer: Tracer, result: Any) -> None:
-        self._tracer, self._result = tracer, result
+    def __init__(self, tracer: Tracer, result: Any, origin: Origin) -> None:
+        self._tracer, self._result, self._origin = tracer, result, origin
         nodes = tracer.graph.nodes
         self._results = _indices(tracer, result)
         self._computed = [index for index in dict.fromkeys(self._results) if nodes[index].operands]
@@ -225,9 +228,8 @@ class _TracedRoutine:
 
         # The inputs are the routine's first nodes, so their indices are their positions.
         read = tuple(caller.index(arguments[i]) for i in self._read)
-        caller.calls.append(
-            Call(current_label()._replace(routine=name), self._block, read, len(self._computed))
-        )
+        label = replace(current_label(), routine=name, origins=(self._origin,))
+        caller.calls.append(Call(label, self._block, read, len(self._computed)))
         return refill(self._result, map(result, self._results))
 
 

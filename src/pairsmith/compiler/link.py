@@ -12,6 +12,8 @@ from pairsmith.compiler.schedule import LEAST_BRANCH_TICKS, BlockSchedule
 from pairsmith.compiler.statements import BlockCall, LoopStatement, Outline, Statement, Subroutine
 from pairsmith.formulas.stage import PACKETS, Label
 
+BRANCHES = "branches"
+"""The name of the empty routine, whose calls are there to hold a branch or a wait."""
 _CONDITIONS = {
     LoopKind.COUNT: Condition.COUNT,
     LoopKind.GROUPS: Condition.GROUPS,
@@ -139,8 +141,8 @@ class _Linker:
         self._overlapping, self._is_join = (site, False), False
 
     def _idle(self) -> None:
-        stage = self.sites[-1].label.stage if self.sites else PACKETS
-        self._append(CallSite(Label(stage, "branches"), _IDLE))
+        before = self.sites[-1].label if self.sites else Label(PACKETS, "")
+        self._append(CallSite(replace(before, routine=BRANCHES, origins=()), _IDLE))
 
     def _branch(self, branch: Branch) -> None:
         """End the last call with a branch, or an empty one if that cannot have it."""

@@ -5,6 +5,7 @@ The arithmetic that a formula does between two calls is its glue, and becomes a 
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from pairsmith.compiler.calls import Call, LoopBody, Recorder, TracedBody, TracedProcedure, TracedRequest
@@ -145,7 +146,10 @@ class _Outliner:
         arguments = tuple(variable_of[index] for index in read)
         # Code from two stages may share a block, which then goes by the name of its larger part.
         own = [index for index in ancestors(nodes, computed, is_stored) if index not in read]
-        ((label, _),) = Counter(tracer.labels[index] for index in own or computed).most_common(1)
+        labels = [tracer.labels[index] for index in own or computed]
+        ((label, _),) = Counter(labels).most_common(1)
+        origins = Counter(origin for each in labels for origin in each.origins)
+        label = replace(label, origins=tuple(origin for origin, _ in origins.most_common()))
         results = self._variables.fresh(len(computed))
         variable_of.update(zip(computed, results, strict=True))
         block, data = _with_loads(block, self._traits) if Kind.LOAD in self._traits.kinds else (block, ())

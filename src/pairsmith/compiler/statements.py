@@ -1,12 +1,15 @@
 """A program as block calls and loops over variables, before any of them has a register or a tick."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pairsmith.compiler.calls import LoopKind
 from pairsmith.compiler.graph import Block, Node, Source
 from pairsmith.formulas.stage import Label
+
+COPIES = "copies"
+"""The name of the routines that the compiler adds to move values between registers."""
 
 
 @dataclass(eq=False)
@@ -90,4 +93,4 @@ def copies(label: Label, pairs: Iterable[tuple[int, int]]) -> list[BlockCall]:
         return []
     block = Block(tuple(Node(Source.INPUT, (i,)) for i in range(len(moves))), tuple(range(len(moves))))
     sources, targets = zip(*moves, strict=True)
-    return [BlockCall(label._replace(routine="copies"), block, sources, targets)]
+    return [BlockCall(replace(label, routine=COPIES, origins=()), block, sources, targets)]

@@ -95,7 +95,10 @@ def read_schedule(path: Path, operation: str = PAIRING) -> tuple[Activity, int]:
 
 def _document(activity: Activity, latency: int) -> dict[str, object]:
     tracks = {"routines": _packed(activity.routines), "units": list(map(_packed, activity.units))}
-    calls = [{**label._asdict(), "times": times, "cycles": cycles} for label, times, cycles in activity.calls]
+    calls = [
+        {"stage": label.stage, "routine": label.routine, "times": times, "cycles": cycles}
+        for label, times, cycles in activity.calls
+    ]
     return {"latency": latency, "calls": calls, **tracks}
 
 

@@ -33,6 +33,8 @@ def routine(name: str | Callable[..., str]) -> Callable[[F], F]:
     `name` is what a schedule calls it, in the field's words, or a function of its arguments that says so.
     Arguments are positional. They and the result are nests. Whatever is static in them must be hashable, and
     each value of it makes a copy of the code. All that a routine calls is inlined there.
+
+    The function's docstring says what it computes, and goes into the listing: see `Origin`.
     """
 
     def mark(function: F) -> F:

@@ -34,7 +34,7 @@ def is_below(whole: E, limit: int) -> E:
 
 
 def status_of(passed: Mapping[Status, E]) -> E:
-    """The lowest status whose flag is clear, or 0, as an element."""
+    """The lowest status whose test has failed, or 0, as an element."""
     status = next(iter(passed.values())).constant(0)
     for code in sorted(passed, reverse=True):
         status = passed[code].select(status, status.constant(code))

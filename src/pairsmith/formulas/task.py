@@ -17,13 +17,14 @@ class Reply(NamedTuple, Generic[E]):
 
     @stage(PACKETS, "conversion of the reply")
     def exported(self) -> "Reply[E]":
-        """Of elements, as beats."""
+        """The reply's elements as canonical beats."""
         status = None if self.status is None else self.status.exported()
         return Reply(tuple(element.exported() for element in self.elements), status)
 
 
 @stage(PACKETS, "conversion of the request")
 def imported(beats: Sequence[E]) -> tuple[E, ...]:
+    """The request's beats as elements, in the machine's own form."""
     return tuple(beat.imported() for beat in beats)
 
 

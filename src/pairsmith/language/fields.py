@@ -221,6 +221,7 @@ def _coordinate_squared(a: Fp2, over_root: Fp) -> Fp:
 
 @pure_routine
 def _inverse_root_in_Fp2(a: Fp2, over_root: Fp, square: Fp, is_first: Flag, over_coordinate: Fp) -> Fp2:
+    """1/√a in Fp2, from the inverse roots in Fp of its norm and of the square of one coordinate of √a."""
     known, other = square * over_coordinate, a.parts()[1] * over_coordinate / 2
     root = select(is_first, Fp2.of(known, other), Fp2.of(other * current_curve().beta, known))
     return root.conjugate() * (root.norm() * (over_root * over_root))

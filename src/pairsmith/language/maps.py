@@ -24,6 +24,10 @@ def map_to_twist(u: Fp2) -> TwistPoint:
 
 @stage("map to the curve")
 def _mapped(u: K, isogeny: Isogeny | None) -> Projective:
+    """The point of the curve or the twist to which u maps, before its cofactor is cleared.
+
+    Source: RFC 9380.
+    """
     if isogeny is None:
         xs = _three_candidates(u)
         roots = tuple((x * x * x + equation_over(type(u)).a6).sqrt() for x in xs)
@@ -50,7 +54,10 @@ def _signed_as(u: K, y: K) -> K:
 
 @pure_routine
 def _first_candidate(u: K, isogeny: Isogeny) -> tuple[K, ...]:
-    """x = top/bottom; Zu²; and for g(x) = n/d, both n and nd, whose inverse root then needs no inversion."""
+    """x = top/bottom; Zu²; and for g(x) = n/d, both n and nd, whose inverse root then needs no inversion.
+
+    Source: RFC 9380, the simplified SWU map.
+    """
     a, b, z = (u.field()(list(each)) for each in (isogeny.a, isogeny.b, isogeny.z))
     zu2 = u * u * z
     sum_ = zu2 * zu2 + zu2
@@ -65,7 +72,12 @@ def _first_candidate(u: K, isogeny: Isogeny) -> tuple[K, ...]:
 def _point_of_swu(
     u: K, isogeny: Isogeny, top: K, zu2: K, numerator: K, is_square: Flag, inverse: K
 ) -> tuple[K, K]:
-    """The second candidate is Zu² times the first, and its g is (Zu²)³ times as large."""
+    """The numerator of x, and y, of whichever candidate lies on the isogenous curve.
+
+    The second candidate is Zu² times the first, and its g is (Zu²)³ times as large.
+
+    Source: RFC 9380, the simplified SWU map.
+    """
     root = numerator * inverse
     y = select(is_square, root, root * (zu2 * u * u.field()(list(isogeny.z))))
     return select(is_square, top, top * zu2), _signed_as(u, y)
@@ -75,11 +87,13 @@ def _point_of_swu(
 def _step_of_the_isogeny(
     values: tuple[K, ...], row: tuple[K, ...], top: K, bottom: K, power: K
 ) -> tuple[Any, K]:
+    """One step of Horner's rule for the isogeny's four polynomials, at x = top/bottom."""
     return tuple(value * top + k * power for value, k in zip(values, row, strict=True)), power * bottom
 
 
 @pure_routine
 def _image_under_the_isogeny(values: tuple[K, ...], y: K) -> Projective:
+    """The point (x_top/x_bottom, y·y_top/y_bottom), or infinity where a denominator is zero."""
     x_top, x_bottom, y_top, y_bottom = values
     z = x_bottom * y_bottom
     zero, one = type(y).of(0), type(y).of(1)
@@ -90,7 +104,10 @@ def _image_under_the_isogeny(values: tuple[K, ...], y: K) -> Projective:
 
 @pure_routine
 def _three_candidates(u: K) -> tuple[K, ...]:
-    """Section 6.6.1, for a = 0."""
+    """The three candidates for x in Shallue and van de Woestijne's map, for a = 0.
+
+    Source: RFC 9380, section 6.6.1.
+    """
     equation = equation_over(type(u))
     z = svdw_z(equation, u.field())
     g, slope = equation.right_side(z), 3 * z * z
@@ -105,6 +122,10 @@ def _three_candidates(u: K) -> tuple[K, ...]:
 
 @pure_routine
 def _first_point(u: K, xs: tuple[K, ...], roots: tuple[tuple[Flag, K], ...]) -> Projective:
+    """The first candidate that lies on the curve, with y of the same sign as u.
+
+    Source: RFC 9380, section 6.6.1.
+    """
     x, y = xs[-1], roots[-1][1]
     for candidate, (is_square, root) in zip(xs[1::-1], roots[1::-1], strict=True):
         x, y = select(is_square, (candidate, root), (x, y))

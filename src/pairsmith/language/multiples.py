@@ -54,6 +54,7 @@ def phi(point: Projective) -> Projective:
 
 @pure_routine
 def psi(point: Projective, power: int) -> Projective:
+    """ψ^power of a point of the twist: untwist, raise to the p^power, and twist again."""
     x, y, z = (each.conjugate() if power % 2 else each for each in point)
     x_factor, y_factor = psi_factors(tower(), power)
     return Projective(x * x_factor, y * y_factor, z)
@@ -148,6 +149,10 @@ def _powers_of_z(point: Projective) -> Points:
 def _doubling_and_sums_by_digits(
     state: tuple[Projective, tuple[_TableAndDigits, ...]],
 ) -> tuple[Projective, tuple[_TableAndDigits, ...]]:
+    """Double the total, and add the table entries that the scalars' next bits choose.
+
+    Source: Straus (1964).
+    """
     total, terms = state
     chosen, following = zip(*map(_looked_up, terms), strict=True)
     totals = (total,)

@@ -16,7 +16,7 @@ from pairsmith.formulas.evaluate import Evaluated
 from pairsmith.formulas.flags import status_of
 from pairsmith.formulas.prime.quadratic import tower_of
 from pairsmith.formulas.prime.style import Style
-from pairsmith.formulas.stage import PACKETS, stage
+from pairsmith.formulas.stage import PACKETS, in_stage
 from pairsmith.formulas.task import Reply, Request, Task
 from pairsmith.language.annotations import MOST_BEATS, ValueTree, ValueTuple, parts_of, taken_apart, tree_of
 from pairsmith.language.mistakes import blamed_on
@@ -93,7 +93,7 @@ class Operation:
         with (
             self._blamed(),
             entered(OperationScope(tower_of(curve, style), request.element, passed)),
-            stage(self.name),
+            in_stage(self.function, self.name),
         ):
             groups = [Repeated[Any](self.group, request)] if self.group else []
             result = self.function(*values_of(self.head, request.head), *groups)
@@ -102,7 +102,7 @@ class Operation:
             require_subgroups()
             values = zip(parts_of(self.reply), taken_apart(self.reply, result), strict=True)
             beats = tuple(beat for part, value in values for beat in encoded(part.wire, value))
-            with stage(PACKETS, "conversion of the reply"):
+            with in_stage(status_of, PACKETS, "conversion of the reply"):
                 return Reply(beats, status_of(passed).exported())
 
 

@@ -16,7 +16,7 @@ from pairsmith.formulas.prime.miller import PairState, finite_pair, first_step, 
 from pairsmith.formulas.prime.style import Style
 from pairsmith.formulas.prime.tower import Tower
 from pairsmith.formulas.prime.twist import Affine, Projective
-from pairsmith.formulas.stage import POINT_CHECKS, stage
+from pairsmith.formulas.stage import POINT_CHECKS, in_stage
 from pairsmith.formulas.task import ListedBatch
 from pairsmith.language.fields import Fp, Fp2
 from pairsmith.language.groups import G1, G2
@@ -59,6 +59,7 @@ class GT(Value):
 
 @pure_routine
 def _comparison_in_Fp12(f: GT, g: GT) -> Flag:
+    """Whether f = g."""
     gaps = (Fp2(part) for a, b in zip(f.held, g.held, strict=True) for part in a - b)
     return reduce(Flag.__and__, map(Fp2.is_zero, gaps))
 
@@ -86,9 +87,10 @@ def pairing_product(pairs: Iterable[tuple[G1, G2]]) -> GT:
 
 
 def _miller_value(variable: Sequence[PairState], fixed: Sequence[FixedPair]) -> GT:
-    """The loop does subgroup tests on its way: each Q's, and that of a lone untested point of G1.
+    """The Miller value of a product of pairings, with the subgroup tests that the loop can do on its way.
 
-    Two points of G1 are as quick to test side by side, after it.
+    Those are each Q's, and that of a lone untested point of G1. Two points of G1 are as quick to test side
+    by side, after it.
     """
     curve, first = tower().curve, variable[0] if variable else None
     untested = [point for point in scope().untested if isinstance(point, G1)]
@@ -98,7 +100,7 @@ def _miller_value(variable: Sequence[PairState], fixed: Sequence[FixedPair]) -> 
         first = first._replace(ladder=Ladder.at(curve.b, curve.z, p))
     f, first, others = miller_loop(tower(), first, ListedBatch(tuple(variable[1:])), fixed)
     assert isinstance(others, ListedBatch)
-    with stage(POINT_CHECKS):
+    with in_stage(_miller_value, POINT_CHECKS):
         for pair in (first, *others.items):
             if pair and pair.payload:
                 require(_subgroup_test_in_G2(pair.q, pair.t), Status.SUBGROUP)
@@ -136,11 +138,16 @@ def _affine(point: G1 | G2, is_normal: bool) -> Affine:
 
 @pure_routine
 def _stand_ins_for_infinity(*points: Any) -> Any:
+    """A pair of finite points whose pairing is that of P and Q, either of which may be infinity."""
     return finite_pair(tower(), *points)
 
 
 @pure_routine
 def _subgroup_test_in_G2(q: Affine, t: Projective) -> Flag:
+    """Whether Q is in G2, from the last point T of its Miller loop.
+
+    Source: El Housni, Guillevic and Piellard (ePrint 2022/352); Dai, Lin, Zhao and Zhou (ePrint 2022/348).
+    """
     return Flag(checks.in_g2(tower(), q, t, "optimal-ate"))
 
 

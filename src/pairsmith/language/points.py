@@ -100,11 +100,19 @@ def negated(point: Projective) -> Projective:
 
 @pure_routine
 def doublings(points: Points) -> Points:
+    """2T for each point, side by side.
+
+    Source: Renes, Costello and Batina (Eurocrypt 2016).
+    """
     return tuple(complete.double(equation_over(type(point.x)).a6, point) for point in points)
 
 
 @pure_routine
 def additions(lefts: Points, rights: Points) -> Points:
+    """S + T for each two points, side by side, whether or not they are equal or infinity.
+
+    Source: Renes, Costello and Batina (Eurocrypt 2016).
+    """
     return tuple(map(_sum, lefts, rights))
 
 
@@ -125,6 +133,7 @@ def _sum(s: Projective, t: Projective) -> Projective:
 
 @pure_routine
 def _comparison_of_points(s: Projective, t: Projective) -> Flag:
+    """Whether two projective points are the same point."""
     return (s.x * t.z).equals(t.x * s.z) & (s.y * t.z).equals(t.y * s.z)  # type: ignore[no-any-return]
 
 
@@ -146,5 +155,5 @@ def multiples(points: Points, factor: int) -> Points:
 
 @control.side_by_side("multiples by z", 2)
 def times_z(points: Points) -> Points:
-    """Subgroup tests, cofactors and the splitting of scalars all come down to this."""
+    """[z]T for each point. Subgroup tests, cofactors and the splitting of scalars all come down to this."""
     return multiples(points, current_curve().z)

@@ -43,6 +43,7 @@ class Repeated(Generic[T]):
         self.is_folded, checked = True, keeping_types(step)
 
         def taking(state: tuple[S, tuple[Any, ...]], beats: Beats) -> tuple[S, tuple[Any, ...]]:
+            """Test one group of the request, and apply the step of the operation's `fold` to it."""
             passed = dict(zip(REFUSALS, state[1], strict=True))
             with entered(replace(outer, passed=passed, untested=[])):
                 following = checked(state[0], values_of(self._tree, beats))

@@ -33,7 +33,10 @@ _TYPES: dict[Wire, Any] = {wire: kind for kind, wire in PLAIN_WIRES.items()} | {
 
 @stage(PACKETS, "tests and conversion of the request")
 def decoded(wire: Wire, beats: Sequence[Any]) -> Any:
-    """It requires all that the wire promises, but leaves a subgroup's test to `require_subgroups`."""
+    """The value in some beats of a request, tested and converted.
+
+    It requires all that the wire promises, but leaves a subgroup's test to `require_subgroups`.
+    """
     kind, curve = _TYPES[wire], current_curve()
     if wire in COMPRESSED_WIRES:
         return _untested(_decompressed(kind, beats))
@@ -60,7 +63,7 @@ def decoded(wire: Wire, beats: Sequence[Any]) -> Any:
 
 @stage(POINT_CHECKS)
 def require_subgroups() -> None:
-    """Those of the points decoded in this scope that nothing else has tested."""
+    """Test the subgroups of those of the request's points that nothing else has tested."""
     while scope().untested:
         require(scope().untested.pop(0).is_in_group(), Status.SUBGROUP)
 
@@ -84,6 +87,7 @@ def _right_side(x: Any) -> Any:
 
 @pure_routine
 def _test_of_the_equation(x: FieldElement, y: FieldElement) -> Flag:
+    """Whether y² = x³ + b."""
     return (y * y).equals(_right_side(x))
 
 
@@ -103,6 +107,7 @@ def _decompressed(kind: Any, beats: Sequence[Any]) -> Any:
 
 @pure_routine
 def _flags_and_x(beats: tuple[Any, ...]) -> tuple[Any, Any, Flag, Flag, Flag]:
+    """Split a compressed point into x and its flags, test that they are canonical, and compute x³ + b."""
     rest, found = Scalar(beats[0], 0), []
     for place in _flag_places():
         is_set, rest = rest._less(1 << place)
@@ -117,11 +122,13 @@ def _flags_and_x(beats: tuple[Any, ...]) -> tuple[Any, Any, Flag, Flag, Flag]:
 
 @pure_routine
 def _choice_of_y(y: Any, is_larger: Flag) -> Any:
+    """Of y and −y, the one that a compressed point's flag asks for."""
     return select(y.is_larger() ^ is_larger, -y, y)
 
 
 @stage(PACKETS, "conversion of the reply")
 def encoded(wire: Wire, value: Any) -> list[Any]:
+    """A value as the canonical beats of a reply."""
     value = expect(_TYPES[wire], value)
     if isinstance(value, Scalar):
         return [value.word]

@@ -25,7 +25,12 @@ def miller_loop(curve: SupersingularCurve, pairing: str, published: bool = False
 def final_exponentiation(
     curve: SupersingularCurve, loop: Loop, results: tuple[E, ...], roots: bool = False
 ) -> tuple[E, ...]:
-    """The reply, from the loop's results. In characteristic 3, `roots` trades cubings for cube roots."""
+    """The Miller value to the power (q^k − 1)/#E(Fq), from the loop's results.
+
+    In characteristic 3, `roots` trades cubings for cube roots.
+
+    Source: Beuchat, Detrey, Estibals, Okamoto and Rodríguez-Henríquez (2011).
+    """
     if curve.characteristic == 3:
         return ternary_exponentiation(curve, roots, loop.coefficients(results))
     return binary_exponentiation(curve, loop.coefficients(results))
@@ -42,11 +47,17 @@ def pairing_task(curve: SupersingularCurve, pairing: str, checked: bool = False)
 
     @routine("iteration")
     def iteration(state: Elements, points: Elements) -> tuple[Elements, Elements]:
+        """Multiply one line into the Miller value, raise that to the power p, and move Q on.
+
+        Source: Beuchat, Detrey, Estibals, Okamoto and Rodríguez-Henríquez (2011), rearranged to need no
+        roots.
+        """
         xp, yp, xq, yq = points
         return _raised(loop.step(state, points), 1), (xp, yp, xq.frobenius(2), yq.frobenius(2))
 
     @stage(MILLER_LOOP, "first points and line")
     def finish(request: Elements) -> Reply[E]:
+        """The first points and line of the Miller loop, its iterations, and the final exponentiation."""
         points = loop.begin(request, -loop.iterations % m or m)
         state = loop.seed(points)
         for _ in range(loop.iterations):

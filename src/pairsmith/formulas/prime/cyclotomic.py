@@ -19,7 +19,10 @@ SQUARING_FACTOR = 3
 
 @routine(lambda _tower, _f, times: "cyclotomic squaring" if times == 1 else f"{times} cyclotomic squarings")
 def cyclotomic_squarings(tower: Tower, f: Fp12, times: int) -> Fp12:
-    """3·x^(2^times), from f = 3x."""
+    """3·x^(2^times), from f = 3x, for x in the cyclotomic subgroup.
+
+    Source: Granger and Scott (PKC 2010).
+    """
     for _ in range(times):
         f = Fp12(
             tower.square4(f.a) - f.a.conjugate() * 2,

@@ -12,6 +12,8 @@ from pairsmith.formulas.prime.fp12 import Fp12
 from pairsmith.formulas.prime.tower import Tower
 from pairsmith.formulas.stage import stage
 
+_hard_part = stage("final exponentiation, hard part", "loading a constant of Fp")
+
 
 def gt_power(curve: PrimeCurve, exact: bool) -> int:
     """The reply is the exact pairing to this power, which is that of arkworks unless `exact`."""
@@ -23,11 +25,11 @@ def gt_power(curve: PrimeCurve, exact: bool) -> int:
 
 @procedure("final exponentiation")
 def final_exponentiation(tower: Tower, exact: bool, f: Fp12) -> Cyclotomic:
+    """f^((p¹² − 1)/r), or unless `exact` a fixed power of that: the easy part, and then the hard part."""
     easy, z = _easy_part(tower, f), tower.curve.z
-    with stage("final exponentiation, hard part", "loading a constant of Fp"):
-        if tower.curve.family == "bls12":
-            return _bls12(easy, z, exact)
-        return _bn_exact(easy, z) if exact else _bn_multiple(easy, z)
+    if tower.curve.family == "bls12":
+        return _bls12(easy, z, exact)
+    return _bn_exact(easy, z) if exact else _bn_multiple(easy, z)
 
 
 @stage("final exponentiation, easy part", "inversion and division")
@@ -54,8 +56,14 @@ def _inverse(tower: Tower, x: Any) -> Any:
     return Powers(operator.mul, square, None, product_cost=1).power(x, tower.curve.p - 2)
 
 
+@_hard_part
 def _bn_multiple(f: Cyclotomic, z: int) -> Cyclotomic:
-    """Fuentes-Castañeda, Knapp and Rodríguez-Henríquez (SAC 2011). Names give the exponent of f."""
+    """f to a multiple of (p⁴ − p² + 1)/r, on a BN curve.
+
+    Names give the exponent of f.
+
+    Source: Fuentes-Castañeda, Knapp and Rodríguez-Henríquez (SAC 2011).
+    """
     f_2z = (f**z).square()
     f_6z = (f_2z.square() * f_2z).with_factor(SQUARING_FACTOR)
     f_6zz = f_6z**z
@@ -64,8 +72,14 @@ def _bn_multiple(f: Cyclotomic, z: int) -> Cyclotomic:
     return a * f_6zz * f * b.frobenius(1) * a.frobenius(2) * (b / f).frobenius(3)
 
 
+@_hard_part
 def _bn_exact(f: Cyclotomic, z: int) -> Cyclotomic:
-    """Scott et al. (Pairing 2009): y0·y1²·y2⁶·y3¹²·y4¹⁸·y5³⁰·y6³⁶, here with y1 to y6 inverted."""
+    """f^((p⁴ − p² + 1)/r) on a BN curve, as y0·y1²·y2⁶·y3¹²·y4¹⁸·y5³⁰·y6³⁶.
+
+    Here y1 to y6 are inverted.
+
+    Source: Scott et al. (Pairing 2009).
+    """
     f_z = f**z
     f_zz = f_z**z
     f_zzz = f_zz**z
@@ -79,8 +93,12 @@ def _bn_exact(f: Cyclotomic, z: int) -> Cyclotomic:
     return y0 / ((second * f).square() * second)
 
 
+@_hard_part
 def _bls12(f: Cyclotomic, z: int, exact: bool) -> Cyclotomic:
-    """Hayashida, Hayasaka and Teruya (2020): 3(p⁴ − p² + 1)/r = (z − 1)²(z + p)(z² + p² − 1) + 3."""
+    """f to the power 3(p⁴ − p² + 1)/r = (z − 1)²(z + p)(z² + p² − 1) + 3, or if `exact` a third of that.
+
+    Source: Hayashida, Hayasaka and Teruya (2020).
+    """
     g = f ** ((z - 1) // 3 if exact else z - 1)
     g = g ** (z - 1)
     g = g**z * g.frobenius(1)

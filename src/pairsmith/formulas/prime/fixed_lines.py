@@ -27,6 +27,7 @@ def fixed_lines(tower: Tower, pairs: Sequence[FixedPair], step: int) -> tuple[Li
 
 @routine("lines of constant points")
 def _evaluated(tower: Tower, known: tuple[tuple[Projective, tuple[Any, ...]], ...]) -> tuple[Line, ...]:
+    """The lines of constant points of G2, evaluated at the points of G1 that they are paired with."""
     join = tower.join2
     return tuple(
         twist.line_of(tower, join(*k[:2]) * p.z, join(*k[2:]) * p.x, join(p.y, p.y)) for p, k in known

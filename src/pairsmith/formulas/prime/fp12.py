@@ -57,13 +57,13 @@ def conjugate(f: Fp12) -> Fp12:
 
 @routine("Fp12 times Fp")
 def scale(f: Fp12, scalar: Any) -> Fp12:
-    """A product by an element of Fp."""
+    """f times an element of Fp."""
     return Fp12(*(part * scalar for part in f))
 
 
 @routine("product in Fp12")
 def multiply(tower: Tower, f: Fp12, g: Fp12) -> Fp12:
-    """Karatsuba: 18 products in Fp2."""
+    """f·g in Fp12, by Karatsuba's method: 18 products in Fp2."""
     aa, bb, cc = (tower.multiply4(x, y) for x, y in zip(f, g, strict=True))
     return Fp12(
         aa + tower.times_s(tower.multiply4(f.b + f.c, g.b + g.c) - bb - cc),
@@ -73,7 +73,10 @@ def multiply(tower: Tower, f: Fp12, g: Fp12) -> Fp12:
 
 
 def twice_square(tower: Tower, f: Fp12) -> Fp12:
-    """2f², from the values at 0, ±1 and ∞ and one cross product: Chung and Hasan's SQR3 (ARITH 2007)."""
+    """2f², from the values at 0, ±1 and ∞ and one cross product.
+
+    Source: Chung and Hasan's SQR3 (ARITH 2007).
+    """
     even = f.a + f.c
     at_zero, at_infinity = tower.square4(f.a), tower.square4(f.c)
     at_one, at_minus_one = tower.square4(even + f.b), tower.square4(even - f.b)
@@ -121,7 +124,7 @@ def frobenius(tower: Tower, f: Fp12, power: int) -> Fp12:
 
 @routine("adjugate in Fp12")
 def adjugate(tower: Tower, f: Fp12) -> tuple[Fp12, Pair]:
-    """g and n in Fp4 such that f·g = n."""
+    """g in Fp12 and n in Fp4 such that f·g = n, so that 1/f = g/n."""
     a, b, c = f
     g = Fp12(
         tower.square4(a) - tower.times_s(tower.multiply4(b, c)),

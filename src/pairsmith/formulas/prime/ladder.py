@@ -19,6 +19,10 @@ g1_add = routine("addition in G1")(complete.add)
 
 @routine("doublings in G1")
 def g1_doublings(b: int, point: Projective) -> Projective:
+    """4T on the base curve, by two doublings.
+
+    Source: Renes, Costello and Batina (Eurocrypt 2016).
+    """
     for _ in range(DOUBLINGS_AN_ITERATION):
         point = complete.double(b, point)
     return point
@@ -60,6 +64,7 @@ class Ladder(Compound):
 
     @stage(POINT_CHECKS)
     def _stepped(self) -> "Ladder":
+        """One doubling or addition on the way to [z²]P, for P's subgroup test."""
         step, base, rest = self.steps[0], self.base, replace(self, steps=self.steps[1:])
         if step == _NEXT_PASS:
             return replace(rest, base=self.total)

@@ -60,7 +60,10 @@ def finite_pair(
 def first_step(
     tower: Tower, at: EvaluationPoint, q: Affine, ladder: Ladder | None = None, payload: Any = ()
 ) -> PairState:
-    """For a negative scalar the loop runs on −Q, which gives the conjugate, as the definition asks."""
+    """A pair's first doubling and its tangent.
+
+    For a negative scalar the loop runs on −Q, which gives the conjugate, as the definition asks.
+    """
     t, line = point_step(tower, q.signed(tower.curve.z).projective(), None, at)
     return PairState(at, q, line, t, ladder, payload)
 
@@ -140,11 +143,19 @@ def _product_name(is_tangent: bool) -> str:
 def point_step(
     tower: Tower, t: Projective, addend: Affine | None, at: EvaluationPoint
 ) -> tuple[Projective, Line]:
+    """2T and the tangent at T, or T + Q and their chord, with the line evaluated at P.
+
+    Source: Costello, Lange and Naehrig (PKC 2010).
+    """
     return twist.double(tower, t, at) if addend is None else twist.add(tower, t, addend, at)
 
 
 @routine(lambda _tower, _f, _line, is_tangent: _product_name(is_tangent))
 def multiply_by_line(tower: Tower, f: Fp12, line: Line, is_tangent: bool) -> Fp12:
+    """f·l, or f²·l if the line l is a tangent, times a constant that the final exponent removes.
+
+    Source: Chung and Hasan's SQR3 (ARITH 2007) for f².
+    """
     return fp12.twice_times_line(tower, fp12.twice_square(tower, f) if is_tangent else f, line)
 
 
@@ -158,6 +169,11 @@ def _iteration_name(
 def iteration(
     tower: Tower, loop: MillerState, is_tangent: bool, addend: Affine | None, at: EvaluationPoint
 ) -> MillerState:
+    """Multiply the last step's line into f, and compute the next T and its line.
+
+    Source: Costello, Lange and Naehrig (PKC 2010) for T and its line; Chung and Hasan's SQR3 (ARITH 2007) for
+    f².
+    """
     t, line = point_step(tower, loop.t, addend, at)
     return MillerState(multiply_by_line(tower, loop.f, loop.line, is_tangent), line, t)
 
@@ -171,5 +187,10 @@ def iteration_with_ladder(
     at: EvaluationPoint,
     point: Projective,
 ) -> tuple[MillerState, Projective]:
+    """An iteration of the Miller loop, beside two doublings for P's subgroup test.
+
+    Source: Costello, Lange and Naehrig (PKC 2010) for T and its line; Chung and Hasan's SQR3 (ARITH 2007) for
+    f²; Renes, Costello and Batina (Eurocrypt 2016) for the doublings.
+    """
     point = g1_doublings(tower.curve.b, point)
     return iteration(tower, loop, is_tangent, addend, at), point

@@ -18,7 +18,7 @@ from pairsmith.formulas.prime.quadratic import tower_of
 from pairsmith.formulas.prime.style import Style
 from pairsmith.formulas.prime.tower import Tower
 from pairsmith.formulas.prime.twist import Affine, EvaluationPoint, Projective
-from pairsmith.formulas.stage import PACKETS, POINT_CHECKS, stage
+from pairsmith.formulas.stage import PACKETS, POINT_CHECKS, in_stage, stage
 from pairsmith.formulas.task import Batch, Beats, ListedBatch, Reply, Request, Task, imported
 from pairsmith.status import HIGHEST_STATUS, Status
 
@@ -63,11 +63,12 @@ class _Pairing:
         return self.pairing if self.tower.style.published else "optimal-ate"
 
     def reply(self, request: Request) -> Reply[Any]:
-        with stage(_PRODUCT, "setting it to 1"):
+        """The product of the Miller values of all the pairs, raised to the final exponent, and the status."""
+        with in_stage(self.reply, _PRODUCT, "setting it to 1"):
             one = request.element.constant(1)
             state = _ProductState(Fp12.one(self.tower, one), (one,) * len(self.statuses))
             state = request.fold(partial(self._batch, request), state)
-        with stage(PACKETS, "loading a constant of Fp"):
+        with in_stage(self.reply, PACKETS, "loading a constant of Fp"):
             value = final_exponentiation(self.tower, self.exact, state.product)
             if self.loop != self.pairing:
                 value = _from_optimal_ate(value, self.pairing)
@@ -76,6 +77,7 @@ class _Pairing:
 
     @stage(_PRODUCT, "tests for infinity")
     def _batch(self, request: Request, state: _ProductState, beats: Beats) -> _ProductState:
+        """Test the pairs of one batch, and multiply their Miller value into the product."""
         tower, others = self.tower, ListedBatch()
         if tower.style.published:
             passed, (at, q, p) = self._pair(state.passed, beats)
@@ -97,6 +99,7 @@ class _Pairing:
         return tuple(both(before, flag) if each is status else before for each, before in pairs)
 
     def _pair(self, passed: Passed, beats: Beats) -> tuple[Passed, _PointPair]:
+        """Import a pair, test its beats and its equations, and put finite points in place of infinity."""
         tower, curve, group = self.tower, self.tower.curve, imported(beats)
         if Status.NONCANONICAL in self.statuses:
             passed = self._noted(
@@ -107,7 +110,7 @@ class _Pairing:
         q_is_infinite = tower.is_zero2(tower.join2(tower.norm2(q.x), tower.norm2(q.y)))
         at, q = finite_pair(tower, p, p_is_infinite, q, q_is_infinite)
         if Status.OFF_CURVE in self.statuses:
-            with stage(POINT_CHECKS, "equations of the curves and subgroups"):
+            with in_stage(self._pair, POINT_CHECKS, "equations of the curves and subgroups"):
                 p = select(p_is_infinite, Affine(*map(p.x.constant, curve.generators[:2])), p)
                 flag = both(checks.on_curve(tower, p), checks.on_twist(tower, q))
                 passed = self._noted(passed, Status.OFF_CURVE, flag)
@@ -130,6 +133,11 @@ class _Pairing:
     def _in_groups(
         self, passed: Passed, p: Affine | None, ladder: Ladder | None, q: Affine, t: Projective
     ) -> Passed:
+        """Whether P is in G1 and Q in G2, from the multiples that the Miller loop has left.
+
+        Source: Scott (ePrint 2021/1130); El Housni, Guillevic and Piellard (ePrint 2022/352); Dai, Lin, Zhao
+        and Zhou (ePrint 2022/348).
+        """
         if Status.SUBGROUP not in self.statuses:
             return passed
         flags = [checks.in_g1(self.tower, p, ladder)] if p and ladder else []
@@ -138,7 +146,7 @@ class _Pairing:
 
 @stage("power of the optimal ate pairing", "loading a constant of Fp")
 def _from_optimal_ate(value: Cyclotomic, pairing: str) -> Cyclotomic:
-    """The other pairings on a BN curve are short powers of the optimal one, so all three share its loop.
+    """The ate or R-ate pairing on a BN curve, as a short power of the optimal one, whose loop it shares.
 
     Each pairing belongs to a polynomial h with h(p) ≡ 0 mod r, and a multiple of h gives that power. The
     optimal one has h = 6z + 2 + p − p² + p³. Modulo p⁴ − p² + 1, the ate pairing's 6z² − p is h·(2z − h/6).

@@ -10,19 +10,22 @@ from pairsmith.formulas.prime.fp12 import Fp12, Line
 from pairsmith.formulas.prime.miller import multiply_by_line, point_step
 from pairsmith.formulas.prime.tower import Tower
 from pairsmith.formulas.prime.twist import Affine, EvaluationPoint, Projective
-from pairsmith.formulas.stage import MILLER_LOOP, stage
+from pairsmith.formulas.stage import MILLER_LOOP, in_stage, stage
 
 _square = routine("f²")(fp12.twice_square)
 
 
 @stage(MILLER_LOOP, "multiples and images of P and Q")
 def published_miller(tower: Tower, pairing: str, at: EvaluationPoint, q: Affine) -> tuple[Fp12, Projective]:
-    """The Miller value, up to factors that the final exponent removes, and the last T."""
+    """The Miller value, up to factors that the final exponent removes, and the last T.
+
+    Source: Fan, Vercauteren and Verbauwhede (2012), Algorithm 1.
+    """
     z = tower.curve.z
     f, t = _loop(tower, 6 * z * z if pairing == "ate" else 6 * z + 2, q, at)
     if pairing == "ate":
         return f, t
-    with stage("closing lines", "images of Q"):
+    with in_stage(published_miller, "closing lines", "images of Q"):
         if pairing == "optimal-ate":
             f, t = _add(tower, f, t, twist.psi(tower, q, 1), at)
             return _add(tower, f, t, twist.psi(tower, q, 2).signed(-1), at)
@@ -58,5 +61,9 @@ def _add(tower: Tower, f: Fp12, t: Projective, q: Affine, at: EvaluationPoint) -
 
 @routine("π(T + Q) + T and its chord")
 def _last_chord(tower: Tower, s: Projective, t: Projective, at: EvaluationPoint) -> tuple[Projective, Line]:
+    """π(S) + T and the chord through them, which closes the R-ate pairing's loop.
+
+    Source: Fan, Vercauteren and Verbauwhede (2012), Algorithm 1.
+    """
     image = Projective(*twist.psi(tower, Affine(s.x, s.y), 1), tower.conjugate2(s.z))
     return twist.add_projective(tower, image, t, at)

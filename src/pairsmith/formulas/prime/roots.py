@@ -51,11 +51,13 @@ def _two_adicity(number: int) -> int:
 
 @routine("products in Fp")
 def _products(lefts: Row, rights: Row) -> Row:
+    """Products in Fp, side by side."""
     return tuple(left * right for left, right in zip(lefts, rights, strict=True))
 
 
 @routine("squarings in Fp")
 def _squarings(xs: Row, times: int) -> Row:
+    """Each x^(2^times) in Fp, side by side."""
     for _ in range(times):
         xs = _products(xs, xs)
     return xs
@@ -69,6 +71,7 @@ def _squared(xs: Row, times: int) -> Row:
 
 @routine("a bit of a root's error")
 def _corrected(signs: Row, ys: Row, errors: Row, y_factor: Any, error_factor: Any) -> tuple[Row, Row, Row]:
+    """One of Tonelli and Shanks's steps: where a sign is −1, multiply the root and its error by constants."""
     flips = tuple((sign + sign.constant(1)).is_zero() for sign in signs)
 
     def scaled(row: Row, factor: Any) -> Row:
