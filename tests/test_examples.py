@@ -68,3 +68,12 @@ def test_own_curve_from_python(tmp_path):
     output = run([sys.executable, EXAMPLES / "own_curve.py", "mine"], tmp_path)
     assert output.endswith("e(5P, Q) = e(P, 5Q) on the simulated core\n")
     assert (tmp_path / "mine/core/pairing_mine.v").is_file()
+
+
+def test_the_walkthrough_shows_the_examples_own_code_and_output(tmp_path):
+    page, example = (EXAMPLES.parent / "docs/walkthrough.md").read_text(), EXAMPLES / "walkthrough.py"
+    sources = {"python": example.read_text(), "text": run([sys.executable, example], tmp_path)}
+    for language, source in sources.items():
+        blocks = re.findall(rf"(?s)```{language}\n(.*?)```", page)
+        assert len(blocks) > 1
+        assert [block for block in blocks if f"\n{block}" not in source] == []

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from folders import contents
+from listings import assert_holds, listed_words
 
 import pairsmith
 
@@ -63,6 +64,19 @@ def run_bench(folder):
     commands = re.search("(?s)```sh\n(.*?)```", (folder / "datasheet.md").read_text())[1]
     done = subprocess.run(["sh", "-ec", commands], cwd=folder, capture_output=True, text=True)
     return done.returncode, done.stdout + done.stderr
+
+
+def test_the_listing_has_the_words_of_the_hdl_and_a_programs_own_formulas(core, inputs):
+    listing = (core / "toy.listing.txt").read_text()
+    words = listed_words(listing)
+    assert_holds(core / "toy_data_memory.v", "words", words.pop("data"))
+    for name, listed in words.items():
+        assert_holds(core / "toy_sequencer.v", name, listed)
+    assert "# Operation horner, code 128\n" in listing
+    assert "#   Formula: horner\n" in listing
+    assert "#     Source: Granger and Scott (PKC 2010).\n" in listing
+    assert not re.search(r"Formula: .*\n#(?!     \S)", listing), "a formula has no docstring"
+    assert "my program" not in listing and str(inputs) not in listing
 
 
 def test_the_manifest_lists_each_operation(core):

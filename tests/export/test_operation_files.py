@@ -55,7 +55,7 @@ def folder(tmp_path_factory):
     keys |= {"top": "toy", "latency": 1000, "wipe_cycles": 300, "mhz": 200.0, "estimate": estimate}
     manifest = CoreManifest(**keys, operations=OPERATIONS)
     answers = {name: [KnownAnswer((1,) * each.beats, 0, (1,))] for name, each in OPERATIONS.items()}
-    files = contents.extras(manifest, answers, register_map(manifest.data_bits, 1, has_operations=True))
+    files = contents.core_files(manifest, answers, register_map(manifest.data_bits, 1, has_operations=True))
     (folder / "manifest.json").write_text(manifest.to_json())
     for name, text in files.items():
         (folder / Path(name).name).write_text(text)

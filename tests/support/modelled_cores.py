@@ -26,7 +26,7 @@ def write_modelled_folder(folder, curve, ops=("all",), keys=None, **changes):
     beats = {PAIRING: 6} | {name: each.beats for name, each in (manifest.operations or {}).items()}
     answers = {name: [KnownAnswer((1,) * count, 0, (1,))] for name, count in beats.items()}
     registers = register_map(manifest.data_bits, 1, bool(manifest.operations))
-    return write_folder(folder, manifest, contents.extras(manifest, answers, registers) | {"toy.v": ""})
+    return write_folder(folder, manifest, contents.core_files(manifest, answers, registers) | {"toy.v": ""})
 
 
 def modelled_manifest(curve, ops=("all",), keys=None, **changes):

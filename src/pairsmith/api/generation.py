@@ -21,6 +21,7 @@ from pairsmith.export import contents
 from pairsmith.export.folder import check_destination, write_folder
 from pairsmith.export.headers import GENERATOR
 from pairsmith.export.known_answers import answers_name, answers_text
+from pairsmith.export.listing import listing_name, listing_text
 from pairsmith.export.manifest import CoreManifest, Expectation, Language, MultiplierManifest
 from pairsmith.export.names import module_name
 from pairsmith.export.operation_entries import KeysEntry, OperationEntry
@@ -120,11 +121,13 @@ def build(
         **built_in_answers(curve, choice),
         **own,
     }
-    files = sources | description | choice.copies(top) | contents.extras(manifest, answers, registers)
+    files = sources | description | choice.copies(top) | contents.core_files(manifest, answers, registers)
     if own:
         files[answers_name(top)] = answers_text(own)
     progress("Recording the schedule", None)
     files[schedule_name(top)] = schedule_text(core.activity(), core.latency, core.operations)
+    progress("Listing the program", None)
+    files[listing_name(top)] = listing_text(core)
     return write_folder(Path(folder), manifest, files)
 
 
@@ -170,7 +173,7 @@ def multiplier(
         field=dict(field.keys()),
         **cast(Any, design.layout),
     )
-    return write_folder(Path(folder), manifest, sources | description | contents.extras(manifest, {}, {}))
+    return write_folder(Path(folder), manifest, sources | description | contents.multiplier_files(manifest))
 
 
 def _registers(core: Core, curve: curves.Curve, options: Options, choice: Choice) -> dict[str, Register]:

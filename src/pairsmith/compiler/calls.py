@@ -60,6 +60,7 @@ class LoopBody(NamedTuple):
 class TracedProcedure:
     """A procedure on nests of one shape."""
 
+    label: Label
     width: int
     is_padded: bool
     body: Callable[[int], tuple[TracedBody, Any]]
@@ -113,12 +114,13 @@ class Recorder:
             self._shares = True
             return TracedBody(tracer, tuple(map(tracer.index, elements_of(results)))), results[0]
 
+        label = Label(procedure.name, procedure.name, origins=(Origin.of(procedure.function),))
         key = (procedure, statics, shape(nest))
         # Another width may be traced after the formula has ended, and needs what was current here.
         context = copy_context()
         in_context = cache(lambda width: context.run(body, width))
         shared = self._procedures.setdefault(
-            key, TracedProcedure(procedure.width, procedure.is_padded, in_context)
+            key, TracedProcedure(label, procedure.width, procedure.is_padded, in_context)
         )
         _, result = shared.body(shared.width if shared.is_padded else 1)
         caller = self._tracing.current

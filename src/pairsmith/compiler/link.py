@@ -42,17 +42,22 @@ def link(
     schedules: Mapping[BlockCall, BlockSchedule],
     addresses: Mapping[int, int],
     forwarding: int,
-) -> tuple[list[CallSite], dict[int, int]]:
-    """The calls, and each operation's first. Where there are several, call 0 goes to that of the request."""
+) -> tuple[list[CallSite], dict[int, int], dict[int, Label]]:
+    """The calls, each operation's first, and the procedures by theirs.
+
+    Where there are several operations, call 0 goes to that of the request.
+    """
     linker, starts = _Linker(schedules, addresses, forwarding), {}
+    procedures = {}
     if len(outline.entries) > 1:
         linker.leave(Branch(Condition.RETURN, _UNLINKED))
     for subroutine in outline.subroutines:
+        procedures[len(linker.sites)] = subroutine.label
         linker.subroutine(subroutine)
     for code, entry in outline.entries.items():
         starts[code] = len(linker.sites)
         linker.entry(entry.body, entry.head > 0)
-    return linker.sites, starts
+    return linker.sites, starts, procedures
 
 
 class _Linker:

@@ -71,7 +71,7 @@ class Lowering:
         """The node whose plain value is `scale` times this one's."""
         if scale % self._modulus == 1:
             return node
-        constant = self._constant(scale * pow(self._machine.format.factor, -1, self._modulus))
+        constant = self._constant(self._machine.format.held_as(scale))
         return self._emit(Kind.PRODUCT, [1], [node, constant])
 
     def _converted(self, kind: Kind, node: int) -> int:
@@ -82,7 +82,7 @@ class Lowering:
         sign, first = operands[0] if operands else (1, 0)
         match node.kind:
             case Source.CONSTANT:
-                return ScaledNode(1, self._constant(node.parameters[0] * pow(factor, -1, self._modulus)))
+                return ScaledNode(1, self._constant(self._machine.format.held_as(node.parameters[0])))
             case Source.WHOLE:
                 return ScaledNode(1, self._emit(Source.CONSTANT, node.parameters))
             case Kind.SELECT | Kind.WHOLE_SUM | Kind.LOAD:

@@ -122,6 +122,10 @@ class NumberFormat:
     stored: Bound = ()
     """The bound of every value that passes from one routine to another."""
 
+    def held_as(self, element: int) -> int:
+        """The value of the word of this element of the prime field."""
+        return element * pow(self.factor, -1, self.modulus) % self.modulus
+
 
 @dataclass(frozen=True, eq=False)
 class Slot:

@@ -168,7 +168,9 @@ class _Outliner:
         body, _ = target.body(width)
         if body not in self._subroutines:
             parameters = self._variables.fresh(width * len(calls[0].arguments))
-            self._subroutines[body] = Subroutine(parameters, *self.statements(body, parameters, parameters))
+            self._subroutines[body] = Subroutine(
+                target.label, parameters, *self.statements(body, parameters, parameters)
+            )
             self._outline.subroutines.append(self._subroutines[body])
         subroutine = self._subroutines[body]
         entering = copies(label, zip(arguments * width, subroutine.parameters, strict=False))

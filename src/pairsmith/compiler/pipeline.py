@@ -24,16 +24,14 @@ def compile_tasks(tasks: Mapping[int, Task], machine: Machine, effort: int = 0) 
     parts, form = outline(tasks, machine), machine.format
     schedules = schedule_blocks(parts, machine, effort)
     registers = RegisterAllocation(machine, parts, schedules)
-    sites, starts = link(parts, schedules, registers.addresses, machine.latencies.forwarding)
+    sites, starts, procedures = link(parts, schedules, registers.addresses, machine.latencies.forwarding)
     assembly = assemble(sites, registers, machine)
     data: list[int] = []
     places: dict[tuple[int, ...], int] = {(): 0}
     for site in sites:
         if site.data not in places:
             places[site.data] = len(data)
-            data += (
-                form.encode(value * pow(form.factor, -1, form.modulus) % form.modulus) for value in site.data
-            )
+            data += (form.encode(form.held_as(element)) for element in site.data)
     return Program(
         machine=machine,
         opcodes=assembly.opcodes,
@@ -48,6 +46,7 @@ def compile_tasks(tasks: Mapping[int, Task], machine: Machine, effort: int = 0) 
             )
             for code, entry in parts.entries.items()
         },
+        procedures=procedures,
         rows=registers.rows,
         constant_rows=registers.constant_rows,
         constants={address: form.encode(value) for value, address in registers.constants.items()},

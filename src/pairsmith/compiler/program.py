@@ -131,6 +131,8 @@ class Program:
     calls: tuple[CallEntry, ...]
     starts: Mapping[int, OperationStart]
     """By code."""
+    procedures: Mapping[int, Label]
+    """By first call."""
     rows: int
     constant_rows: int
     """The first rows of every bank hold only constants. An idle port reads address 0, which holds zero."""

@@ -79,7 +79,7 @@ class _RangeAnalysis:
                 self._narrowed[index] = reduced
                 current = tuple(reduced if operand == index else operand for operand in current)
                 yield current
-        one = self.add(Node(Source.CONSTANT, (pow(self._format.factor, -1, self._format.modulus),)))
+        one = self.add(Node(Source.CONSTANT, (self._format.held_as(1),)))
         for index in dict.fromkeys(current):
             if (product := self._try(Node(Kind.PRODUCT, (1,), (index, one)))) is not None:
                 current = tuple(product if operand == index else operand for operand in current)

@@ -35,6 +35,7 @@ class LoopStatement:
 class Subroutine:
     """The statements of a procedure. A caller copies into its parameters, and out of its results."""
 
+    label: Label
     parameters: tuple[int, ...]
     body: list["Statement"]
     results: tuple[int, ...]

@@ -12,7 +12,11 @@ if TYPE_CHECKING:
     from amaranth.lib import wiring
 
     from pairsmith.compiler.activity import Activity
+    from pairsmith.compiler.program import Program
     from pairsmith.curves import Curve, Field
+    from pairsmith.formulas.loop import Loop
+    from pairsmith.gateware.eta.modulo import DatapathPlan
+    from pairsmith.gateware.eta.modulo.body import Role
     from pairsmith.language import Operation
 
 MOST_ENGINES = 64
@@ -77,6 +81,16 @@ class BuiltOperation:
 
 
 @dataclass(frozen=True)
+class MillerDatapath:
+    """A Miller loop that runs on units of its own, and not as a program."""
+
+    loop: "Loop"
+    plan: "DatapathPlan"
+    latencies: Mapping["Role", int]
+    """Of the units that take more than a cycle."""
+
+
+@dataclass(frozen=True)
 class Core:
     """A pairing core, ready to export. `top` has the stream ports under their public names."""
 
@@ -93,6 +107,10 @@ class Core:
     estimate: Estimate
     activity: Callable[[], "Activity"]
     """Works out what each unit does on each cycle of a request."""
+    program: "Program"
+    """What an engine's processor runs."""
+    miller_datapath: MillerDatapath | None = None
+    """If there is one, the program is only the final exponentiation."""
     gt_power: int | None = None
     wipe_cycles: int | None = None
     operations: Mapping[str, BuiltOperation] = field(default_factory=dict)

@@ -69,6 +69,7 @@ def prime_core(
             design.clock.mhz,
         ),
         activity=partial(activity, program),
+        program=program,
         wipe_cycles=processor.wipe_cycles,
         operations=operations,
         contexts=design.contexts,

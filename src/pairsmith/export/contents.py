@@ -18,6 +18,7 @@ from pairsmith.export.dma_driver import dma_files
 from pairsmith.export.headers import header
 from pairsmith.export.interfaces import port_attributes
 from pairsmith.export.library import Library
+from pairsmith.export.listing import listing_name
 from pairsmith.export.manifest import CoreManifest, Manifest, MultiplierManifest, driver_files
 from pairsmith.export.operands import PolynomialOperands, PrimeOperands, operands_of
 from pairsmith.export.operation_sheet import operation_sheet
@@ -30,6 +31,9 @@ from pairsmith.status import Status
 from pairsmith.text import microseconds
 
 _BENCH_PRODUCTS = 8
+_SUFFIXES = {"verilog": "v", "vhdl": "vhd"}
+_Values = dict[str, object]
+"""What the templates are filled in from."""
 
 
 def sources(top: wiring.Component, name: str, language: str) -> dict[str, str]:
@@ -37,56 +41,44 @@ def sources(top: wiring.Component, name: str, language: str) -> dict[str, str]:
     return vhdl.emit(top, name) if language == "vhdl" else verilog.emit(top, name)
 
 
-def extras(manifest: Manifest, answers: KnownAnswers, registers: Mapping[str, Register]) -> dict[str, str]:
-    """The bench, FuseSoC file, file list, clock constraint and datasheet, and any driver or wrapper."""
-    top, suffix = manifest.top, "vhd" if manifest.language == "vhdl" else "v"
-    bench = f"bench/{top}_bench.{suffix}"
-    values: dict[str, object] = {"manifest": manifest, "top": top, "pins": pins(manifest), "bench": bench}
-    clocks = two_clocks(manifest)
-    values |= {"clocks": clocks, "slowdown": slowdown(manifest)}
-    files = {}
-    if isinstance(manifest, MultiplierManifest):
-        kind, field, operands = "multiplier", manifest.load_field(), operands_of(manifest)
-        values |= {"subject": _plain(field.name), "products": _known_products(operands)}
-        values["patience"] = 2 * _BENCH_PRODUCTS * (manifest.latency + manifest.interval) + 10
-        if isinstance(operands, PrimeOperands):
-            wide = manifest.operand_bits + field.element_bits + 1
-            values |= {"p": operands.p, "weights": list(operands.weights()), "wide": wide}
-    else:
-        kind, curve = manifest.bus, manifest.load_curve()
-        values |= {"subject": _plain(curve.name), "curve": curve, "is_prime": isinstance(curve, PrimeCurve)}
-        values["buffer_depth"] = BUFFER_DEPTH
-        cases = bench_cases(manifest, curve, answers)
-        values |= {"cases": cases, "patience": bench_patience(manifest, curve, cases)}
-        if manifest.operations and isinstance(curve, PrimeCurve):
-            values["sheet"] = operation_sheet(manifest, curve)
-        if kind != "stream":
-            values["statuses"] = [status for status in Status if status <= manifest.highest_status]
-            values |= {"registers": registers, "check": check_function(manifest)}
-            library = Library(manifest, curve)
-            values |= {"functions": c_operations(manifest), "library": library, "batches": kind == "dma"}
-            files = library.files(check_function(manifest))
-        if kind == "axi-lite":
-            files |= {name: render(f"driver.{name[-1]}", **values) for name in driver_files(manifest)}
-            files |= system_files(top, values)
-        if kind == "dma":
-            values |= dma_values(manifest, values)
-            files |= dma_files(manifest, values)
-    if clocks:
-        files[clocks.constraints] = render("crossing.xdc", clocks=clocks)
-    if manifest.language == "vhdl":
-        attributes = port_attributes([pin.name for pin in pins(manifest)])
-        files[f"vivado/{top}_wrapper.vhd"] = render("wrapper.vhd", attributes=attributes, **values)
-    part = None if manifest.device is None else find_part(manifest.device)
-    values |= {"kind": kind, "part": part, "microseconds": microseconds}
-    values["chosen"], values["budget"] = split_budget(manifest.settings)
-    return files | {
-        bench: render(f"bench/{kind}.{suffix}", **values),
-        f"{top}.core": render("fusesoc.core", header=header(manifest.command, "#"), **values),
-        f"{top}.f": "".join(f"{name}\n" for name in manifest.files),
-        f"{top}.xdc": render("clock.xdc", **values),
-        "datasheet.md": render("datasheet.md", **values),
+def core_files(
+    manifest: CoreManifest, answers: KnownAnswers, registers: Mapping[str, Register]
+) -> dict[str, str]:
+    """All that follows from a core's manifest: the files of any design, and the software for its bus."""
+    curve = manifest.load_curve()
+    cases = bench_cases(manifest, curve, answers)
+    values = _design_values(manifest, manifest.bus, curve.name) | {
+        "curve": curve,
+        "is_prime": isinstance(curve, PrimeCurve),
+        "buffer_depth": BUFFER_DEPTH,
+        "listing": listing_name(manifest.top),
+        "cases": cases,
+        "patience": bench_patience(manifest, curve, cases),
     }
+    if manifest.operations and isinstance(curve, PrimeCurve):
+        values["sheet"] = operation_sheet(manifest, curve)
+    if manifest.bus == "stream":
+        return _design_files(manifest, values)
+
+    library = Library(manifest, curve)
+    values |= _driver_values(manifest, registers, library)
+    if manifest.bus == "dma":
+        values |= dma_values(manifest, values)
+    driver = dma_files(manifest, values) if manifest.bus == "dma" else _axi_lite_files(manifest, values)
+    return library.files(check_function(manifest)) | driver | _design_files(manifest, values)
+
+
+def multiplier_files(manifest: MultiplierManifest) -> dict[str, str]:
+    """All that follows from a multiplier's manifest."""
+    field, operands = manifest.load_field(), operands_of(manifest)
+    values = _design_values(manifest, "multiplier", field.name) | {
+        "products": _known_products(operands),
+        "patience": 2 * _BENCH_PRODUCTS * (manifest.latency + manifest.interval) + 10,
+    }
+    if isinstance(operands, PrimeOperands):
+        wide = manifest.operand_bits + field.element_bits + 1
+        values |= {"p": operands.p, "weights": list(operands.weights()), "wide": wide}
+    return _design_files(manifest, values)
 
 
 def check_function(manifest: CoreManifest) -> str:
@@ -97,6 +89,62 @@ def check_function(manifest: CoreManifest) -> str:
     if manifest.curve["family"] == "supersingular":
         return f"{manifest.top}_check_equal"
     return f"{manifest.top}_check" if manifest.checks == "full" else f"{manifest.top}_check_trusted"
+
+
+def _design_values(manifest: Manifest, kind: str, subject: str) -> _Values:
+    """`kind` is a core's bus, or "multiplier", and `subject` the name of the curve or the field."""
+    chosen, budget = split_budget(manifest.settings)
+    return {
+        "manifest": manifest,
+        "top": manifest.top,
+        "kind": kind,
+        "subject": _plain(subject),
+        "pins": pins(manifest),
+        "bench": _bench_name(manifest),
+        "clocks": two_clocks(manifest),
+        "slowdown": slowdown(manifest),
+        "part": None if manifest.device is None else find_part(manifest.device),
+        "chosen": chosen,
+        "budget": budget,
+        "microseconds": microseconds,
+    }
+
+
+def _design_files(manifest: Manifest, values: _Values) -> dict[str, str]:
+    """The bench, FuseSoC file, file list, constraints and datasheet, and for VHDL a wrapper."""
+    top, files = manifest.top, {}
+    if clocks := two_clocks(manifest):
+        files[clocks.constraints] = render("crossing.xdc", clocks=clocks)
+    if manifest.language == "vhdl":
+        attributes = port_attributes([pin.name for pin in pins(manifest)])
+        files[f"vivado/{top}_wrapper.vhd"] = render("wrapper.vhd", attributes=attributes, **values)
+    return files | {
+        _bench_name(manifest): render(f"bench/{values['kind']}.{_SUFFIXES[manifest.language]}", **values),
+        f"{top}.core": render("fusesoc.core", header=header(manifest.command, "#"), **values),
+        f"{top}.f": "".join(f"{name}\n" for name in manifest.files),
+        f"{top}.xdc": render("clock.xdc", **values),
+        "datasheet.md": render("datasheet.md", **values),
+    }
+
+
+def _bench_name(manifest: Manifest) -> str:
+    return f"bench/{manifest.top}_bench.{_SUFFIXES[manifest.language]}"
+
+
+def _driver_values(manifest: CoreManifest, registers: Mapping[str, Register], library: Library) -> _Values:
+    return {
+        "statuses": [status for status in Status if status <= manifest.highest_status],
+        "registers": registers,
+        "check": check_function(manifest),
+        "functions": c_operations(manifest),
+        "library": library,
+        "batches": manifest.bus == "dma",
+    }
+
+
+def _axi_lite_files(manifest: CoreManifest, values: _Values) -> dict[str, str]:
+    driver = {name: render(f"driver.{name[-1]}", **values) for name in driver_files(manifest)}
+    return driver | system_files(manifest.top, values)
 
 
 def _plain(name: str) -> str:

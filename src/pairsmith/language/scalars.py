@@ -58,7 +58,7 @@ class Scalar(Value):
 
 @control.side_by_side("digits of scalars", 2)
 def digits_in_base_z(scalars: tuple[Scalar, ...]) -> tuple[tuple[Scalar, ...], ...]:
-    """On a BLS12 curve r < z⁴, so a scalar modulo r has four digits in base |z|. They come lowest first.
+    """The digits in base |z| of each scalar modulo r, lowest first. On a BLS12 curve r < z⁴, so there are 4.
 
     Only the top bits of each count, as many as |z| has: `shifted` gives them in turn.
     """

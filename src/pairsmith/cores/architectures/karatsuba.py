@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from pairsmith.cores import eta, eta_exponent
-from pairsmith.cores.core import Architecture, Core, Options
+from pairsmith.cores.core import Architecture, Core, MillerDatapath, Options
 from pairsmith.cores.multipliers.polynomial import KARATSUBA_SETTINGS, karatsuba_candidates, plan_karatsuba
 from pairsmith.cores.polynomial_timing import estimate
 from pairsmith.cores.settings import integer
@@ -66,6 +66,8 @@ def _design(curve: Curve, options: Options) -> Core:
         busy={unit: round(share, 3) for unit, share in busy.items()},
         estimate=estimate(options, first.area + exponent_area + framing, multiplier.depth, in_core=True),
         activity=partial(loop_activity, datapath, miller.first_cycle, exponent.program, handover),
+        program=exponent.program,
+        miller_datapath=MillerDatapath(loop, datapath, latencies),
     )
 
 

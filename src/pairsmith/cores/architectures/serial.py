@@ -35,6 +35,7 @@ def _design(curve: Curve, options: Options) -> Core:
         busy=processor.busy,
         estimate=estimate(options, area + framing, STEP_DEPTH, in_core=True),
         activity=partial(activity, processor.program),
+        program=processor.program,
     )
 
 

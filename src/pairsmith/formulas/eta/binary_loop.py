@@ -46,7 +46,12 @@ def _seed(curve: SupersingularCurve, points: tuple[E, ...]) -> tuple[E, ...]:
 
 
 def _step(curve: SupersingularCurve, state: tuple[E, ...], points: tuple[E, ...]) -> tuple[E, ...]:
-    """A datapath starts the products in the order written here."""
+    """Multiply the line of these points into the Miller value.
+
+    A datapath starts the products in the order written here.
+
+    Source: Beuchat, Detrey, Estibals, Okamoto and Rodríguez-Henríquez (2011), Algorithms 3 and 4.
+    """
     f0, f1, f2, f3 = state
     g0, g1 = _line(curve, points)
     g_sum, low_sum, high_sum = g0 + g1, f0 + f1, f2 + f3

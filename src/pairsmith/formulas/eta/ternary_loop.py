@@ -53,6 +53,9 @@ def _step(b: int, state: tuple[E, ...], points: tuple[E, ...]) -> tuple[E, ...]:
 
     A datapath starts the products in the order written here. No product then waits for one that starts more
     than four slots after it, and for that one only through a single sum. So seven stages fit.
+
+    Source: Beuchat, Detrey, Estibals, Okamoto and Rodríguez-Henríquez (2011), Algorithm 1, rearranged for 13
+    products.
     """
     xs, sums, ys = state[0:3], state[3:6], state[6:9]
     a1_x, a1_sum, a2_x, a2_sum, t_of_correction, t, w = state[9:]

@@ -17,6 +17,8 @@ def step(b: int, state: tuple[E, ...], points: tuple[E, ...]) -> tuple[E, ...]:
     """Multiply by the line in the state, and put the line of these points there.
 
     A datapath starts the products in the order written here. The σ half has a t of its own only for `seed`.
+
+    Source: Beuchat, Detrey, Estibals, Okamoto and Rodríguez-Henríquez (2011).
     """
     r0, r1, r2, r3, r4, r5, t, t_of_sigma, p6, p7 = state
     xp, yp, xq, yq = points
