@@ -9,11 +9,23 @@ from pairsmith.gateware.unit import ArithmeticUnit
 
 
 class MultiplierPorts(wiring.Component):
-    """One product of an arithmetic unit, by default its plain a·b.
+    """Multiplies two elements of a field. The manifest gives their words' form, and any constant factor.
 
-    `a` and `b` are taken on a cycle with `in_valid` and `in_ready` high, at most once in `interval` cycles.
-    `out_valid` is high for one cycle, `latency` cycles later, and `product` counts only then. The ports add
-    no register, so both figures are the operation's own. `in_ready` is low during reset.
+    It offers one operation of an arithmetic unit, by default its plain a·b. The ports add no register, so
+    `latency` and `interval` are the operation's own.
+
+    Members
+    -------
+    in_valid : In(1)
+        High while the operands are on offer. They are taken on a cycle with in_ready high too.
+    in_ready : Out(1)
+        Low during reset, and from the cycle after operands are taken until the interval is over.
+    a, b : In(operand_bits)
+        The operands.
+    out_valid : Out(1)
+        High for one cycle, the latency after the operands were taken. It cannot be stalled.
+    product : Out(operand_bits)
+        The product, which counts only with out_valid high.
     """
 
     def __init__(self, unit: ArithmeticUnit, operation: Operation | None = None) -> None:
@@ -54,10 +66,10 @@ class MultiplierPorts(wiring.Component):
             return m
 
         ready = Signal(init=1)
-        wait = Signal(range(self.interval))
+        cycles_left = Signal(range(self.interval))
         m.d.comb += self.in_ready.eq(ready & ~ResetSignal())
         with m.If(ready):
-            m.d.sync += [ready.eq(~self.in_valid), wait.eq(self.interval - 2)]
+            m.d.sync += [ready.eq(~self.in_valid), cycles_left.eq(self.interval - 2)]
         with m.Else():
-            m.d.sync += [ready.eq(wait == 0), wait.eq(wait - 1)]
+            m.d.sync += [ready.eq(cycles_left == 0), cycles_left.eq(cycles_left - 1)]
         return m

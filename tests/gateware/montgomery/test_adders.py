@@ -1,7 +1,7 @@
 from pairsmith.compiler.machine import Kind, Operation
 from pairsmith.devices import XCUP, Clock
 from pairsmith.gateware.arithmetic.adders import add
-from pairsmith.gateware.arithmetic.circuit import Circuit
+from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose
 from pairsmith.gateware.arithmetic.span import Span
 from pairsmith.gateware.montgomery.words import to_integer
 
@@ -10,7 +10,12 @@ BITS, LIMB = 133, 130
 
 def test_a_difference_whose_sign_feeds_every_place(exercise):
     """A word's lowest limb less its top one, of three bits, as Karatsuba's method has them on UltraScale+."""
-    circuit = Circuit("difference", Clock.fastest(XCUP), Span.of_bits(BITS, signed=True), operands=1)
+    circuit = Circuit(
+        Purpose("difference", "a difference"),
+        Clock.fastest(XCUP),
+        Span.of_bits(BITS, signed=True),
+        operands=1,
+    )
     (word,) = circuit.operands
     difference = add(circuit.pipe, "difference", word.below(LIMB), minus=[word.above(LIMB)])
     result = circuit.result(difference.narrowed(word.span))

@@ -1,34 +1,66 @@
 """The step from a graph to a processor's unit."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from amaranth.hdl import Module
 
 from pairsmith.compiler.machine import Operation, Unit
 from pairsmith.devices import Area, Clock
 from pairsmith.gateware.arithmetic.graph import CellGraph
-from pairsmith.gateware.arithmetic.net import Cell, Net
+from pairsmith.gateware.arithmetic.modules import GraphModules
+from pairsmith.gateware.arithmetic.net import Cell, Fields, Net
 from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
+from pairsmith.gateware.arithmetic.section import Section
 from pairsmith.gateware.arithmetic.span import FLAG, Span
 from pairsmith.gateware.arithmetic.timeline import Timeline
+from pairsmith.gateware.description import describe
 from pairsmith.gateware.unit import ArithmeticUnit
+
+_NAMING = "A signal whose name ends in atN holds its value, or a stream's first, N cycles after the start."
+
+
+class Purpose(NamedTuple):
+    """What heads a unit's module in the HDL."""
+
+    name: str
+    gives: str
+    """Its result, as a noun phrase in which the operands are a, b, c and d."""
+    method: str = ""
+    control: str = ""
+    """What its control means."""
 
 
 class Circuit:
     """A unit's inputs, as nets on cycle 0, and the pipeliner with which its graph begins."""
 
-    def __init__(self, name: str, clock: Clock, word: Span, operands: int, control_bits: int = 0) -> None:
-        self.name, self.word_bits = name, word.width
+    def __init__(
+        self,
+        purpose: Purpose,
+        clock: Clock,
+        word: Span,
+        operands: int,
+        control: Fields = (),
+        word_fields: Fields = (),
+    ) -> None:
+        self.purpose, self.word_bits = purpose, word.width
+        unit = Section(purpose.name, None, purpose.gives, f"{purpose.method} {_NAMING}".strip())
         self.ports = [
-            Cell(name, "start", FLAG, 0),
-            *(Cell(name, port, word, 0) for port in "abcd"[:operands]),
+            Cell(unit, "start", FLAG, 0, meaning="High on the first cycle of an operation."),
+            *(
+                Cell(unit, name, word, 0, fields=word_fields, meaning=f"The operand {name}.")
+                for name in "abcd"[:operands]
+            ),
         ]
-        self.ports += [Cell(name, "control", Span.of_bits(control_bits), 0)] * (control_bits > 0)
-        self.start, *self.operands = (port.net for port in self.ports[: 1 + operands])
-        self.control = self.ports[-1].net if control_bits else self.start.below(0)
-        self.pipe = Pipeliner("datapath", clock, Timeline(self.start))
+        self.start, *self.operands = (port.net for port in self.ports)
+        self.control = self.start.below(0)
+        if control:
+            span = Span.of_bits(sum(width for _, width in control))
+            self.ports.append(Cell(unit, "control", span, 0, fields=control, meaning=purpose.control))
+            self.control = self.ports[-1].net
+        self.pipe = Pipeliner(unit, clock, Timeline(self.start, unit))
 
     def result(self, net: Net) -> Net:
         """A cycle later, from a register that is zero on every cycle but the last of an operation."""
@@ -37,7 +69,24 @@ class Circuit:
     def plan(self, operations: Sequence[Operation], result: Net, done: Net | None = None) -> "UnitPlan":
         """Without `done`, every operation ends on the cycle of `result`."""
         done = done or self.pipe.timeline.at(result.cycle)
-        return UnitPlan(Unit(self.name, tuple(operations)), self, result, done)
+        return UnitPlan(Unit(self.purpose.name, tuple(operations)), self, result, done)
+
+
+def unpacked(net: Net, fields: Fields) -> dict[str, Net]:
+    """The fields of a control word, by name."""
+    found, start = {}, 0
+    for name, width in fields:
+        found[name] = net.above(start).below(width)
+        start += width
+    return found
+
+
+def packed(fields: Fields, values: Mapping[str, int]) -> int:
+    """A control word with these values in some of its fields."""
+    word = 0
+    for name, width in reversed(fields):
+        word = word << width | values.get(name, 0)
+    return word
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,11 +118,21 @@ class UnitPlan:
     def period(self) -> float:
         return self.graph.period
 
-    def build(self) -> "GraphUnit":
-        return GraphUnit(self)
+    def build(self) -> "PipelinedUnit":
+        return PipelinedUnit(self)
 
 
-class GraphUnit(ArithmeticUnit):
+class PipelinedUnit(ArithmeticUnit):
+    """An arithmetic unit whose logic is a pipelined graph.
+
+    Each instance states its own job, and what its operands and its control are, from its `Purpose`.
+
+    Members
+    -------
+    result : Out(word_bits)
+        The result on the cycle with `done` high, and zero on all others.
+    """
+
     rests_at_zero = True
 
     def __init__(self, plan: UnitPlan) -> None:
@@ -81,10 +140,16 @@ class GraphUnit(ArithmeticUnit):
         # Twice, as a value may have gone round a loop.
         self.flush_cycles = 2 * max(cell.cycle for cell in plan.graph.cells)
         super().__init__(plan.description.name, plan.circuit.word_bits, plan.description.operations)
+        letters = ", ".join("abcd"[: len(self.operands)])
+        ports = {"operands": f"In order: {letters}. They count only with `start` high."}
+        if len(self.control):
+            ports["control"] = plan.circuit.purpose.control
+        describe(self, job=plan.circuit.pipe.section.job, latency=plan.latency, ports=ports)
 
     def elaborate(self, platform: object) -> Module:
-        m, plan = Module(), self._plan
+        plan = self._plan
         ports = dict(zip(plan.circuit.ports, (self.start, *self.operands, self.control), strict=False))
-        result, done = plan.graph.realise(m, ports, (plan.result, plan.done))
-        m.d.comb += [self.result.eq(result), self.done.eq(done)]
+        modules = GraphModules(plan.circuit.pipe.section, plan.graph, ports)
+        m = modules.top
+        m.d.comb += [self.result.eq(modules.value(plan.result)), self.done.eq(modules.value(plan.done))]
         return m

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from pairsmith.gateware.arithmetic.adders import Summand, reduced
+from pairsmith.gateware.arithmetic.adders import Summand, compressed
+from pairsmith.gateware.arithmetic.bits import even_edges, ones
 from pairsmith.gateware.arithmetic.net import Net, side_by_side
 from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 from pairsmith.gateware.arithmetic.span import Span
@@ -27,13 +28,13 @@ class BitHeap:
 
     def add(self, net: Net, shift: int = 0, negative: bool = False) -> None:
         if net.signed:
-            bias = 1 << net.width - 1
-            net = net.flipped(net.span + bias, net.width - 1)
+            net, bias = net.biased()
             self.offset += (bias if negative else -bias) << shift
         if negative:
-            ones = net.mask
-            net = net.flipped(Span(max(ones - net.span.high, 0), ones - net.span.low))
-            self.offset -= ones << shift
+            # With its bits inverted, x becomes mask − x.
+            mask = net.mask
+            net = net.flipped(Span(max(mask - net.span.high, 0), mask - net.span.low))
+            self.offset -= mask << shift
         self.terms.append(net.shifted(shift))
 
     def include(self, other: "BitHeap", shift: int = 0, negative: bool = False) -> None:
@@ -54,7 +55,7 @@ class BitHeap:
 
     def lost_below(self, edge: int) -> int:
         """The most that the bits below an edge can come to."""
-        return sum(min(net.span.high, (1 << edge) - 1) for net in self.terms if net.start < edge)
+        return sum(min(net.span.high, ones(edge)) for net in self.terms if net.start < edge)
 
     def columns(self, pipe: Pipeliner, edges: Sequence[int], rows: int = 1) -> list[list[Net]]:
         """For each segment, at most `rows` nets with the sum of its bits, counted from its own edge.
@@ -69,18 +70,23 @@ class BitHeap:
                     break
                 if (piece := net.above(start).below(end - start)).mask:
                     columns[index].append(piece)
-        return [
-            [term.net for term in reduced(pipe, "sum", map(Summand, packed(column)), rows)]
-            for column in columns
-        ]
+        trees = (
+            compressed(pipe.segment(start, end), "tree", map(Summand, _in_fewest_rows(column)), rows)
+            for (start, end), column in zip(pairwise(edges), columns, strict=True)
+        )
+        return [[summand.net for summand in tree] for tree in trees]
 
-    def segments(self, pipe: Pipeliner, edges: Sequence[int]) -> "BitHeap":
-        """One term for each segment that has bits, which may overflow into the next."""
-        columns = zip(pairwise(edges), self.columns(pipe, edges), strict=True)
-        return BitHeap([net.shifted(start) for (start, _), column in columns for net in column], self.offset)
+    def segments(self, pipe: Pipeliner, readers: int) -> "BitHeap":
+        """One term for each segment that has bits, which may overflow into the next. Each has `readers`."""
+        edges = even_edges(0, self.end, self.widest_segment(pipe))
+        columns = zip(edges, self.columns(pipe, edges), strict=False)
+        terms = [net.shifted(start) for start, column in columns for net in column]
+        for net in terms:
+            net.load(readers)
+        return BitHeap(terms, self.offset)
 
 
-def packed(nets: Iterable[Net]) -> list[Net]:
+def _in_fewest_rows(nets: Iterable[Net]) -> list[Net]:
     """The fewest rows that hold these unsigned nets. Those of one cycle with no bit in common share a row."""
     rows: list[list[Net]] = []
     for net in sorted(nets, key=lambda net: (net.start, -net.width)):

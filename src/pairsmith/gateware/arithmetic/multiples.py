@@ -5,8 +5,9 @@ from collections.abc import Container, Iterator, Sequence
 from functools import cache
 
 from pairsmith.gateware.arithmetic.adders import Summand, total
+from pairsmith.gateware.arithmetic.bits import lowest_bit
 from pairsmith.gateware.arithmetic.heap import BitHeap
-from pairsmith.gateware.arithmetic.net import Net, constant
+from pairsmith.gateware.arithmetic.net import ZERO, Net
 from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 
 WINDOWS = range(2, 8)
@@ -18,16 +19,17 @@ def signed_digits(value: int, window: int = 2) -> tuple[tuple[int, int], ...]:
     """The places and the odd digits, each below 2^(window-1) in size, of the windowed non-adjacent form."""
     digits, place = [], 0
     while value:
-        zeros = (value & -value).bit_length() - 1
+        zeros = lowest_bit(value)
         value, place = value >> zeros, place + zeros
         half = 1 << window - 1
+        # The residue of least size, which leaves a whole window of zeros above it.
         digit = (value + half) % (2 * half) - half if window > 2 else 2 - value % 4
         digits.append((place, digit))
         value -= digit
     return tuple(digits)
 
 
-def copies(net: Net, factor: int) -> Iterator[Summand]:
+def shifted_copies(net: Net, factor: int) -> Iterator[Summand]:
     """The fewest shifted copies whose sum is this multiple."""
     return (Summand(net.shifted(place), digit < 0) for place, digit in signed_digits(factor))
 
@@ -35,8 +37,8 @@ def copies(net: Net, factor: int) -> Iterator[Summand]:
 class Multiples:
     """The multiples of one net. Each odd one takes one adder more than those already made."""
 
-    def __init__(self, pipe: Pipeliner, net: Net, wanted: Container[int] = ()) -> None:
-        self._pipe, self._wanted = pipe, wanted
+    def __init__(self, pipe: Pipeliner, net: Net, wanted: Container[int] = (), name: str = "times") -> None:
+        self._pipe, self._wanted, self._name = pipe, wanted, name
         self._made = {1: net}
 
     def __getitem__(self, factor: int) -> Net:
@@ -45,8 +47,8 @@ class Multiples:
             self._made[factor] = self[factor // 2].shifted(1) if factor % 2 == 0 else self._odd(factor)
         return self._made[factor]
 
-    def term(self, factor: int) -> Summand:
-        return Summand(self[abs(factor)] if factor else constant(0), factor < 0)
+    def summand(self, factor: int) -> Summand:
+        return Summand(self[abs(factor)] if factor else ZERO, factor < 0)
 
     def _odd(self, factor: int) -> Net:
         net, top = self[1], factor.bit_length()
@@ -56,7 +58,7 @@ class Multiples:
             terms = [Summand(self[excess]), Summand(net.shifted(top - 1))]
         else:
             terms = [Summand(net.shifted(top)), Summand(self[lack], True)]
-        return total(self._pipe, f"times_{factor}", terms, net.span * factor)
+        return total(self._pipe, f"{self._name}_{factor}", terms, net.span * factor)
 
 
 def widest_limb(pipe: Pipeliner) -> int:
@@ -67,16 +69,16 @@ def widest_limb(pipe: Pipeliner) -> int:
 def constant_product(pipe: Pipeliner, limbs: Sequence[Net], factor: int, start: int, end: int) -> BitHeap:
     """The sum of `limbs` times `factor`, for a reader that wants only about bits start..end of it."""
     heap = BitHeap()
-    for limb in limbs:
-        shift = limb.start
+    for index, limb in enumerate(limbs):
+        shift, group = limb.start, pipe.group(f"limb_{index}", f"the odd multiples of limb {index}")
         form = _cheapest_form(factor, limb.width - shift, start - shift, end - shift)
         wanted = (digit for place, digit in form if start - limb.width - WINDOWS[-1] < place < end - shift)
         readers = Counter(map(abs, wanted))
         limb.load(min(4 * len(readers), _LIMB_FANOUT))
-        multiples = Multiples(pipe, limb.above(shift), readers)
+        multiples = Multiples(group, limb.above(shift), readers)
         # Each reader is a full adder, with two LUTs.
         sizes = {abs(digit): 2 * readers[abs(digit)] for _, digit in form}
-        nets = {size: pipe.copy(f"times_{size}", multiples[size], loads) for size, loads in sizes.items()}
+        nets = {size: group.copy(f"x{size}", multiples[size], loads) for size, loads in sizes.items()}
         for place, digit in form:
             heap.add(nets[abs(digit)], shift + place, digit < 0)
     return heap

@@ -10,21 +10,35 @@ from typing import NamedTuple
 
 from amaranth.hdl import Value
 
+from pairsmith.gateware.arithmetic.bits import lowest_bit, ones, ones_from
+from pairsmith.gateware.arithmetic.section import Section
 from pairsmith.gateware.arithmetic.span import Span
+
+Fields = tuple[tuple[str, int], ...]
+"""The names and widths of a word's parts, lowest first."""
+Wire = Callable[[str, Value], Value]
+"""Gives a value a wire of its own, under a cell's name and this word."""
+
+
+@dataclass(frozen=True, slots=True)
+class WithWires:
+    """Logic that names the values on its way. Its first argument is a `Wire`."""
+
+    function: Callable[..., Value]
 
 
 @dataclass(eq=False, slots=True)
 class Cell:
     """A named signal, which `logic` makes of `inputs`. One with neither is a port."""
 
-    part: str
-    """The module that it belongs to."""
+    section: Section | None
+    """None for a flag of a timeline, which lies with its readers."""
     name: str
     span: Span
     cycle: int
     """When it holds its value, counted from the start of an operation."""
     inputs: tuple["Net", ...] = ()
-    logic: Callable[..., Value] | None = None
+    logic: Callable[..., Value] | WithWires | None = None
     registered: bool = True
     settled: float | None = None
     """Picoseconds into the cycle, at its lowest bits. None stands for a flip-flop's own delay."""
@@ -38,6 +52,10 @@ class Cell:
     """Only the registers of control have a reset."""
     kept: bool = False
     """Whether synthesis must leave it as flip-flops of its own."""
+    fields: Fields = ()
+    """If it has any, each is a signal of its own."""
+    meaning: str = ""
+    """What it carries, where that is not what its section gives."""
     earlier: "Cell | None" = None
     """The cell of which it is only a delay."""
     later: "Cell | None" = field(default=None, repr=False)
@@ -46,9 +64,14 @@ class Cell:
         """All readers share one row of registers."""
         if self.later is None:
             self.later = Cell(
-                self.part, self.name, self.span, self.cycle + 1, fanout=self.fanout, earlier=self
+                self.section, self.name, self.span, self.cycle + 1, fanout=self.fanout, earlier=self
             )
         return self.later
+
+    @property
+    def sources(self) -> list["Cell"]:
+        """The cells that it reads."""
+        return [self.earlier] if self.earlier else [wires.cell for net in self.inputs for wires in net.slices]
 
     @property
     def net(self) -> "Net":
@@ -69,7 +92,7 @@ class BitSlice(NamedTuple):
 class Net:
     """An integer in `span`. As a stream, it gives its first element on `cycle`, and then one a cycle.
 
-    Its views only rewire. Bits that no wires covers are those of `fixed`.
+    Its views only rewire. Bits that no slice covers are those of `fixed`.
     """
 
     span: Span
@@ -88,17 +111,27 @@ class Net:
     @property
     def wired(self) -> int:
         """A mask of the bits that come from cells."""
-        return sum((1 << wires.length) - 1 << wires.place for wires in self.slices)
+        return sum(ones(wires.length, wires.place) for wires in self.slices)
+
+    @property
+    def varying(self) -> int:
+        """Those, and all that a sign extends to."""
+        return self.wired | (ones_from(self.width) if self.signed else 0)
 
     @property
     def mask(self) -> int:
-        """The bits that may be set. A sign goes on for ever."""
-        return self.wired | self.fixed | (-1 << self.width if self.signed else 0)
+        """The bits that may be set."""
+        return self.varying | self.fixed
 
     @property
     def start(self) -> int:
         """The lowest of them."""
         return lowest_bit(self.mask)
+
+    @property
+    def cell(self) -> Cell:
+        """The one that gives its lowest bits."""
+        return self.slices[0].cell
 
     @property
     def from_registers(self) -> bool:
@@ -127,6 +160,10 @@ class Net:
     def bit(self, index: int) -> "Net":
         return self.above(index).below(1)
 
+    def top_bit(self) -> "Net":
+        """The sign, if it has one."""
+        return self.bit(self.width - 1)
+
     def narrowed(self, span: Span) -> "Net":
         """A number that is known to lie in `span`, or else this modulo the power of two that `span` needs."""
         return self._view(span, 0)
@@ -139,6 +176,11 @@ class Net:
             Span.of_bits(self.width, signed=span.low < 0), self.cycle, slices, self.fixed % (1 << start)
         )
         return whole.narrowed(span)
+
+    def biased(self) -> tuple["Net", int]:
+        """A signed net plus the power of two that makes it unsigned, and that bias. Only its sign changes."""
+        bias = 1 << self.width - 1
+        return self.flipped(self.span + bias, self.width - 1), bias
 
     def on(self, cycle: int) -> "Net":
         """The same wires, as they are on another cycle."""
@@ -171,7 +213,7 @@ class Net:
             return constant(span.low).on(self.cycle)
         end, fixed = start + span.width, self.fixed
         if self.signed and fixed >> self.width - 1:
-            fixed |= -1 << self.width
+            fixed |= ones_from(self.width)
         slices = tuple(self._cut(max(start, 0), end, -start))
         view = Net(
             span, self.cycle, slices, (fixed >> start if start > 0 else fixed << -start) % (1 << span.width)
@@ -192,13 +234,12 @@ class Net:
                     yield BitSlice(cell, first + length - 1, 1, extra + moved, inverted)
 
 
-def lowest_bit(mask: int) -> int:
-    return max((mask & -mask).bit_length() - 1, 0)
-
-
 def constant(value: int) -> Net:
     span = Span(value, value)
     return Net(span, fixed=value % (1 << span.width))
+
+
+ZERO, ONE = constant(0), constant(1)
 
 
 def aligned(nets: Sequence[Net]) -> list[Net]:

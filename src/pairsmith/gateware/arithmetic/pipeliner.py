@@ -3,28 +3,41 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 
 from amaranth.hdl import Mux, Value
 
 from pairsmith.devices import Clock, Delays
 from pairsmith.devices.families import CARRY_CELL_BITS
 from pairsmith.gateware.arithmetic.net import BitSlice, Cell, Net
+from pairsmith.gateware.arithmetic.section import Section, bit_range
+from pairsmith.gateware.arithmetic.shared_gates import JoinedBits
 from pairsmith.gateware.arithmetic.span import FLAG, Span, hull
 from pairsmith.gateware.arithmetic.timeline import Timeline
 
 
 @dataclass(frozen=True)
 class Pipeliner:
-    """A named part of a circuit, which becomes a module."""
+    """Makes the cells of one section of a circuit."""
 
-    name: str
+    section: Section
     clock: Clock
     timeline: Timeline
-    meetings: dict[tuple[Cell, Cell, int], int] = field(default_factory=dict)
-    """The bits of two cells, at some distance, that an adder has already joined."""
+    joined_bits: JoinedBits = field(default_factory=JoinedBits)
 
-    def part(self, name: str) -> "Pipeliner":
-        return replace(self, name=name)
+    def module(self, name: str, gives: str, method: str = "") -> "Pipeliner":
+        """For a part of this section that is a module in the HDL. `Section` says what the texts are."""
+        return replace(self, section=Section(name, self.section, gives, method))
+
+    def group(self, name: str, gives: str) -> "Pipeliner":
+        """For a part that is a prefix to its signals' names, and a module only if this section is large."""
+        return replace(self, section=Section(name, self.section, gives, is_module=False))
+
+    def segment(self, start: int, end: int) -> "Pipeliner":
+        """For the group that sums bits start..end of what this section gives."""
+        return self.group(
+            bit_range(start, end), f"the segment at bits {start} to {end - 1} of {self.section.gives}"
+        )
 
     @property
     def delays(self) -> Delays:
@@ -96,36 +109,41 @@ class Pipeliner:
             sources = tuple(net.at(cycle) for net in inputs)
             ready = max(self.arrival(net, flag_loads * (net.width == 1)) for net in sources)
             settled = ready + self.logic_delay(family.levels(pins))
-            return Cell(self.name, name, span, cycle, sources, function, False, settled, luts=luts)
+            return Cell(self.section, name, span, cycle, sources, function, False, settled, luts=luts)
 
         return self.place(make, inputs).net
 
     def mux(self, name: str, flag: Net, then: Net, otherwise: Net) -> Net:
         return self.logic(name, Mux, (flag, then, otherwise), hull([then.span, otherwise.span]))
 
-    def any(self, name: str, net: Net) -> Net:
+    def any_set(self, name: str, net: Net) -> Net:
         """Whether a bit is set. Each few LUTs have a cycle, as synthesis draws a tree out into a chain."""
         group = 2 * self.clock.family.lut_inputs
-        while True:
+        for level in count(1):
             flags = [
                 self.logic(
-                    name, Value.any, [net.above(start).below(group)], FLAG, min(net.width - start, group)
+                    f"{name}_level{level}_or{index}" if net.width > group else name,
+                    Value.any,
+                    [net.above(start).below(group)],
+                    FLAG,
+                    min(net.width - start, group),
                 )
-                for start in range(0, net.width, group)
+                for index, start in enumerate(range(0, net.width, group))
             ]
             if len(flags) == 1:
-                return flags[0]
+                break
             cycle = max(flag.cycle for flag in flags) + 1
             slices = (flag.at(cycle).slices[0]._replace(place=place) for place, flag in enumerate(flags))
             net = Net(Span.of_bits(len(flags)), cycle, tuple(slices))
+        return flags[0]
 
     def state(self, name: str, span: Span, cycle: int, *, reset_to: int | None = None) -> Cell:
         """A register whose input comes later in the graph: see `feed`."""
-        return Cell(self.name, name, span, cycle, reset_to=reset_to)
+        return Cell(self.section, name, span, cycle, reset_to=reset_to)
 
-    def wire(self, name: str, span: Span, cycle: int) -> Cell:
+    def loop_wire(self, name: str, span: Span, cycle: int) -> Cell:
         """Logic that closes a loop, so that its inputs come later. Only a register may read it."""
-        return Cell(self.name, name, span, cycle, registered=False)
+        return Cell(self.section, name, span, cycle, registered=False)
 
     def gated(self, name: str, net: Net, cycles: Iterable[int], otherwise: int = 0) -> Net:
         """A cycle later: the net as it was on these cycles, and on all others a constant."""

@@ -2,28 +2,36 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-from pairsmith.gateware.arithmetic.adders import Summand, add, even_edges, total
-from pairsmith.gateware.arithmetic.net import Net, aligned, constant
+from pairsmith.gateware.arithmetic.adders import Summand, add, total
+from pairsmith.gateware.arithmetic.bits import ever_finer_edges
+from pairsmith.gateware.arithmetic.net import ZERO, Net, aligned
 from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 
 
-def running_sums(
-    pipe: Pipeliner, columns: Sequence[Sequence[Summand]], steps: int, stride: int, firsts: Sequence[int] = ()
-) -> list[Net]:
-    """On each step, every column plus the last step's sum `stride` columns up, or on step 0 one of `firsts`.
+class Tap(NamedTuple):
+    """One adder of the filter: where it lies, what it adds on each step, and what it starts from."""
+
+    pipe: Pipeliner
+    summands: Sequence[Summand]
+    initial: int = 0
+
+
+def running_sums(taps: Sequence[Tap], steps: int, stride: int) -> list[Net]:
+    """On each step, every tap's summands plus the last step's sum `stride` taps up, or on step 0 `initial`.
 
     No sum comes back to its own adder. The result is empty if an adder cannot settle in one cycle.
     """
-    earliest = max(1, *(term.net.cycle for column in columns for term in column))
+    earliest = max(1, *(net.cycle for tap in taps for net, _ in tap.summands))
     for cycle in (earliest, earliest + 1):
         sums: list[Net] = []
-        for column, first in zip(reversed(columns), reversed(firsts or [0] * len(columns)), strict=True):
-            earlier = sums[stride - 1] if len(sums) >= stride else constant(0)
-            if earlier.mask or first:
-                earlier = pipe.gated("state", earlier.on(cycle), range(cycle, cycle + steps - 1), first)
-            terms = [Summand(net.at(cycle), negative) for net, negative in column]
-            sums.insert(0, total(pipe, "total", [*terms, Summand(earlier.on(cycle))]))
+        for pipe, summands, initial in reversed(taps):
+            earlier = sums[stride - 1] if len(sums) >= stride else ZERO
+            if earlier.mask or initial:
+                earlier = pipe.gated("previous", earlier.on(cycle), range(cycle, cycle + steps - 1), initial)
+            in_time = [Summand(net.at(cycle), negative) for net, negative in summands]
+            sums.insert(0, total(pipe, "total", [*in_time, Summand(earlier.on(cycle))]))
             if sums[0].cycle > cycle:
                 break
         else:
@@ -31,19 +39,24 @@ def running_sums(
     return []
 
 
-def convolved(pipe: Pipeliner, taps: Sequence[Summand], steps: int) -> list[Net]:
-    """The running sums of one term each, from registers. Terms too wide for that are summed in pieces."""
-    bits = max(term.net.width for term in taps)
-    for count in range(1, bits):
-        edges = even_edges(0, bits, -(-bits // count))
-        pieces = [
-            [Summand(net.piece(start, end), negative)]
-            for net, negative in taps
+def convolved(pipe: Pipeliner, summands: Sequence[Summand], steps: int) -> list[Net]:
+    """The running sums of one summand each, from registers. Those too wide for that are summed in pieces."""
+    groups = [pipe.group(f"tap_{index}", f"the running sum of tap {index}") for index in range(len(summands))]
+    for edges in ever_finer_edges(max(net.width for net, _ in summands)):
+        stride = len(edges) - 1
+        taps = [
+            Tap(
+                group.segment(start, end) if stride > 1 else group, [Summand(net.piece(start, end), negative)]
+            )
+            for group, (net, negative) in zip(groups, summands, strict=True)
             for start, end in pairwise(edges)
         ]
-        if sums := running_sums(pipe, pieces, steps, stride := len(edges) - 1):
+        if sums := running_sums(taps, steps, stride):
             placed = [net.shifted(edges[index % stride]) for index, net in enumerate(sums)]
             return aligned(
-                [add(pipe, "joined", *placed[at : at + stride]) for at in range(0, len(sums), stride)]
+                [
+                    add(group, "joined", *placed[at * stride : (at + 1) * stride])
+                    for at, group in enumerate(groups)
+                ]
             )
     raise AssertionError("no adder settles in a cycle")

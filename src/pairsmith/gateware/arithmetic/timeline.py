@@ -7,25 +7,33 @@ from functools import reduce
 from amaranth.hdl import Value
 
 from pairsmith.gateware.arithmetic.net import Cell, Net, constant
+from pairsmith.gateware.arithmetic.section import Section
 from pairsmith.gateware.arithmetic.span import FLAG
 
 _SHARED_LOADS = 16
 """A flag for more bits than this gets a register of its own, to keep its fan-out down."""
 _LONGEST_OR = 6
+"""A longer window is a flag that one pulse sets and another clears."""
 
 
 class Timeline:
     """Cycles count from a pulse on `start`. Every flag but that one comes from a register."""
 
-    def __init__(self, start: Net, name: str = "timeline") -> None:
-        self._name = name
+    def __init__(self, start: Net, unit: Section, name: str = "timeline", event: str = "start") -> None:
+        self._event = event
+        self._section = Section(
+            name, unit, f"a pulse for each cycle after a {event}", "It is a shift register."
+        )
         self._pulses = [start.on(0)]
         self._windows: dict[tuple[frozenset[int], bool], Net] = {}
 
     def at(self, cycle: int) -> Net:
         """High on this cycle after each start."""
         while len(self._pulses) <= cycle:
-            pulse = Cell(self._name, "pulse", FLAG, len(self._pulses), (self._pulses[-1],), _any, reset_to=0)
+            pulse = Cell(
+                self._section, "pulse", FLAG, len(self._pulses), (self._pulses[-1],), _any, reset_to=0
+            )
+            pulse.meaning = f"High for one cycle, as many after a {self._event} as its name says."
             # The first is the same as some windows, whose fan-out it would otherwise take over.
             pulse.kept = pulse.cycle == 1
             self._pulses.append(pulse.net)
@@ -48,9 +56,18 @@ class Timeline:
 
     def _window(self, cycles: frozenset[int], inverted: bool, loads: int) -> Net:
         first, last = min(cycles), max(cycles)
-        name = f"{'outside' if inverted else 'within'}_{first}_{last}"
-        cell = Cell(self._name, name, FLAG, first, fanout=loads, luts=1, reset_to=int(inverted), kept=True)
-        if _LONGEST_OR < len(cycles) == last + 1 - first:
+        is_unbroken = len(cycles) == last + 1 - first
+        which = (
+            f"cycle_{first}"
+            if first == last
+            else f"{'cycles' if is_unbroken else 'some_of'}_{first}_to_{last}"
+        )
+        name = f"{'not' if inverted else 'on'}_{which}"
+        cell = Cell(None, name, FLAG, first, fanout=loads, luts=1, reset_to=int(inverted), kept=True)
+        cell.meaning = (
+            f"{'Low' if inverted else 'High'} on the cycles after a {self._event} that its name gives."
+        )
+        if is_unbroken and len(cycles) > _LONGEST_OR:
             cell.inputs = (self.at(first - 1), self.at(last), cell.net)
             cell.logic = lambda opens, closes, now: (opens | (now ^ inverted) & ~closes) ^ inverted
         else:

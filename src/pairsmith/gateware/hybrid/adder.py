@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from amaranth import Array, Const, Mux, Value
-from amaranth.lib import data
 
 from pairsmith.compiler.machine import Kind, Operation
 from pairsmith.devices import Clock
-from pairsmith.gateware.arithmetic.adders import add, with_carry
-from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
-from pairsmith.gateware.arithmetic.net import Net, constant, side_by_side
+from pairsmith.gateware.arithmetic.adders import add
+from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose, UnitPlan, packed, unpacked
+from pairsmith.gateware.arithmetic.net import ZERO, Fields, Net, side_by_side
 from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 from pairsmith.gateware.arithmetic.span import FLAG, Number, hull, summed
+from pairsmith.gateware.arithmetic.wide_adders import with_carry
 from pairsmith.gateware.hybrid.digit_format import DigitFormat, as_bound, canonical_spans
 from pairsmith.gateware.hybrid.radix import Radix
 
@@ -21,7 +21,8 @@ _FIRST, _SECOND = (1, -1, 2, -2, 4, -4), (1, -1, 2, -2)
 SUMS = (*((k,) for k in _FIRST), *((k, j) for k in _FIRST for j in _SECOND if abs(j) <= abs(k)))
 """The coefficients on offer. Swapping the operands gives the others."""
 
-_CONTROL = data.StructLayout({"a_negated": 1, "a_shift": 2, "b_negated": 1, "b_scale": 2})
+_CONTROL: Fields = ("a_negated", 1), ("a_shift", 2), ("b_negated", 1), ("b_scale", 2)
+_CONTROL_MEANING = "Gives the signs of k and l, the power of two in k, and the size of l."
 
 
 @dataclass(frozen=True)
@@ -65,12 +66,11 @@ class TopDigitReduction:
 def adder(form: DigitFormat, clock: Clock) -> UnitPlan:
     """SUM of one or two operands, with the coefficients in `SUMS`, on every cycle.
 
-    It adds digit by digit, and then folds the low digits and contracts the top one.
+    It adds digit by digit, and then folds the low digits and reduces the top one.
     """
-    circuit, reduction = (
-        Circuit("adder", clock, form.word_span, 2, _CONTROL.size),
-        TopDigitReduction.of(form.radix),
-    )
+    purpose = Purpose("adder", "k*a + l*b modulo p, for small k and l", form.explanation, _CONTROL_MEANING)
+    circuit = Circuit(purpose, clock, form.word_span, 2, _CONTROL, form.fields)
+    reduction = TopDigitReduction.of(form.radix)
     result = circuit.result(form.word(_digits(circuit, form, reduction)))
 
     def compute(coefficients: Sequence[int], *words: int) -> int:
@@ -87,21 +87,27 @@ def adder(form: DigitFormat, clock: Clock) -> UnitPlan:
 
 def _control(first: int, second: int = 0) -> int:
     a = {"a_negated": int(first < 0), "a_shift": abs(first).bit_length() - 1}
-    return int(_CONTROL.const({**a, "b_negated": int(second < 0), "b_scale": abs(second)}).as_bits())
+    return packed(_CONTROL, {**a, "b_negated": int(second < 0), "b_scale": abs(second)})
 
 
 def _digits(circuit: Circuit, form: DigitFormat, reduction: TopDigitReduction) -> list[Net]:
-    pipe, radix = circuit.pipe, form.radix
-    control = {name: circuit.control.above(field.offset).below(field.width) for name, field in _CONTROL}
+    radix, control = form.radix, unpacked(circuit.control, _CONTROL)
     # Every digit reads the port itself. Its delay, made first, has only the carries to feed.
     inverted = control["a_negated"].at(1)
-    circuit.control.slices[0].cell.fanout = form.word_bits
+    circuit.control.cell.fanout = form.word_bits
+    sums = circuit.pipe.module("sums", "k*a + l*b, digit by digit", "If k is negative, each digit lacks 1.")
     totals = []
-    for a, b in zip(*map(form.digits, circuit.operands), strict=True):
-        a = _scaled(pipe, "a", a, control["a_shift"], (1, 2, 4), control["a_negated"])
-        b = _scaled(pipe, "b", b, control["b_scale"], (0, 1, 2), control["b_negated"])
-        total = with_carry(pipe, "sum", [a, b], [control["b_negated"]], a.span + b.span + FLAG)
+    for index, (a, b) in enumerate(zip(*map(form.digits, circuit.operands), strict=True)):
+        pipe = sums.group(f"digit{index}", f"digit {index} of k*a + l*b")
+        a = _scaled(pipe, "a_scaled", a, control["a_shift"], (1, 2, 4), control["a_negated"])
+        b = _scaled(pipe, "b_scaled", b, control["b_scale"], (0, 1, 2), control["b_negated"])
+        total = with_carry(pipe, "total", [a, b], [control["b_negated"]], a.span + b.span + FLAG)
         totals.append(total.registered())
+
+    method = "Each digit passes its carry up, and the top digit's excess selects a multiple of p to subtract."
+    folding = circuit.pipe.module(
+        "fold", "the same sum modulo p, with digits as small as the operands'", method
+    )
     *low, top = totals
     excess = top.above(reduction.bits)
     digits: list[Net] = []
@@ -109,10 +115,14 @@ def _digits(circuit: Circuit, form: DigitFormat, reduction: TopDigitReduction) -
     for index, (total, weight) in enumerate(
         zip([*low, top.below(reduction.bits)], reduction.weights, strict=True)
     ):
-        terms = [side_by_side([inverted, _table(pipe, "gain", excess, weight // 2).shifted(1)]), *carries]
+        pipe = folding.group(f"digit{index}", f"digit {index} of the result")
+        terms = [
+            side_by_side([inverted, _table(pipe, "half_multiple", excess, weight // 2).shifted(1)]),
+            *carries,
+        ]
         if index < len(low):
             total, carries = total.below(radix.bits), [total.above(radix.bits)]
-            terms.append(_table(pipe, "refund", carries[0], -radix.offset))
+            terms.append(_table(pipe, "carry_times_offset", carries[0], -radix.offset))
         digits.append(add(pipe, "folded", total, add(pipe, "correction", *terms), span=form.spans[index]))
     return digits
 
@@ -138,6 +148,6 @@ def _table(pipe: Pipeliner, name: str, index: Net, factor: int) -> Net:
         return Value.cast(Array(Const(entry, span.width) for entry in entries)[value.as_unsigned()])
 
     if not factor:
-        return constant(0)
+        return ZERO
     index.load(span.width)
     return pipe.logic(name, logic, [index], span, pins=index.width)

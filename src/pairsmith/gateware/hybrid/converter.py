@@ -8,12 +8,14 @@ from amaranth import Cat, Value
 
 from pairsmith.compiler.machine import Kind, Operation
 from pairsmith.devices import Clock
-from pairsmith.gateware.arithmetic.adders import Summand, add, add_or_subtract, total
-from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
-from pairsmith.gateware.arithmetic.multiples import Multiples, copies
+from pairsmith.gateware.arithmetic.adders import Summand, add, total
+from pairsmith.gateware.arithmetic.bits import divide_up, ones
+from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose, UnitPlan
+from pairsmith.gateware.arithmetic.multiples import Multiples, shifted_copies
 from pairsmith.gateware.arithmetic.net import Net, aligned, constant, side_by_side
-from pairsmith.gateware.arithmetic.pipeliner import feed
+from pairsmith.gateware.arithmetic.pipeliner import Pipeliner, feed
 from pairsmith.gateware.arithmetic.span import FLAG, Span, hull
+from pairsmith.gateware.arithmetic.wide_adders import add_or_subtract
 from pairsmith.gateware.hybrid.digit_format import DigitFormat, as_bound
 from pairsmith.gateware.hybrid.radix import Radix
 
@@ -27,12 +29,12 @@ class _Conversion(IntEnum):
 def chunk_widths(radix: Radix) -> list[int]:
     """How a beat, which is a whole number of bytes, is cut into base 2^bits."""
     low = [radix.bits] * (radix.digits - 1)
-    return [*low, -(-radix.modulus.bit_length() // 8) * 8 - sum(low)]
+    return [*low, divide_up(radix.modulus.bit_length(), 8) * 8 - sum(low)]
 
 
 def imported_spans(radix: Radix) -> list[Span]:
     """The bound of the digits of any beat, canonical or not."""
-    return radix.from_binary([Span(0, (1 << width) - 1) for width in chunk_widths(radix)])
+    return radix.from_binary([Span(0, ones(width)) for width in chunk_widths(radix)])
 
 
 def converter(form: DigitFormat, clock: Clock) -> UnitPlan:
@@ -45,7 +47,7 @@ def converter(form: DigitFormat, clock: Clock) -> UnitPlan:
         horner = _Horner(form, clock, one, _LoopCycles(*map(max, horner.needed, horner.timing)))
 
     def imported(beat: int) -> int:
-        chunks = [(beat >> index * radix.bits) % (1 << width) for index, width in enumerate(widths)]
+        chunks = [(beat >> index * radix.bits) & ones(width) for index, width in enumerate(widths)]
         return form.pack(radix.from_binary(chunks))
 
     def is_zero(word: int) -> int:
@@ -82,30 +84,45 @@ class _Horner:
     """
 
     def __init__(self, form: DigitFormat, clock: Clock, one: int, timing: _LoopCycles) -> None:
-        circuit = self.circuit = Circuit("converter", clock, form.word_span, 1, control_bits=2)
+        purpose = Purpose(
+            "converter",
+            "a in digits, or from digits as an integer from 0 to p - 1, or whether that is zero",
+            form.explanation,
+            "Says whether to import an integer or to export one. With neither, it tests for zero.",
+        )
+        circuit = self.circuit = Circuit(
+            purpose, clock, form.word_span, 1, (("importing", 1), ("exporting", 1))
+        )
         pipe, radix = circuit.pipe, form.radix
         self._pipe, self._form, self.timing = pipe, form, timing
         self._passes = [
             (run * timing.run + step * timing.turn, step) for run in (0, 1) for step in range(radix.digits)
         ]
-        job, word = (
+        conversion, word = (
             pipe.held(name, net, timing.latency)
-            for name, net in (("job", circuit.control), ("word", circuit.operands[0]))
+            for name, net in (("conversion", circuit.control), ("a_held", circuit.operands[0]))
         )
-        self._importing, exporting = job.bit(0), job.bit(1)
+        self._importing, exporting = conversion.bit(0), conversion.bit(1)
 
+        self._quotient = quotient = pipe.module(
+            "quotient",
+            "q, the number of times to subtract p",
+            "It is the nearest to a/p, or on the second run one less if that left a negative number.",
+        )
         nearest = self._unless_importing(
             "nearest", self._nearest_multiple(form.digits(word)[-1])
         ).registered()
-        lowered = pipe.state("lowered", FLAG, nearest.cycle)
+        lowered = quotient.state("lowered", FLAG, nearest.cycle)
         limb, limb_cycles, turn_cycles = self._ring(
-            self._coefficients(word, add(pipe, "quotient", nearest, minus=[lowered.net]))
+            self._coefficients(word, add(quotient, "q", nearest, minus=[lowered.net]))
         )
 
         last_pass = limb.cycle + (radix.digits - 1) * timing.turn
         negative = limb.bit(radix.bits + 1).on(last_pass + (radix.digits - 1) * timing.limb)
-        negative = pipe.held(
-            "negative", self._unless_importing("negative", negative), timing.run + radix.digits * timing.turn
+        negative = quotient.held(
+            "negative_held",
+            self._unless_importing("negative", negative),
+            timing.run + radix.digits * timing.turn,
         )
         second_run = range(
             nearest.cycle + timing.run - 1, nearest.cycle + timing.run + radix.digits * timing.turn
@@ -117,28 +134,36 @@ class _Horner:
         needed = limb_cycles, max(turn_cycles, radix.digits * timing.limb), negative.cycle + 1 - nearest.cycle
         self.needed = _LoopCycles(*map(max, (*needed, self.result.cycle), timing._replace(latency=0)))
 
-    def _flag(self, flag: Net, net: Net) -> Net:
+    def _flag(self, pipe: Pipeliner, flag: Net, net: Net) -> Net:
         """A flag that is steady throughout an operation, in a register of its own beside a net."""
-        return self._pipe.copy("job", flag, net.width).on(net.cycle)
+        return pipe.copy("importing" if flag is self._importing else "exporting", flag, net.width).on(
+            net.cycle
+        )
 
     def _unless_importing(self, name: str, net: Net) -> Net:
         def logic(value: Value, importing: Value) -> Value:
             return value & ~importing.as_signed()
 
-        return self._pipe.logic(name, logic, (net, self._importing), net.span * FLAG)
+        return self._quotient.logic(name, logic, (net, self._importing), net.span * FLAG)
 
     def _nearest_multiple(self, top: Net) -> Net:
         """value/p from the top digit. Errors: rounding 1/2, the reciprocal 1/16, the lower digits 1/9."""
         radix, precision = self._form.radix, top.width + 2
         reciprocal = ((radix.base ** (radix.digits - 1) << precision + 1) // radix.modulus + 1) // 2
-        terms = [*copies(top, reciprocal), Summand(constant(1 << precision - 1))]
-        return total(self._pipe, "estimate", terms).above(precision)
+        terms = [*shifted_copies(top, reciprocal), Summand(constant(1 << precision - 1))]
+        return total(self._quotient, "estimate", terms).above(precision)
 
     def _coefficients(self, word: Net, quotient: Net) -> Net:
         """With its first limb, a pass takes a chunk of the beat, or a digit of value - quotient·p."""
-        pipe, radix = self._pipe, self._form.radix
-        multiples = Multiples(pipe, quotient)
-        products = aligned([total(pipe, "multiple", [multiples.term(f)]) for f in radix.polynomial])
+        gives = "what each pass adds, from the top down: a chunk of the integer, or a digit of a - q*p"
+        pipe, radix = self._pipe.module("coefficients", gives), self._form.radix
+        multiples = Multiples(pipe, quotient, name="q_times")
+        products = aligned(
+            [
+                total(pipe, f"multiple_{index}", [multiples.summand(f)])
+                for index, f in enumerate(radix.polynomial)
+            ]
+        )
         schedule = {products[0].cycle + offset: radix.digits - 1 - step for offset, step in self._passes}
         chunks = [
             word.above(index * radix.bits).below(width) for index, width in enumerate(chunk_widths(radix))
@@ -151,7 +176,7 @@ class _Horner:
                 ("multiple", products),
             )
         )
-        source = pipe.mux("source", self._flag(self._importing, chunk), chunk, digit)
+        source = pipe.mux("source", self._flag(pipe, self._importing, chunk), chunk, digit)
         return add(pipe, "coefficient", source, minus=[multiple]).registered()
 
     def _slots(self, cycle: int, limbs: Callable[[int], range]) -> list[int]:
@@ -168,18 +193,20 @@ class _Horner:
         A pass multiplies the limbs by the old base, which is the new one ± offset, and adds a coefficient.
         Pass k leaves k + 1 limbs, of which the top one keeps its sign and carries nothing.
         """
-        pipe, radix, timing = self._pipe.part("horner"), self._form.radix, self.timing
+        method = "By Horner's rule, each pass multiplies the limbs by the old base and adds a coefficient."
+        pipe = self._pipe.module("horner", "the number in the new base, a limb at a time", method)
+        radix, timing = self._form.radix, self.timing
         bits, span, during = radix.bits, Span.of_bits(radix.bits + 2, signed=True), pipe.timeline.during
-        tap = pipe.state("tap", span, 0)
-        tap.fanout = 8
-        scaled = total(pipe, "scaled", copies(tap.net, radix.offset)).registered()
+        old_limb = pipe.state("old_limb", span, 0)
+        old_limb.fanout = 8
+        scaled = total(pipe, "times_offset", shifted_copies(old_limb.net, radix.offset)).registered()
         first = max(coefficient.cycle, scaled.cycle + 1)
-        below = tap.net.at(scaled.cycle + timing.limb).on(first)
+        below = old_limb.net.at(scaled.cycle + timing.limb).on(first)
         schedule = dict.fromkeys(self._slots(first, lambda _: range(1, radix.digits)), 0)
         schedule |= dict.fromkeys(self._slots(first, lambda _: range(1)), 1)
         shifted = pipe.select("shifted", [below, coefficient.at(first)], schedule).registered()
         either = hull([shifted.span + scaled.span, shifted.span - scaled.span])
-        subtract = self._flag(self._importing, shifted)
+        subtract = self._flag(pipe, self._importing, shifted)
         partial = add_or_subtract(pipe, "partial", shifted, scaled.on(first), subtract, either).registered()
 
         # A limb is at most 2·2^bits, and what it is added to at most twice that.
@@ -190,28 +217,34 @@ class _Horner:
         sign = pipe.gated("sign", high.below(2), self._slots(high.cycle, lambda step: range(step, step + 1)))
         low = side_by_side([whole.below(bits), sign.shifted(bits)]).narrowed(span)
 
-        # In base z a carry is worth more than the 2^bits that it took, so the limb pays the difference.
-        owed = pipe.gated("owed", high, self._slots(high.cycle, range))
-        owed = pipe.logic(
-            "owed", lambda value, flag: value & flag.as_signed(), (owed, self._importing), owed.span
+        # In base z a carry is worth more than the 2^bits that it took, so the limb loses the difference.
+        carried = pipe.gated("carry_out", high, self._slots(high.cycle, range))
+        carried = pipe.logic(
+            "carry_if_importing",
+            lambda value, flag: value & flag.as_signed(),
+            (carried, self._importing),
+            carried.span,
         )
-        repaid = total(pipe, "repaid", copies(owed, radix.offset))
-        limb = add(pipe, "limb", low, minus=[repaid], span=span).registered()
+        correction = total(pipe, "correction", shifted_copies(carried, radix.offset))
+        limb = add(pipe, "limb", low, minus=[correction], span=span).registered()
         returns = first - scaled.cycle + timing.turn - 1
         kept = self._slots(returns, lambda step: range(step + 1 if step < radix.digits - 1 else 0))
-        feed(tap, limb.at(returns), during(kept, span.width, inverted=True))
+        feed(old_limb, limb.at(returns), during(kept, span.width, inverted=True))
         return limb, whole.cycle + 1 - partial.cycle, limb.cycle + 1 - first + scaled.cycle
 
     def _answer(self, limbs: Sequence[Net], exporting: Net, one: int) -> Net:
-        pipe, form, bits = self._pipe, self._form, self._form.radix.bits
+        pipe = self._pipe.module(
+            "answer", "the limbs as digits or as one integer, or the word of 1 if all are zero"
+        )
+        form, bits = self._form, self._form.radix.bits
         word = form.word(limbs)
         binary = side_by_side(limb.below(bits).shifted(index * bits) for index, limb in enumerate(limbs))
         binary = binary.below(form.word_bits)
-        inputs = pipe.any("nonzero", binary), self._importing, exporting
-        found = pipe.logic("found", lambda *flags: ~Cat(flags).any(), inputs, FLAG).registered()
+        inputs = pipe.any_set("nonzero", binary), self._importing, exporting
+        found = pipe.logic("is_zero", lambda *flags: ~Cat(flags).any(), inputs, FLAG).registered()
 
         def logic(word: Value, binary: Value, importing: Value, exporting: Value, found: Value) -> Value:
             return word & importing.as_signed() | binary & exporting.as_signed() | found.as_signed() & one
 
-        flags = (self._flag(flag, word) for flag in (self._importing, exporting))
-        return pipe.logic("answer", logic, (word, binary, *flags, found), form.word_span)
+        flags = (self._flag(pipe, flag, word) for flag in (self._importing, exporting))
+        return pipe.logic("word", logic, (word, binary, *flags, found), form.word_span)

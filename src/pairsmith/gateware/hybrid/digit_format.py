@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from pairsmith.compiler.machine import Bound, within
-from pairsmith.gateware.arithmetic.net import Net, side_by_side
+from pairsmith.gateware.arithmetic.net import Fields, Net, side_by_side
 from pairsmith.gateware.arithmetic.span import Span, hull
 from pairsmith.gateware.hybrid.radix import Radix
 
@@ -34,16 +34,30 @@ class DigitFormat:
         return as_bound(self.spans)
 
     @cached_property
-    def _fields(self) -> list[tuple[int, int]]:
+    def _places(self) -> list[tuple[int, int]]:
         return list(zip(accumulate(self.widths, initial=0), self.widths, strict=False))
+
+    @property
+    def fields(self) -> Fields:
+        return tuple((f"digit{index}", width) for index, width in enumerate(self.widths))
+
+    @property
+    def explanation(self) -> str:
+        """For the header of a unit's module."""
+        radix = self.radix
+        return (
+            "A word a is the coefficients of a polynomial a(z), in two's complement and lowest first, for"
+            f" z = 2^{radix.bits} {'-' if radix.offset < 0 else '+'} {abs(radix.offset)}. Up to its sign,"
+            f" p is f(z), whose coefficients are {', '.join(map(str, radix.polynomial))}."
+        )
 
     def pack(self, digits: Sequence[int]) -> int:
         return sum(
-            digit % (1 << width) << at for digit, (at, width) in zip(digits, self._fields, strict=True)
+            digit % (1 << width) << at for digit, (at, width) in zip(digits, self._places, strict=True)
         )
 
     def unpack(self, word: int) -> list[int]:
-        halves = [(at, 1 << width - 1) for at, width in self._fields]
+        halves = [(at, 1 << width - 1) for at, width in self._places]
         return [((word >> at) + half) % (2 * half) - half for at, half in halves]
 
     def encode(self, value: int) -> int:
@@ -57,10 +71,10 @@ class DigitFormat:
         return Span.of_bits(self.word_bits)
 
     def digits(self, word: Net) -> list[Net]:
-        return [word.above(at).narrowed(span) for (at, _), span in zip(self._fields, self.spans, strict=True)]
+        return [word.above(at).narrowed(span) for (at, _), span in zip(self._places, self.spans, strict=True)]
 
     def word(self, digits: Sequence[Net]) -> Net:
-        fields = zip(digits, self._fields, strict=True)
+        fields = zip(digits, self._places, strict=True)
         return side_by_side(digit.below(width).shifted(at) for digit, (at, width) in fields)
 
     def bounding(self, result: Bound) -> Callable[..., Bound | None]:

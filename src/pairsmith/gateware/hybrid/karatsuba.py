@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from operator import sub
+from itertools import product
 from typing import TypeVar
 
 from pairsmith.devices.families import Dsp
 from pairsmith.gateware.arithmetic.adders import add
+from pairsmith.gateware.arithmetic.bits import divide_up, ones
 from pairsmith.gateware.arithmetic.net import Net
 from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 from pairsmith.gateware.arithmetic.span import Span
@@ -16,6 +17,8 @@ _Limb = TypeVar("_Limb")
 _MOST_LEVELS = 4
 _CHAIN = 2
 _LOW, _HIGH, _DIFFERENCE = range(3)
+_PARTS = "low", "high", "diff"
+"""A factor is named by the part that it takes on each level."""
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,16 @@ class RecursiveKaratsuba:
     @staticmethod
     def cheapest(dsp: Dsp, x: Span, y: Span, bits: int) -> "RecursiveKaratsuba":
         """The levels that need the fewest DSPs, for factors a little over `bits` wide."""
-        plans = [RecursiveKaratsuba(levels, -(-bits >> levels)) for levels in range(_MOST_LEVELS + 1)]
+        plans = [
+            RecursiveKaratsuba(levels, divide_up(bits, 1 << levels)) for levels in range(_MOST_LEVELS + 1)
+        ]
         return min(plans, key=lambda plan: plan.dsps(dsp, x, y))
 
     def dsps(self, dsp: Dsp, x: Span, y: Span) -> int:
-        full = [Span(0, (1 << self.limb_bits) - 1)] * ((1 << self.levels) - 1)
-        xs, ys = (_evaluate([*full, span >> self.limb_bits * len(full)], sub) for span in (x, y))
+        full = [Span(0, ones(self.limb_bits))] * ((1 << self.levels) - 1)
+        xs, ys = (
+            _evaluate([*full, span >> self.limb_bits * len(full)], lambda _, x, y: x - y) for span in (x, y)
+        )
         return sum(tiling(dsp, *pair).dsps for pair in zip(xs, ys, strict=True))
 
     def factors(self, pipe: Pipeliner, name: str, digit: Net) -> list[Net]:
@@ -45,32 +52,60 @@ class RecursiveKaratsuba:
         *lower, top = (digit.above(index * self.limb_bits) for index in range(1 << self.levels))
         return _evaluate(
             [*(limb.below(self.limb_bits) for limb in lower), top],
-            lambda x, y: add(pipe, name, x, minus=[y]),
+            lambda path, x, y: add(pipe, f"{name}_{path}", x, minus=[y]),
+        )
+
+    def factor_names(self, name: str) -> list[str]:
+        return ["_".join((name, *path)) for path in product(_PARTS, repeat=self.levels)]
+
+    @property
+    def method(self) -> str:
+        """For the header of a product's module."""
+        if not self.levels:
+            return "Each tile is one DSP."
+        return (
+            f"It takes {self.levels} levels of Karatsuba's method, down to limbs of {self.limb_bits} bits. On"
+            " each, it is (1 + X)*outer - X*middle, where X shifts by half the level's width."
         )
 
     def product(self, pipe: Pipeliner, xs: Sequence[Net], ys: Sequence[Net]) -> Net:
         """The product of two digits, from their factors."""
+        names = self.factor_names("product")
 
-        def interpolate(nodes: Sequence[tuple[int, int]], level: int) -> Net:
+        def interpolate(pipe: Pipeliner, nodes: Sequence[tuple[int, int]], level: int) -> Net:
+            """The sum of the products at these nodes of the recursion, each with its shift."""
             if not level:
-                return add(
-                    pipe,
-                    "leaves",
-                    *tiled(pipe, [PartialProduct(xs[i], ys[i], shift) for i, shift in nodes], _CHAIN),
-                )
+                leaves = [
+                    PartialProduct(xs[i], ys[i], shift, names[i] * bool(self.levels)) for i, shift in nodes
+                ]
+                return add(pipe, "sum", *tiled(pipe, leaves, _CHAIN))
             half = self.limb_bits << level - 1
             sides = [(_LOW, 0), (_HIGH, half)]
-            outer = [(3 * index + side, shift + step) for index, shift in nodes for side, step in sides]
-            both = interpolate(outer, level - 1)
-            middle = interpolate([(3 * index + _DIFFERENCE, shift) for index, shift in nodes], level - 1)
-            return add(pipe, f"level_{level}", both, both.shifted(half), minus=[middle.shifted(half)])
+            halves = [(3 * index + side, shift + step) for index, shift in nodes for side, step in sides]
+            differences = [(3 * index + _DIFFERENCE, shift) for index, shift in nodes]
+            part = pipe.module if level == self.levels else pipe.group
+            outer = interpolate(
+                part("outer", f"low*low + 2^{half}*high*high, of the factors' halves"), halves, level - 1
+            )
+            middle = interpolate(
+                part("middle", "(low - high)*(low - high), of the factors' halves"), differences, level - 1
+            )
+            return add(pipe, "sum", outer, outer.shifted(half), minus=[middle.shifted(half)])
 
-        return interpolate([(0, 0)], self.levels)
+        return interpolate(pipe, [(0, 0)], self.levels)
 
 
-def _evaluate(limbs: Sequence[_Limb], subtract: Callable[[_Limb, _Limb], _Limb]) -> list[_Limb]:
+def _evaluate(
+    limbs: Sequence[_Limb], subtract: Callable[[str, _Limb, _Limb], _Limb], path: tuple[str, ...] = ()
+) -> list[_Limb]:
+    """The factors of a number's low half, of its high half, and of their difference."""
     if len(limbs) == 1:
         return list(limbs)
     low, high = limbs[: len(limbs) // 2], limbs[len(limbs) // 2 :]
-    differences = [subtract(x, y) for x, y in zip(low, high, strict=True)]
-    return [factor for part in (low, high, differences) for factor in _evaluate(part, subtract)]
+    tails = product(_PARTS[:_DIFFERENCE], repeat=len(low).bit_length() - 1)
+    differences = [
+        subtract("_".join((*path, _PARTS[_DIFFERENCE], *tail)), x, y)
+        for tail, x, y in zip(tails, low, high, strict=True)
+    ]
+    parts = zip(_PARTS, (low, high, differences), strict=True)
+    return [factor for name, part in parts for factor in _evaluate(part, subtract, (*path, name))]

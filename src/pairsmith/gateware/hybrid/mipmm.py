@@ -3,14 +3,16 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from pairsmith.gateware.arithmetic.adders import add, add_or_subtract, even_edges
+from pairsmith.gateware.arithmetic.adders import add
+from pairsmith.gateware.arithmetic.bits import ever_finer_edges
 from pairsmith.gateware.arithmetic.net import Net
 from pairsmith.gateware.arithmetic.pipeliner import Pipeliner, feed
 from pairsmith.gateware.arithmetic.span import Span, hull, summed
+from pairsmith.gateware.arithmetic.wide_adders import add_or_subtract
 from pairsmith.gateware.hybrid.digit_format import DigitFormat
 from pairsmith.gateware.hybrid.mipmm_cores import MultiplierCore
 from pairsmith.gateware.hybrid.radix import convolve
-from pairsmith.gateware.hybrid.reduction import CoefficientStream, reduce
+from pairsmith.gateware.hybrid.reduction import CoefficientStream, product_module, reduce
 
 PRODUCTS = ("0", "1", "01", "2", "02", "3", "23", "13", "0123", "4", "04", "014", "24", "234")
 """Each multiplies the sum of these digits of a by the same sum of b's."""
@@ -34,12 +36,20 @@ def mipmm(
 ) -> tuple[list[Net], int]:
     """The product's digits, and the interval."""
     steps, interval = dict(zip(PRODUCTS, core.steps, strict=True)), core.interval
+    product = product_module(pipe, f"A five-term Karatsuba makes it of {len(PRODUCTS)} products.")
+    order = f"In order, they are of the digits {', '.join(PRODUCTS)}."
     x, y = (
-        _digit_sums(pipe.part(f"{name}_sums"), digits, steps, interval)
+        _digit_sums(
+            product.module(f"{name}_sums", f"the sums of digits of {name}", order), digits, steps, interval
+        )
         for name, digits in (("a", a), ("b", b))
     )
-    product = core.build(pipe.part("core"), x, y)
-    coefficients = _recombine(pipe.part("recombination"), form, product, steps)
+    products = core.build(
+        product.module("core", "each sum of a's digits times that of b's", core.method), x, y
+    )
+    method = "Each coefficient has an accumulator, which adds or subtracts the products as they come."
+    recombination = product.module("recombination", "the coefficients of a(z)*b(z), one a cycle", method)
+    coefficients = _recombine(recombination, form, products, steps)
     top = form.radix.parallel_product(form.spans, form.spans)[-1]
     return reduce(pipe, form.radix, coefficients, top), interval
 
@@ -48,9 +58,9 @@ def _digit_sums(pipe: Pipeliner, digits: Sequence[Net], steps: Mapping[str, int]
     """The stream of one operand's factors, each on its step."""
     chosen = []
     for index, digit in enumerate(digits):
-        held = pipe.held("digit", digit, interval)
+        held = pipe.held(f"digit_{index}_held", digit, interval)
         wanted = (held.cycle + step for product, step in steps.items() if str(index) in product)
-        chosen.append(pipe.gated("chosen", held, wanted))
+        chosen.append(pipe.gated(f"digit_{index}_if_used", held, wanted))
     span = hull(summed(digits[int(index)].span for index in product) for product in PRODUCTS)
     return add(pipe, "sum", *chosen, span=span)
 
@@ -66,10 +76,12 @@ def _recombine(
     product.load(len(COEFFICIENTS))
     signs = [{product.cycle + steps[part]: sign for part, sign in parts.items()} for parts in COEFFICIENTS]
     first = 1 + max(max(arrivals) - degree for degree, arrivals in enumerate(signs))
-    for count in range(1, product.width):
-        edges = even_edges(0, product.width, -(-product.width // count))
+    for edges in ever_finer_edges(product.width):
         pieces = [
-            _coefficients(pipe, product.piece(start, end), signs, first) for start, end in pairwise(edges)
+            _coefficients(
+                pipe.segment(start, end) if edges[2:] else pipe, product.piece(start, end), signs, first
+            )
+            for start, end in pairwise(edges)
         ]
         if all(pieces):
             placed = [piece.shifted(start) for piece, start in zip(pieces, edges, strict=False) if piece]
@@ -81,27 +93,27 @@ def _coefficients(pipe: Pipeliner, stream: Net, signs: Sequence[Mapping[int, int
     """The stream of the accumulators' sums from cycle `first`, if they all settle in a cycle."""
     sums = []
     for degree, arrivals in enumerate(signs):
-        if not (accumulated := _accumulator(pipe, stream, arrivals, first + degree)):
+        if not (accumulated := _accumulator(pipe, f"c{degree}", stream, arrivals, first + degree)):
             return None
         sums.append(accumulated)
     return pipe.select("coefficient", sums, {first + degree: degree for degree in range(len(sums))})
 
 
-def _accumulator(pipe: Pipeliner, stream: Net, signs: Mapping[int, int], read: int) -> Net | None:
+def _accumulator(pipe: Pipeliner, name: str, stream: Net, signs: Mapping[int, int], read: int) -> Net | None:
     """The signed sum of a stream's elements on some cycles, kept until `read`. None if too wide."""
     begins = min(signs)
     if len(signs) == 1:
-        return pipe.held("only", stream.on(begins), read - begins)
+        return pipe.held(name, stream.on(begins), read - begins)
     # Sums on the way lie within the span too, as each part's includes zero.
     state = pipe.state(
-        "sum", summed(hull([stream.span * sign, Span(0, 0)]) for sign in signs.values()), begins
+        name, summed(hull([stream.span * sign, Span(0, 0)]) for sign in signs.values()), begins
     )
     bits, timeline = state.span.width, pipe.timeline
     use, negate = (
         timeline.during((cycle for cycle, sign in signs.items() if sign in wanted), bits).on(begins)
         for wanted in ((1, -1), (-1,))
     )
-    update = add_or_subtract(pipe, "update", state.net, stream.on(begins), negate, state.span, use)
+    update = add_or_subtract(pipe, f"{name}_next", state.net, stream.on(begins), negate, state.span, use)
     if update.cycle > begins:
         return None
     feed(state, update, timeline.during(range(begins, read), bits, inverted=True))

@@ -6,7 +6,7 @@ from functools import partial
 
 from pairsmith.compiler.machine import Kind, Operation
 from pairsmith.devices import Clock
-from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
+from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose, UnitPlan
 from pairsmith.gateware.arithmetic.net import Net
 from pairsmith.gateware.arithmetic.pipeliner import Pipeliner
 from pairsmith.gateware.arithmetic.span import Number
@@ -42,7 +42,9 @@ def multiplier(form: DigitFormat, algorithm: Algorithm, clock: Clock) -> UnitPla
 
     The interval is n for `hmm`, n² or more for `hmm-serial`, 14 for `mipmm` and 24 for `mipmm-serial`.
     """
-    circuit, radix = Circuit("multiplier", clock, form.word_span, operands=2), form.radix
+    radix = form.radix
+    purpose = Purpose("multiplier", f"a*b/z^{radix.digits} modulo p", form.explanation)
+    circuit = Circuit(purpose, clock, form.word_span, 2, word_fields=form.fields)
     digits, interval = algorithm.build(circuit.pipe, form, *map(form.digits, circuit.operands))
     result = circuit.result(form.word(digits))
 

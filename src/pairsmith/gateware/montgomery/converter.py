@@ -8,32 +8,44 @@ from amaranth.hdl import Mux, Value
 from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation, within
 from pairsmith.devices import Clock
 from pairsmith.gateware.arithmetic.adders import add
-from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
+from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose, UnitPlan
 from pairsmith.gateware.arithmetic.net import Net
 from pairsmith.gateware.arithmetic.pipeliner import Pipeliner, feed
 from pairsmith.gateware.arithmetic.span import FLAG, Span
 from pairsmith.gateware.montgomery import words
 
 ROUNDS = 3
-"""∓2p, ∓p, and +p if the rest is negative."""
+"""∓2p, ∓p, and +p if the remainder is negative."""
+_PURPOSE = Purpose(
+    "converter",
+    "a mod p from 0 to p - 1, or whether that is zero, for an a from -4p up to 4p",
+    control="High for the test, whose answer is the word of 1 or of 0.",
+)
+_DIVISION = (
+    "It is a non-restoring division: the remainder goes three times round one adder, to move towards zero by"
+    " 2p and by p, and to gain p if it is then negative."
+)
 
 
 @cache
 def converter(form: NumberFormat, clock: Clock, contexts: int = 1) -> UnitPlan:
     """EXPORT and IS_ZERO of a word from −4p up to 4p, in the same time whatever the operand.
 
-    The rest goes round one adder. A round is a whole number of ticks, so contexts never meet in it.
+    The remainder goes round one adder. A round is a whole number of ticks, so contexts never meet in it.
     """
     p, one = form.modulus, pow(form.factor, -1, form.modulus)
-    circuit = Circuit("converter", clock, words.word_span(form), operands=1, control_bits=1)
+    circuit = Circuit(_PURPOSE, clock, words.word_span(form), 1, (("is_zero", 1),))
     pipe = circuit.pipe
+    division = pipe.module("division", "a mod p", _DIVISION)
     for cycles in count(contexts, contexts):
-        if (rest := _round(pipe, circuit.operands[0], p, cycles)).cycle == cycles:
+        if (remainder := _round(division, circuit.operands[0], p, cycles)).cycle == cycles:
             break
-    canonical = rest.on(ROUNDS * cycles).below(p.bit_length())
-    nonzero = pipe.any("nonzero", canonical)
-    found = pipe.logic("found", lambda testing, nonzero: testing & ~nonzero, (circuit.control, nonzero), FLAG)
-    value = pipe.state("value", canonical.span, found.cycle + 1)
+    canonical = remainder.on(ROUNDS * cycles).below(p.bit_length())
+    nonzero = pipe.module("zero_test", "whether any bit of a mod p is set").any_set("nonzero", canonical)
+    found = pipe.logic(
+        "is_zero", lambda testing, nonzero: testing & ~nonzero, (circuit.control, nonzero), FLAG
+    )
+    value = pipe.state("exported", canonical.span, found.cycle + 1)
     feed(value, canonical.at(found.cycle), circuit.control.at(found.cycle))
     inputs = value.net, found.at(value.cycle)
     answer = pipe.logic(
@@ -60,11 +72,11 @@ def converter(form: NumberFormat, clock: Clock, contexts: int = 1) -> UnitPlan:
 
 
 def _round(pipe: Pipeliner, operand: Net, p: int, cycles: int) -> Net:
-    """The rest after a round. It comes on cycle `cycles`, unless a round cannot be so short."""
+    """The remainder after a round. It comes on cycle `cycles`, unless a round cannot be so short."""
     bits = p.bit_length() + 3
-    span, rest = Span.of_bits(bits), pipe.state("rest", Span.of_bits(bits), 0)
+    span, remainder = Span.of_bits(bits), pipe.state("remainder", Span.of_bits(bits), 0)
     again = pipe.timeline.during((cycles, 2 * cycles), bits).on(0)
-    augend = pipe.mux("augend", again, rest.net, operand.below(bits))
+    augend = pipe.mux("augend", again, remainder.net, operand.below(bits))
 
     def multiple(negative: Value, second: Value, third: Value) -> Value:
         def signed(size: int) -> Value:
@@ -76,5 +88,5 @@ def _round(pipe: Pipeliner, operand: Net, p: int, cycles: int) -> Net:
     # Few bits of the multiple differ, and those would have a great fan-out if they shared a register.
     addend = pipe.copy("addend", pipe.logic("multiple", multiple, flags, span, luts=16), loads=2)
     total = add(pipe, "sum", augend, addend, span=span).at(cycles - 1)
-    feed(rest, total)
-    return rest.net.on(total.cycle + 1)
+    feed(remainder, total)
+    return remainder.net.on(total.cycle + 1)

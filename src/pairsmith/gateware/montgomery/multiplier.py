@@ -8,28 +8,32 @@ from typing import Protocol, TypeVar
 from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation, within
 from pairsmith.devices import Clock
 from pairsmith.errors import InputError
-from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
-from pairsmith.gateware.arithmetic.net import constant
+from pairsmith.gateware.arithmetic.bits import divide_up
+from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose, UnitPlan, packed, unpacked
+from pairsmith.gateware.arithmetic.net import ONE, Fields
 from pairsmith.gateware.arithmetic.tiles import limbs
 from pairsmith.gateware.montgomery import words
 from pairsmith.gateware.montgomery.folding import Folding
 from pairsmith.gateware.montgomery.karatsuba import (
     WIDEST_LIMB,
-    Coefficient,
     Factors,
     KaratsubaProduct,
     LimbSplit,
+    SmallFactor,
+    factors_module,
     fewest_tiles,
+    product_method,
     splits,
 )
-from pairsmith.gateware.montgomery.reduction import Reduction, least_radix_bits
+from pairsmith.gateware.montgomery.reduction import MontgomeryReduction, least_radix_bits
 
 LEAST_DIGIT_BITS = 17
 """One row of tiles, and room for the guard bits."""
 LUTS_PER_DSP = 20
 """How many LUTs are worth spending to save a DSP that the budget would allow."""
-_FLAGS = 3
-_ANY = range(1, 1 << 20)
+_FLAGS = "negative", "nonzero", "large"
+_CONTROL: Fields = tuple((f"{coefficient}_{flag}", 1) for coefficient in "kl" for flag in _FLAGS)
+_ANY_INTERVAL = range(1, 1 << 20)
 
 
 class _Costed(Protocol):
@@ -56,8 +60,8 @@ class MultiplierPlan:
     clock: Clock
 
     @cached_property
-    def reduction(self) -> Reduction:
-        return Reduction(self.modulus, _weight(self.coefficients), self.folding)
+    def reduction(self) -> MontgomeryReduction:
+        return MontgomeryReduction(self.modulus, _weight(self.coefficients), self.folding)
 
     @property
     def format(self) -> NumberFormat:
@@ -78,7 +82,7 @@ class MultiplierPlan:
     @cached_property
     def unit(self) -> UnitPlan:
         circuit, product = self._product
-        result = circuit.result(self.reduction.graph(product.pipe, product.heap()))
+        result = circuit.result(self.reduction.graph(circuit.pipe, product.pipe, product.heap()))
         timing, bound = (result.cycle, self.interval), partial(product_bound, self.reduction)
         operations = [
             Operation(
@@ -90,25 +94,34 @@ class MultiplierPlan:
 
     @cached_property
     def _product(self) -> tuple[Circuit, KaratsubaProduct]:
+        folding, (ways, bits), operands = self.folding, self.split, 2 * self.terms
+        formula = " + ".join(("k*a*b", "l*c*d")[: self.terms])
+        purpose = Purpose(
+            "multiplier",
+            f"T/R modulo p, for T = {formula} and R = 2^{folding.radix_bits}",
+            "By Montgomery's method, that is (T + q*p)/R with q = -T/p mod R.",
+            "Says of each coefficient whether it is negative, not zero, and above 1 in size.",
+        )
         control_bits = max(map(_control, self.coefficients)).bit_length()
         circuit = Circuit(
-            "multiplier", self.clock, words.word_span(self.format), 2 * self.terms, control_bits
+            purpose, self.clock, words.word_span(self.format), operands, _CONTROL[:control_bits]
         )
-        pipe, folding, (ways, bits) = circuit.pipe.part("product"), self.folding, self.split
+        product = circuit.pipe.module(
+            "product", f"T = {formula}", product_method(self.split) + folding.remark
+        )
+        pipe, control = factors_module(product, self.split), unpacked(circuit.control, _CONTROL)
         terms = []
         for term in range(self.terms):
+            k, letters = "kl"[term], ("ac"[term], "bd"[term])
             a, b = circuit.operands[2 * term : 2 * term + 2]
             choices = frozenset((*row, 0)[term] for row in self.coefficients)
             negative, nonzero, large = (
-                folding.steady(pipe, circuit.control.bit(_FLAGS * term + flag)) for flag in range(_FLAGS)
+                folding.on_every_step(pipe, f"{k}_{flag}", control[f"{k}_{flag}"]) for flag in _FLAGS
             )
-            coefficient = Coefficient(choices, nonzero if term else constant(1), negative, large)
-            terms.append(
-                Factors(
-                    limbs(a, bits) if ways > 1 else [a], limbs(folding.digits(pipe, b), bits), coefficient
-                )
-            )
-        return circuit, KaratsubaProduct(pipe, self.split, terms, partial(folding.held, pipe))
+            coefficient = SmallFactor(choices, nonzero if term else ONE, negative, large)
+            b_limbs = limbs(folding.digits(pipe, letters[1], b), bits)
+            terms.append(Factors(limbs(a, bits) if ways > 1 else [a], b_limbs, coefficient, letters))
+        return circuit, KaratsubaProduct(product, self.split, terms, folding.held)
 
     def _compute(self, coefficients: tuple[int, ...], *operands: int) -> int:
         values = [words.to_integer(word, self.format.word_bits) for word in operands]
@@ -116,7 +129,9 @@ class MultiplierPlan:
         return self.reduction.word(sum(k * a * b for k, a, b in products))
 
 
-def product_bound(reduction: Reduction, coefficients: tuple[int, ...], *operands: Bound) -> Bound | None:
+def product_bound(
+    reduction: MontgomeryReduction, coefficients: tuple[int, ...], *operands: Bound
+) -> Bound | None:
     limit = words.word_bound(reduction.format.word_bits)
     if not all(within(operand, limit) for operand in operands):
         return None
@@ -128,11 +143,11 @@ def product_bound(reduction: Reduction, coefficients: tuple[int, ...], *operands
 
 
 def _control(coefficients: Sequence[int]) -> int:
-    """For each term: whether it is negative, is there though not the first, and is large."""
-    return sum(
-        ((k < 0) | (term > 0) << 1 | (abs(k) > 1) << 2) << _FLAGS * term
-        for term, k in enumerate(coefficients)
-    )
+    """The first term is always there, so its `nonzero` is not used."""
+    flags: dict[str, int] = {}
+    for name, k in zip("kl", coefficients, strict=False):
+        flags |= {f"{name}_negative": k < 0, f"{name}_nonzero": name == "l", f"{name}_large": abs(k) > 1}
+    return packed(_CONTROL, flags)
 
 
 def _weight(coefficients: Iterable[Iterable[int]]) -> int:
@@ -147,8 +162,8 @@ def _foldings(modulus: int, terms: int, beta: int, clock: Clock) -> list[list[Mu
     bits, radix_bits = words.word_bits(modulus) - 1, least_radix_bits(modulus, _weight(coefficients))
     sizes = range(2 * WIDEST_LIMB, LEAST_DIGIT_BITS - 1, -1)
     found = []
-    for steps in sorted({1, *(-(-radix_bits // size) for size in sizes)}):
-        folding = Folding(steps, max(-(-radix_bits // steps), LEAST_DIGIT_BITS))
+    for steps in sorted({1, *(divide_up(radix_bits, size) for size in sizes)}):
+        folding = Folding(steps, max(divide_up(radix_bits, steps), LEAST_DIGIT_BITS))
         ways = splits(clock.family.dsp, min(bits, folding.digit_bits))
         found.append([MultiplierPlan(modulus, coefficients, folding, split, clock) for split in ways])
     return found
@@ -160,7 +175,13 @@ def intervals(modulus: int, clock: Clock, terms: int = 1, beta: int = -1) -> lis
 
 
 def plans(
-    modulus: int, clock: Clock, dsps: int, terms: int = 1, *, beta: int = -1, intervals: Container[int] = _ANY
+    modulus: int,
+    clock: Clock,
+    dsps: int,
+    terms: int = 1,
+    *,
+    beta: int = -1,
+    intervals: Container[int] = _ANY_INTERVAL,
 ) -> Iterator[MultiplierPlan]:
     """For each of `intervals` that `dsps` allow, shortest first, the preferred plan.
 
@@ -170,23 +191,24 @@ def plans(
     for candidates in _foldings(modulus, terms, beta, clock):
         if candidates[0].interval in intervals:
             b_bits = min(bits, candidates[0].folding.digit_bits)
-            hopeful = (
+            plausible = (
                 each for each in candidates if terms * fewest_tiles(dsp, bits, b_bits, each.split) <= dsps
             )
-            if fitting := [each for each in hopeful if each.dsps <= dsps]:
+            if fitting := [each for each in plausible if each.dsps <= dsps]:
                 yield preferred(fitting)
 
 
 def preferred(fitting: Sequence[P]) -> P:
     """Of plans that differ in their split, one of low latency and then of low area.
 
-    Only those compete that save DSPs over every plan with fewer ways. A larger budget only adds to them.
+    Only the Pareto front competes: plans with fewer DSPs than all with fewer ways. A larger budget only adds
+    to it.
     """
-    rivals: list[P] = []
+    front: list[P] = []
     for each in sorted(fitting, key=lambda each: (each.split.ways, each.dsps)):
-        if not rivals or each.dsps < rivals[-1].dsps:
-            rivals.append(each)
-    return min(rivals, key=lambda each: (each.unit.latency, each.unit.area.luts + LUTS_PER_DSP * each.dsps))
+        if not front or each.dsps < front[-1].dsps:
+            front.append(each)
+    return min(front, key=lambda each: (each.unit.latency, each.unit.area.luts + LUTS_PER_DSP * each.dsps))
 
 
 def least_dsps(modulus: int, clock: Clock, terms: int = 1, beta: int = -1) -> int:

@@ -7,7 +7,7 @@ from amaranth.hdl import Mux, Value
 from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation
 from pairsmith.devices import Clock
 from pairsmith.formulas.element import Test
-from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
+from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose, UnitPlan
 from pairsmith.gateware.arithmetic.span import FLAG, Span
 from pairsmith.gateware.montgomery import words
 
@@ -18,7 +18,11 @@ def selector(form: NumberFormat, clock: Clock) -> UnitPlan:
     # A flag is exactly the word of 0 or of 1, so any bit that the second has set tells them apart.
     one = pow(form.factor, -1, form.modulus)
     tested = {Test.FLAG: one.bit_length() - 1, Test.NEGATIVE: words.word_bits(form.modulus) - 1, Test.ODD: 0}
-    circuit = Circuit("selector", clock, Span.of_bits(form.word_bits), operands=3, control_bits=2)
+    meanings = ", ".join(f"{test.value} for {test.name.lower()}" for test in tested)
+    purpose = Purpose(
+        "selector", "b if a passes a test of one bit, and otherwise c", control=f"The test: {meanings}."
+    )
+    circuit = Circuit(purpose, clock, Span.of_bits(form.word_bits), 3, (("test", 2),))
     pipe, (condition, if_so, if_not) = circuit.pipe, circuit.operands
 
     def passes(test: Value, flag: Value, sign: Value, parity: Value) -> Value:

@@ -1,6 +1,7 @@
 """The number format: a word is a two's-complement integer that is only congruent to its value."""
 
 from pairsmith.compiler.machine import Bound, NumberFormat
+from pairsmith.gateware.arithmetic.bits import ones
 from pairsmith.gateware.arithmetic.span import Span
 
 HEADROOM_BITS = 12
@@ -27,11 +28,12 @@ def number_format(modulus: int, radix_bits: int) -> NumberFormat:
 
 
 def to_integer(word: int, bits: int) -> int:
+    """The number that a word stands for in two's complement."""
     return word - (word >> bits - 1 << bits)
 
 
 def to_word(integer: int, bits: int) -> int:
-    return integer & (1 << bits) - 1
+    return integer & ones(bits)
 
 
 def word_bound(bits: int) -> Bound:

@@ -6,31 +6,40 @@ from functools import cache
 
 from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation
 from pairsmith.devices import Clock
-from pairsmith.gateware.arithmetic.circuit import Circuit, UnitPlan
+from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose, UnitPlan
 from pairsmith.gateware.arithmetic.span import Span
-from pairsmith.gateware.montgomery import Sums
-from pairsmith.gateware.montgomery.adder import CONTROL
-from pairsmith.gateware.quadratic.words import halves, joined, parted
+from pairsmith.gateware.montgomery import LinearSums
+from pairsmith.gateware.montgomery.adder import CONTROL, CONTROL_BITS, CONTROL_MEANING
+from pairsmith.gateware.quadratic.words import halves, joined_word, split_word, word_fields
+
+_HALVES = "low", "high"
+_CONTROL = (*((f"{half}_{name}", width) for half in _HALVES for name, width in CONTROL), ("c_swapped", 1))
+_PURPOSE = Purpose(
+    "adder",
+    "k*a + l*b + m*c or k*a + l*b + m*u*c in Fp2, a conjugate, or a less a multiple of p near it",
+    "The low half of a word is its constant coefficient, and the high half is that of u.",
+    f"{CONTROL_MEANING} Each half has its own. The top bit swaps the halves of c, for a product by u.",
+)
 
 
 @cache
 def adder(half: NumberFormat, clock: Clock) -> UnitPlan:
     """k·a + l·b ± c, k·a + l·b ± u·c, a conjugate, or REDUCE, on every cycle: an adder for each half."""
-    sums = Sums(half, operands=3)
-    circuit = Circuit("adder", clock, Span.of_bits(2 * half.word_bits), 3, 2 * CONTROL.size + 1)
-    a, b, c = (parted(operand, half) for operand in circuit.operands)
+    sums = LinearSums(half, operands=3)
+    circuit = Circuit(_PURPOSE, clock, Span.of_bits(2 * half.word_bits), 3, _CONTROL, word_fields(half))
+    a, b, c = (split_word(operand, half) for operand in circuit.operands)
     parts = []
-    for index in range(2):
-        pipe = circuit.pipe.part(f"half_{index}")
-        third = pipe.mux("rotated", circuit.control.bit(2 * CONTROL.size), c[1 - index], c[index])
+    for index, name in enumerate(_HALVES):
+        pipe = circuit.pipe.module(name, f"the {name} half of the sum")
+        third = pipe.mux("c_or_swapped", circuit.control.bit(2 * CONTROL_BITS), c[1 - index], c[index])
         parts.append(
-            sums.graph(pipe, circuit.control.above(index * CONTROL.size), (a[index], b[index], third))
+            sums.graph(pipe, circuit.control.above(index * CONTROL_BITS), (a[index], b[index], third))
         )
-    result = circuit.result(joined(parts, half))
+    result = circuit.result(joined_word(parts, half))
     return circuit.plan(list(_operations(sums, result.cycle)), result)
 
 
-def _operations(sums: Sums, latency: int) -> Iterator[Operation]:
+def _operations(sums: LinearSums, latency: int) -> Iterator[Operation]:
     half = sums.format
     for operation in sums.operations(latency):
         yield _both(half, operation, operation)
@@ -47,17 +56,17 @@ def _operations(sums: Sums, latency: int) -> Iterator[Operation]:
 def _both(half: NumberFormat, low: Operation, high: Operation, *, rotated: bool = False) -> Operation:
     """One operation on each half. If `rotated`, each takes the other half of the last operand."""
 
-    def dealt(operands: list[tuple[object, ...]]) -> Iterator[tuple[object, ...]]:
+    def by_half(operands: list[tuple[object, ...]]) -> Iterator[tuple[object, ...]]:
         return zip(*operands[:-1], operands[-1][:: -1 if rotated else 1], strict=True)
 
     def compute(*operands: int) -> int:
-        c0, c1 = dealt([halves(word, half) for word in operands])
+        c0, c1 = by_half([halves(word, half) for word in operands])
         return low.compute(*c0) | high.compute(*c1) << half.word_bits
 
     def bound(*operands: Bound) -> Bound | None:
-        c0, c1 = dealt([(operand[:1], operand[1:]) for operand in operands])
+        c0, c1 = by_half([(operand[:1], operand[1:]) for operand in operands])
         first, second = low.bound(*c0), high.bound(*c1)
         return first and second and first + second
 
-    control = low.control | high.control << CONTROL.size | rotated << 2 * CONTROL.size
+    control = low.control | high.control << CONTROL_BITS | rotated << 2 * CONTROL_BITS
     return replace(high, control=control, compute=compute, bound=bound)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pairsmith.compiler.machine import Bound, NumberFormat
-from pairsmith.gateware.arithmetic.net import Net, side_by_side
+from pairsmith.gateware.arithmetic.net import Fields, Net, side_by_side
 from pairsmith.gateware.montgomery.words import word_span
 
 ZERO: Bound = ((0, 0),)
@@ -20,11 +20,15 @@ def halves(word: int, half: NumberFormat) -> tuple[int, int]:
     return c0, c1
 
 
-def parted(word: Net, half: NumberFormat) -> list[Net]:
+def word_fields(half: NumberFormat) -> Fields:
+    return ("low", half.word_bits), ("high", half.word_bits)
+
+
+def split_word(word: Net, half: NumberFormat) -> list[Net]:
     return [word.above(index * half.word_bits).narrowed(word_span(half)) for index in range(2)]
 
 
-def joined(parts: Sequence[Net], half: NumberFormat) -> Net:
+def joined_word(parts: Sequence[Net], half: NumberFormat) -> Net:
     return side_by_side(
         part.below(half.word_bits).shifted(index * half.word_bits) for index, part in enumerate(parts)
     )

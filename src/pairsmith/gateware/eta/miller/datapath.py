@@ -10,7 +10,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.curves import PolynomialField
-from pairsmith.gateware.arithmetic.adders import even_edges
+from pairsmith.gateware.arithmetic.bits import even_edges
 from pairsmith.gateware.description import describe
 from pairsmith.gateware.eta.modulo import DatapathPlan
 from pairsmith.gateware.eta.modulo.body import Role, When
