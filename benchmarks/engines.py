@@ -2,14 +2,14 @@
 
 import random
 import tempfile
-from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
 import pairsmith
 from benchmarks.markdown import table
-from benchmarks.measure import digest, logic_of, run_command, standing, synthesised
+from benchmarks.measure import run_command
 from benchmarks.paper_tables import Results
+from benchmarks.steps import Figures, RunOptions, Saves, exceeded, standing, synthesis_steps
+from benchmarks.yosys_run import Sources
 from pairsmith.flow.requests import open_core
 from pairsmith.flow.runs import Case, burst, play_all
 from pairsmith.packets import PAIRING
@@ -26,40 +26,42 @@ CARDS = {"card:pairing": None, "card:bls-verify": "bls-verify", "card:all": "all
 _MACHINE = ("terms", "interval", "lanes", "operands", "contexts")
 
 
-def measure_bank(name: str, steps: Collection[str], earlier: dict[str, Any]) -> dict[str, Any]:
+def measure_bank(name: str, options: RunOptions, earlier: Figures) -> Saves:
     """One engine and `COUNT`."""
     measured = {}
     with tempfile.TemporaryDirectory() as work:
         for count in "1", str(COUNT):
             run_command("build", *BANKS[name], "--cores", count, "-o", folder := Path(work, count))
-            manifest, design = pairsmith.read_manifest(folder), digest(logic_of(folder))
-            figures = measured[count] = standing(earlier.get(count, {}), design)
-            figures |= {"latency": manifest.latency, "interval": manifest.interval}
-            if "simulate" in steps:
-                _confirm_interval(folder, PAIRING)
+            manifest = pairsmith.read_manifest(folder)
+            measured[count] = standing(earlier.get(count, {}), Sources.of(folder))
+            measured[count] |= {"latency": manifest.latency, "interval": manifest.interval}
+        yield measured
+        for count, figures in measured.items():
+            if options.takes("simulate", stands="simulated" in figures):
+                _confirm_interval(Path(work, count), PAIRING)
                 figures["simulated"] = True
-            if "synthesise" in steps:
-                figures |= synthesised(folder)
-    return measured
+                yield measured
+            for _ in synthesis_steps(figures, Sources.of(Path(work, count)), "xc7", options):
+                yield measured
 
 
-def measure_card(name: str, steps: Collection[str], earlier: dict[str, Any]) -> dict[str, Any]:
+def measure_card(name: str, options: RunOptions, earlier: Figures) -> Saves:
     """The schedule's figures for a full part. To simulate, it builds one of those engines alone."""
     ops = CARDS[name]
     arguments, operation = ([*CARD, "--ops", ops], "bls-verify") if ops else (CARD, PAIRING)
     with tempfile.TemporaryDirectory() as work:
         build = run_command("build", *arguments, "--cores", "max", "-o", card := Path(work, "card"))
-        manifest, design = pairsmith.read_manifest(card), digest(logic_of(card))
-        figures = standing(earlier, design)
+        manifest, figures = pairsmith.read_manifest(card), standing(earlier, Sources.of(card))
         figures |= {"build": build, "cores": manifest.cores, "estimate": manifest.estimate.model_dump()}
         figures |= {"machine": [manifest.settings[key] for key in _MACHINE], "interval": manifest.interval}
         if ops:
             figures["verdict_interval"] = manifest.operations[operation].interval
-        if "simulate" in steps:
+        yield figures
+        if options.takes("simulate", stands="engine_interval" in figures):
             settings = [word for pair in manifest.settings.items() for word in ("--set", "=".join(pair))]
             run_command("build", *arguments, *settings, "-o", engine := Path(work, "engine"))
             figures["engine_interval"] = _confirm_interval(engine, operation)
-    return figures
+            yield figures
 
 
 def _confirm_interval(folder: Path, operation: str) -> int:
@@ -92,7 +94,7 @@ def _bank_cells(name: str, figures: Results) -> dict[str, str]:
         for label, key in (("Latency", "latency"), ("Interval", "interval"))
     }
     for label, key in ("LUTs", "luts"), ("Flip-flops", "ffs"), ("Block RAM, kbit", "bram_kbits"):
-        cells[label] = ""
+        cells[label] = exceeded(one) or exceeded(many) if key == "luts" else ""
         if "area" in one and "area" in many:
             alone, whole = one["area"][key], many["area"][key]
             added = whole - COUNT * alone

@@ -1,6 +1,5 @@
 """The measurements: of a row's core, of whole commands, and of a pairing in software."""
 
-import hashlib
 import json
 import os
 import platform
@@ -11,7 +10,6 @@ import sys
 import tempfile
 import time
 import timeit
-from collections.abc import Collection
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -20,11 +18,11 @@ import pairsmith
 from benchmarks import stopwatch
 from benchmarks.paper_tables import FROBENIUS
 from benchmarks.rows import Row
+from benchmarks.steps import Figures, RunOptions, Saves, exceeded, standing, synthesis_steps
+from benchmarks.yosys_run import Sources
 from pairsmith.flow.requests import open_core
 from pairsmith.flow.script import packet
 from pairsmith.reference.requests import groups, random_pair
-
-STEPS = ("simulate", "synthesise", "route")
 
 
 def run_command(*words: object) -> dict[str, float]:
@@ -32,7 +30,7 @@ def run_command(*words: object) -> dict[str, float]:
     return json.loads(subprocess.check_output([sys.executable, stopwatch.__file__, *map(str, words)]))
 
 
-def measure_row(row: Row, steps: Collection[str], earlier: dict[str, Any]) -> dict[str, Any]:
+def measure_row(row: Row, options: RunOptions, earlier: Figures) -> Saves:
     """Build the row's core and take the steps."""
     with tempfile.TemporaryDirectory() as work:
         default = unchecked = Path(work, "default")
@@ -42,76 +40,62 @@ def measure_row(row: Row, steps: Collection[str], earlier: dict[str, Any]) -> di
             unchecked = Path(work, "unchecked")
             run_command("build", *row.arguments, "--checks", "none", "-o", unchecked)
             plain = pairsmith.read_manifest(unchecked)
-        design = digest(logic_of(default) + logic_of(unchecked))
-        figures = standing(earlier, design)
+        sources, is_prime = Sources.of(default), manifest.curve["family"] != "supersingular"
+        figures = standing(earlier, sources, Sources.of(unchecked))
         figures |= {"build": build, "latency": plain.latency, "interval": plain.interval}
         figures["model_period_ps"] = manifest.estimate.period_ps
         if manifest.checks != "none":
             figures["checked_latency"] = manifest.latency
         if row.checked:
             figures["checked_interval"] = manifest.interval
-        if row.as_published and manifest.curve["family"] != "supersingular":
+        if row.as_published and is_prime:
             figures["routines"] = [routine.model_dump() for routine in pairsmith.schedule(unchecked).routines]
+        yield figures
 
-        if "simulate" in steps:
+        if options.takes("simulate", stands="simulated" in figures):
             for folder in {default, unchecked}:
                 pairsmith.verify(folder, count=1, quick=True)
-            figures["simulated"] = True
-            if manifest.curve["family"] != "supersingular":
+            if is_prime:
                 figures["further_pair"] = round((latency_of(unchecked, 8) - plain.latency) / 7)
-        if "synthesise" in steps:
-            figures |= synthesised(default)
-        if "synthesise" in steps and manifest.curve["family"] == "supersingular":
-            figures |= synthesised(default, "xc4v")
-        if "route" in steps and row.device:
-            figures["routed"] = pairsmith.report(default, route=row.device).routed.model_dump()
-    return figures
+            figures["simulated"] = True
+            yield figures
+        yield from synthesis_steps(
+            figures, sources, manifest.estimate.family if is_prime else "xc4v", options
+        )
+        if row.device and not exceeded(figures) and options.takes("route", stands="routed" in figures):
+            figures["routed"] = routed(sources, row.device)
+            yield figures
 
 
-def measure_operations(arch: str, steps: Collection[str], earlier: dict[str, Any]) -> dict[str, Any]:
-    """The same for bls12-381 with every operation, and a Groth16 key of two public inputs."""
+def routed(sources: Sources, device: str) -> Figures:
+    """From the netlist that this row's synthesis has left in its cache, if it has just run."""
+    command = [sys.executable, "-m", "pairsmith", "report", sources.folder, "--route", device, "--json"]
+    printed = subprocess.check_output(command, env={**os.environ, "PAIRSMITH_CACHE": str(sources.work)})
+    return json.loads(printed)["routed"]
+
+
+def measure_operations(arch: str, options: RunOptions, earlier: Figures) -> Saves:
+    """The same as for a row, for bls12-381 with every operation and a Groth16 key of two public inputs."""
     with tempfile.TemporaryDirectory() as work:
         core, key = Path(work, "core"), Path(work, "key.json")
         key.write_text(groth16_texts("bls12-381", inputs=2)[0])
         build = run_command(
             "build", "bls12-381", "--arch", arch, "--ops", "all", "--groth16-key", key, "-o", core
         )
-        manifest, design = pairsmith.read_manifest(core), digest(logic_of(core))
-        figures = standing(earlier, design)
+        manifest, sources = pairsmith.read_manifest(core), Sources.of(core)
+        figures = standing(earlier, sources)
         figures |= {"build": build, "model_period_ps": manifest.estimate.period_ps}
         figures["operations"] = {
             name: {"latency": each.latency, "interval": each.interval}
             | ({"further": round((each.latencies[7] - each.latency) / 7)} if each.group else {})
             for name, each in manifest.operations.items()
         }
-        if "simulate" in steps:
+        yield figures
+        if options.takes("simulate", stands="simulated" in figures):
             pairsmith.verify(core, count=1, quick=True)
             figures["simulated"] = True
-        if "synthesise" in steps:
-            figures |= synthesised(core)
-    return figures
-
-
-def standing(earlier: dict[str, Any], design: str) -> dict[str, Any]:
-    """Earlier figures stand only while the HDL is the same."""
-    return dict(earlier) if earlier.get("design") == design else {"design": design}
-
-
-def digest(logic: str) -> str:
-    return hashlib.sha256(logic.encode()).hexdigest()[:16]
-
-
-def synthesised(folder: Path, family: str | None = None) -> dict[str, Any]:
-    """The area, and the period if the family has one."""
-    report = pairsmith.report(folder, family=family)
-    area = report.model_dump(include={"family", "tool", "luts", "ffs", "dsps", "bram_kbits"})
-    return {"area": area} | report.model_dump(include={"period_ps"}, exclude_none=True)
-
-
-def logic_of(folder: Path) -> str:
-    """The HDL below its headers, which change with every version."""
-    files = pairsmith.read_manifest(folder).files
-    return "".join((folder / name).read_text("utf-8").partition("\n\n")[2] for name in files)
+            yield figures
+        yield from synthesis_steps(figures, sources, "xc7", options)
 
 
 def latency_of(folder: Path, pairs: int) -> int:

@@ -5,6 +5,7 @@ from typing import Any
 
 from benchmarks.markdown import table
 from benchmarks.rows import CURVE_CHECKS, FAN_ATE, FAN_R_ATE, MIPMM
+from benchmarks.steps import exceeded
 from pairsmith.flow import peers
 
 Results = Mapping[str, Any]
@@ -69,9 +70,8 @@ def _curve_check(results: Results) -> str:
             pairs["LUTs"] = ours["area"]["luts"], without["area"]["luts"]
             pairs["Flip-flops"] = ours["area"]["ffs"], without["area"]["ffs"]
         cells = {key: f"{value:,} ({value / base - 1:+.1%})" for key, (value, base) in pairs.items()}
-        rows.append(
-            {"Command": row.command, "Latency": "", "Interval": "", "LUTs": "", "Flip-flops": ""} | cells
-        )
+        missing = {"LUTs": exceeded(ours) or exceeded(without), "Flip-flops": ""}
+        rows.append({"Command": row.command, "Latency": "", "Interval": ""} | missing | cells)
     return table(rows, rows[0])
 
 

@@ -4,8 +4,8 @@ import statistics
 from collections.abc import Iterable, Sequence
 
 import pairsmith
-from benchmarks import engines, paper_tables
-from benchmarks.markdown import table
+from benchmarks import engines, multipliers, paper_tables, wrappers
+from benchmarks.markdown import area_cells, clock_cell, table
 from benchmarks.paper_tables import Results
 from benchmarks.rows import BIT_SERIAL, CURVE_CHECKS, OPERATION_SIZES, Row
 from pairsmith.flow.peers import peers
@@ -51,7 +51,7 @@ def blocks(rows: Sequence[Row], results: Results) -> dict[tuple[str, str], str]:
             sizes, results["bls12-381:medium"]["latency"]
         )
         texts["README.md", "operations"] = operation_cores_table(sizes, _HEADLINE_OPERATIONS)
-    return texts | engines.blocks(results)
+    return texts | engines.blocks(results) | multipliers.blocks(results) | wrappers.blocks(results)
 
 
 def operations_table(sizes: Results, pairing: int) -> str:
@@ -168,7 +168,7 @@ def headline_table(rows: Iterable[Row], results: Results) -> str:
 
 
 def _cells(row: Row, figures: Results) -> dict[str, str]:
-    area, build, peer = figures.get("area", {}), figures.get("build"), row.peer
+    build, peer = figures.get("build"), row.peer
     # A row for a part is routed, and needs no estimate.
     period = None if row.device else figures.get("period_ps", figures.get("model_period_ps"))
     clock = row.mhz and f"{row.mhz} MHz"
@@ -180,17 +180,14 @@ def _cells(row: Row, figures: Results) -> dict[str, str]:
         "Command": row.command,
         "Latency": _number(latency) + ("†" if latency and not figures.get("simulated") else ""),
         "Interval": _number(figures.get("interval")),
-        "Est. MHz": f"{1e6 / period:.0f}{'' if 'period_ps' in figures else '‡'}" if period else "",
+        "Est. MHz": clock_cell(figures) if period else "",
         "Est. latency, µs": _time(period and latency * period / 1e6),
         "Est. interval, µs": _time(period and figures["interval"] * period / 1e6),
         "Full checks add": f"{checked / latency - 1:.1%}" if checked else "",
         "A further pair adds": f"{figures['further_pair'] / latency:.1%}"
         if "further_pair" in figures
         else "",
-        "LUTs": _number(area.get("luts")),
-        "Flip-flops": _number(area.get("ffs")),
-        "DSPs": _number(area.get("dsps")),
-        "Block RAM, kbit": _number(area.get("bram_kbits")),
+        **area_cells(figures),
         "Build": f"{build['cpu_seconds']:g} s, {build['mib']:,} MiB" if build else "",
         "Peer": peer.name if peer else "",
         "Its device": f"{peer.device}, {peer.mhz} MHz" if peer and peer.mhz else "",

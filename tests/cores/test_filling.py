@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 import pairsmith
-from benchmarks.__main__ import RESULTS
+from benchmarks.results import ResultsFile
 from pairsmith.api.candidates import Candidate
 from pairsmith.api.operation_choice import choose_operations
 from pairsmith.cores import catalog
@@ -196,7 +196,7 @@ def test_a_full_card(ops, most):
     core = design(curve, "large", device="xcvu9p", cores="max", operations=operations)
     assert (core.operations["bls-verify"] if ops else core).interval <= most
     assert is_within_the_limits(core, "xcvu9p")
-    published = json.loads(RESULTS.read_text())[f"card:{ops[0] if ops else 'pairing'}"]
+    published = ResultsFile().read()[f"card:{ops[0] if ops else 'pairing'}"]
     assert (core.engines, core.interval) == (published["cores"], published["interval"])
     assert not ops or core.operations["bls-verify"].interval == published["verdict_interval"]
 
