@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pairsmith.compiler.machine import Kind, Slot
-from pairsmith.compiler.program import CallRun, Program, Stop
+from pairsmith.compiler.program import READS_KEPT, CallRun, Program, Stop
 from pairsmith.formulas.stage import Label
 
 BUSY = "busy"
@@ -127,7 +127,9 @@ def _operations(
         reads: list[list[int]] = [[] for _ in program.opcodes]
         for word, ticks in program.body(run):
             for lane, issue in enumerate(word.issues):
-                reads[lane] = [register.address(run.bases) for register in issue.reads] + reads[lane][:8]
+                reads[lane] = [register.address(run.bases) for register in issue.reads] + reads[lane][
+                    :READS_KEPT
+                ]
                 if issue.opcode:
                     slot = program.opcodes[lane][issue.opcode - 1]
                     operands = (

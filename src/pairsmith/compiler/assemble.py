@@ -14,6 +14,7 @@ from pairsmith.compiler.schedule import LEAST_WORDS, BlockSchedule
 from pairsmith.compiler.windows import CodeCopy
 
 MOST_WINDOWS = 8
+_LEAST_REACH = 16
 LONGEST_WAIT = 15
 """A longer pause takes empty words, which is cheaper than a wider field in every word."""
 
@@ -32,7 +33,8 @@ def assemble(sites: Sequence[CallSite], registers: RegisterAllocation, machine: 
     used = dict.fromkeys(slot for schedule in schedules for _, slot in schedule.placements.values())
     opcodes = tuple(tuple(slot for slot in used if slot.lane == lane) for lane in range(len(machine.lanes)))
     # A window's number and an offset then take no more bits than an address.
-    reach = max(16, (1 << machine.bank_bits + (registers.rows - 1).bit_length()) // MOST_WINDOWS)
+    address_bits = machine.bank_bits + (registers.rows - 1).bit_length()
+    reach = max(_LEAST_REACH, 2**address_bits // MOST_WINDOWS)
     copies: dict[BlockSchedule, list[CodeCopy]] = defaultdict(list)
     chosen = []
     for site in sites:

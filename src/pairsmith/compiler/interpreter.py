@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from pairsmith.compiler.machine import Kind
-from pairsmith.compiler.program import CallRun, Issue, Program, Stop
+from pairsmith.compiler.program import READS_KEPT, CallRun, Issue, Program, Stop
 
 
 class Hazard(AssertionError):
@@ -50,7 +50,7 @@ class _MachineState:
         bases = run.bases
         self._read[lane] = [
             *(self.registers.get(read.address(bases)) for read in issue.reads),
-            *self._read[lane][:8],
+            *self._read[lane][:READS_KEPT],
         ]
         if not issue.opcode:
             return
@@ -64,7 +64,7 @@ class _MachineState:
             "reads a register that nothing wrote": None in operands,
             "starts a busy unit": self._tick < self._free[lane, slot.unit],
             "needs a write port twice": lane in self._writes[ready],
-            "writes another lane's bank": target % (1 << self._program.machine.bank_bits) != lane,
+            "writes another lane's bank": self._program.machine.bank_of(target) != lane,
         }
         for fault, found in faults.items():
             if found:

@@ -179,6 +179,16 @@ class Machine:
     def bank_bits(self) -> int:
         return (len(self.lanes) - 1).bit_length()
 
+    def address(self, row: int, bank: int = 0) -> int:
+        """The low bits of a register's address choose the bank, and the rest the row."""
+        return row << self.bank_bits | bank
+
+    def row_of(self, address: int) -> int:
+        return address >> self.bank_bits
+
+    def bank_of(self, address: int) -> int:
+        return address - self.address(self.row_of(address))
+
     @property
     def unit_names(self) -> dict[tuple[int, int], str]:
         """By lane and position. A name that several lanes have ends in its lane's number."""

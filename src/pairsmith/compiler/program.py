@@ -10,15 +10,14 @@ from typing import NamedTuple
 from pairsmith.compiler.machine import Machine, Slot
 from pairsmith.formulas.stage import Label
 
+READS_KEPT = 8
+"""Of a lane's earlier reads, by whatever follows a program. No operation has more operands."""
 INDEXED = 1 << 24
 """A bit above every real address. It marks an address or a base that moves with the item of a batch."""
 
 
 class Register(NamedTuple):
-    """An address: `offset` itself, or `offset` past the base of one of the running call's windows.
-
-    The low bits of an address choose the bank, and the rest the row.
-    """
+    """An address: `offset` itself, or `offset` past the base of one of the running call's windows."""
 
     window: int | None = None
     offset: int = 0

@@ -29,19 +29,20 @@ class _Lifetimes(NamedTuple):
 
 
 class _RegisterPool:
-    def __init__(self, bank_bits: int, taken: Iterable[int] = ()) -> None:
-        self._bank_bits, self.taken, self.rows = bank_bits, set(taken), 0
+    def __init__(self, machine: Machine, taken: Iterable[int] = ()) -> None:
+        self._machine, self.taken, self.rows = machine, set(taken), 0
 
     def claim(self, banks: Sequence[int]) -> tuple[int, ...]:
         """The lowest free registers in these banks that lie in a fixed pattern, so one window covers them."""
-        bits, counts, pattern = self._bank_bits, defaultdict[int, int](int), []
+        address, counts, pattern = self._machine.address, defaultdict[int, int](int), []
         for bank in banks:
-            pattern.append(_address(counts[bank], bank, bits))
+            pattern.append(address(counts[bank], bank))
             counts[bank] += 1
-        row = 0
-        while any((row << bits) + cell in self.taken for cell in pattern):
+        row = start = 0
+        while any(start + cell in self.taken for cell in pattern):
             row += 1
-        addresses = tuple((row << bits) + cell for cell in pattern)
+            start = address(row)
+        addresses = tuple(start + cell for cell in pattern)
         self.taken.update(addresses)
         self.rows = max(self.rows, row + max(counts.values(), default=0))
         return addresses
@@ -51,17 +52,16 @@ class RegisterAllocation:
     def __init__(
         self, machine: Machine, outline: Outline, schedules: Mapping[BlockCall, BlockSchedule]
     ) -> None:
-        self._bank_bits, self._lanes, self._arrays = machine.bank_bits, len(machine.lanes), outline.arrays
+        self._machine, self._lanes, self._arrays = machine, len(machine.lanes), outline.arrays
         distinct = list(dict.fromkeys(schedules.values()))
         nodes = [node for schedule in distinct for node in schedule.block.nodes]
         values = sorted({0, *(node.parameters[0] for node in nodes if node.kind is Source.CONSTANT)})
         places = (divmod(index, self._lanes) for index in range(len(values)))
         self.constants = {
-            value: _address(row, bank, self._bank_bits)
-            for value, (row, bank) in zip(values, places, strict=True)
+            value: machine.address(row, bank) for value, (row, bank) in zip(values, places, strict=True)
         }
         self.constant_rows = -(-len(values) // self._lanes)
-        common = _RegisterPool(self._bank_bits, range(self.constant_rows << self._bank_bits))
+        common = _RegisterPool(machine, range(machine.address(self.constant_rows)))
         numbers = {schedule: _number_temporaries(schedule) for schedule in distinct}
         needed = sorted({cell for cells in numbers.values() for cell in cells.values()})
         scratch = {(bank, number): common.claim([bank])[0] for bank, number in needed}
@@ -71,7 +71,7 @@ class RegisterAllocation:
         }
         self.beats = common.claim([0] * outline.beats)
         self._common = common.taken - set(self.beats)
-        offsets = (node.parameters[0] >> self._bank_bits for node in nodes if node.kind is Source.OFFSET)
+        offsets = (machine.row_of(node.parameters[0]) for node in nodes if node.kind is Source.OFFSET)
         self.rows = max(common.rows, 1 + max(offsets, default=0))
         self.addresses = dict(enumerate(self.beats))
         """By variable. An array's is that of the first item, marked as `INDEXED`."""
@@ -95,7 +95,7 @@ class RegisterAllocation:
 
     def _place(self, lifetimes: _Lifetimes, taken: set[int], subroutine: Subroutine | None = None) -> None:
         block_calls, births, deaths, capacity = lifetimes
-        pool, records = _RegisterPool(self._bank_bits, taken), _RegisterPool(self._bank_bits)
+        pool, records = _RegisterPool(self._machine, taken), _RegisterPool(self._machine)
         arrays = [variable for variable in births if variable in self._arrays]
         offsets: dict[int, int] = {}
         born, dying = _by_place(births), _by_place(deaths)
@@ -116,7 +116,7 @@ class RegisterAllocation:
         claim(subroutine.parameters if subroutine else ())
         if arrays:
             assert not self.stride, "only one operation may have a batch"
-            self.stride = records.rows << self._bank_bits
+            self.stride = self._machine.address(records.rows)
         for place, call in enumerate(block_calls):
             if arrays and place == births[arrays[0]]:
                 batch = pool.claim([*range(self._lanes)] * records.rows * capacity)
@@ -134,10 +134,6 @@ class RegisterAllocation:
             if place == batch_dies:
                 pool.taken.difference_update(batch)
         self.rows = max(self.rows, pool.rows)
-
-
-def _address(row: int, bank: int, bank_bits: int) -> int:
-    return row << bank_bits | bank
 
 
 def _by_place(places: Mapping[int, int]) -> dict[int, list[int]]:

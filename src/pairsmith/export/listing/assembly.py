@@ -59,7 +59,7 @@ def linear_combination(terms: Iterable[tuple[int, str]]) -> str:
 def register_name(program: Program, register: Register) -> str:
     if register.window is not None:
         return f"w{register.window}[{register.offset}]"
-    is_constant = register.offset >> program.machine.bank_bits < program.constant_rows
+    is_constant = program.machine.row_of(register.offset) < program.constant_rows
     return f"{'c' if is_constant else 'r'}{register.offset}"
 
 

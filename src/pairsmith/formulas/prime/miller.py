@@ -51,9 +51,8 @@ def finite_pair(
     """
     x0, x1, y0, y1 = map(p.x.constant, tower.curve.generators[2:])
     x, y = select(either(p_is_infinite, q_is_infinite), (p.x.constant(0), p.x.constant(1)), tuple(p))
-    return EvaluationPoint(x, y, x * 3), select(
-        q_is_infinite, Affine(tower.join2(x0, x1), tower.join2(y0, y1)), q
-    )
+    at = EvaluationPoint(x, y, x * 3)
+    return at, select(q_is_infinite, Affine(tower.join2(x0, x1), tower.join2(y0, y1)), q)
 
 
 @stage(MILLER_LOOP, _OWN_WORK)
@@ -72,9 +71,9 @@ def first_step(
 def miller_loop(
     tower: Tower, first: PairState | None, others: Batch, fixed: Sequence[FixedPair] = ()
 ) -> tuple[Fp12, PairState | None, Batch]:
-    """The optimal ate pairings' Miller value, up to factors that the final exponent removes; and the pairs.
+    """The optimal ate pairings' Miller value, up to factors that the final exponent removes.
 
-    Without a `first` there are no `others`.
+    The pairs come back with it. Without a `first` there are no `others`.
     """
     steps = loop_steps(tower.curve)
     f: Any = None
@@ -90,10 +89,8 @@ def miller_loop(
             f, others = others.scan(partial(_advance, tower, False, following, steps_ladder), f)
             is_tangent = False
         for line in lines:
-            f, is_tangent = (
-                fp12.from_line(tower, line) if f is None else multiply_by_line(tower, f, line, is_tangent),
-                False,
-            )
+            f = fp12.from_line(tower, line) if f is None else multiply_by_line(tower, f, line, is_tangent)
+            is_tangent = False
     return f, first, others
 
 
@@ -113,22 +110,22 @@ def _advance(
     addend = following[0] and twist.psi(tower, q, following[0].power).signed(following[0].sign)
     if f is None:  # it is 1, so the line becomes f without a product
         t, following_line = point_step(tower, t, addend, at)
-        loop = MillerState(fp12.from_line(tower, line), following_line, t)
+        state = MillerState(fp12.from_line(tower, line), following_line, t)
     elif not is_tangent and tower.style.is_multiplier_bound:
         t, following_line = point_step(tower, t, addend, at)
-        loop = MillerState(multiply_by_line(tower, f, line, False), following_line, t)
+        state = MillerState(multiply_by_line(tower, f, line, False), following_line, t)
         if ladder and steps_ladder:
             ladder = ladder.before_doublings()
             ladder = ladder.after_doublings(g1_doublings(tower.curve.b, ladder.total))
     elif ladder and steps_ladder:
         ladder = ladder.before_doublings()
-        loop, doubled = iteration_with_ladder(
+        state, doubled = iteration_with_ladder(
             tower, MillerState(f, line, t), is_tangent, addend, at, ladder.total
         )
         ladder = ladder.after_doublings(doubled)
     else:
-        loop = iteration(tower, MillerState(f, line, t), is_tangent, addend, at)
-    return loop.f, pair._replace(line=loop.line, t=loop.t, ladder=ladder)
+        state = iteration(tower, MillerState(f, line, t), is_tangent, addend, at)
+    return state.f, pair._replace(line=state.line, t=state.t, ladder=ladder)
 
 
 def _step_name(addend: Affine | None) -> str:
@@ -160,28 +157,28 @@ def multiply_by_line(tower: Tower, f: Fp12, line: Line, is_tangent: bool) -> Fp1
 
 
 def _iteration_name(
-    _tower: Tower, _loop: MillerState, is_tangent: bool, addend: Affine | None, *_: Any
+    _tower: Tower, _state: MillerState, is_tangent: bool, addend: Affine | None, *_: Any
 ) -> str:
     return f"{_product_name(is_tangent)}; {_step_name(addend)}"
 
 
 @routine(_iteration_name)
 def iteration(
-    tower: Tower, loop: MillerState, is_tangent: bool, addend: Affine | None, at: EvaluationPoint
+    tower: Tower, state: MillerState, is_tangent: bool, addend: Affine | None, at: EvaluationPoint
 ) -> MillerState:
     """Multiply the last step's line into f, and compute the next T and its line.
 
     Source: Costello, Lange and Naehrig (PKC 2010) for T and its line; Chung and Hasan's SQR3 (ARITH 2007) for
     f².
     """
-    t, line = point_step(tower, loop.t, addend, at)
-    return MillerState(multiply_by_line(tower, loop.f, loop.line, is_tangent), line, t)
+    t, line = point_step(tower, state.t, addend, at)
+    return MillerState(multiply_by_line(tower, state.f, state.line, is_tangent), line, t)
 
 
 @routine(lambda *arguments: f"{_iteration_name(*arguments)}; doublings in G1")
 def iteration_with_ladder(
     tower: Tower,
-    loop: MillerState,
+    state: MillerState,
     is_tangent: bool,
     addend: Affine | None,
     at: EvaluationPoint,
@@ -193,4 +190,4 @@ def iteration_with_ladder(
     f²; Renes, Costello and Batina (Eurocrypt 2016) for the doublings.
     """
     point = g1_doublings(tower.curve.b, point)
-    return iteration(tower, loop, is_tangent, addend, at), point
+    return iteration(tower, state, is_tangent, addend, at), point
