@@ -104,7 +104,7 @@ class ModuleBuilder:
         # A net between two children is named for the one that drives it.
         for child, port, net in sorted(pins, key=lambda pin: pin[1].is_input):
             if net not in self._registers:
-                self._wishes.setdefault(net, f"{child.name}_{port.name}")
+                self._wishes.setdefault(net, f"{child.name}_{port.name.removeprefix(f'{child.name}_')}")
         copies = self._drop_copies({net: port.is_input for _, port, net in pins})
         for net in [*self._registers, *self._wires, *(net for _, _, net in pins)]:
             if net not in names and net not in copies:

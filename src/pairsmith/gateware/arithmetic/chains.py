@@ -107,6 +107,8 @@ def inverter_delay(pipe: Pipeliner, nets: Sequence[Net]) -> float:
 def resized(value: Value, bits: int) -> Value:
     """The low bits of a value, extended as an assignment would."""
     missing = bits - len(value)
+    if not missing and not value.shape().signed:
+        return value
     if missing <= 0:
         return value[:bits]
     return Cat(value, value[-1].replicate(missing) if value.shape().signed else Const(0, missing))

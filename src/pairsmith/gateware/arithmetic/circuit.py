@@ -141,10 +141,10 @@ class PipelinedUnit(ArithmeticUnit):
         self.flush_cycles = 2 * max(cell.cycle for cell in plan.graph.cells)
         super().__init__(plan.description.name, plan.circuit.word_bits, plan.description.operations)
         letters = ", ".join("abcd"[: len(self.operands)])
-        ports = {"operands": f"In order: {letters}. They count only with `start` high."}
+        ports = {"operands": f"In order: {letters}. They count only on the cycle of a start."}
         if len(self.control):
             ports["control"] = plan.circuit.purpose.control
-        describe(self, job=plan.circuit.pipe.section.job, latency=plan.latency, ports=ports)
+        describe(self, job=plan.circuit.pipe.section.job, ports=ports)
 
     def elaborate(self, platform: object) -> Module:
         plan = self._plan

@@ -23,9 +23,13 @@ class Hierarchy:
 
         self._sections = {cell: section for cell in cells if (section := _own_section(cell))}
         # A delay is read by the next delay, so the latest cells find their places first.
-        for cell in sorted(cells, key=lambda cell: -cell.cycle):
-            if cell not in self._sections:
-                self._sections[cell] = common_ancestor(self._reading_sections(cell))
+        free = sorted((cell for cell in cells if cell not in self._sections), key=lambda cell: cell.cycle)
+        for cell in reversed(free):
+            self._sections[cell] = common_ancestor(self._reading_sections(cell))
+        # A delay for several parts stays with its value, and leaves the module around them only wiring.
+        for cell in free:
+            if cell.earlier and self._sections[cell] in self._sections[cell.earlier].path:
+                self._sections[cell] = self._sections[cell.earlier]
 
         self._sizes: Counter[Section] = Counter()
         """The cells of each section and of the groups in it."""
@@ -35,12 +39,16 @@ class Hierarchy:
                 if holder.is_module:
                     break
 
+        self._paths: dict[Section, list[Section]] = {}
         self.inputs: dict[Section, list[Cell]] = defaultdict(list)
         self.outputs: dict[Section, list[Cell]] = defaultdict(list)
         self.visited: dict[Cell, set[Section]] = {}
         """The modules in which a cell has a signal."""
+        self.reads: dict[Section, list[tuple[Cell, int]]] = defaultdict(list)
+        """A module's inputs, each with a cycle on which the logic inside takes it."""
         for cell in cells:
             self._route(cell)
+            self._note_reads(cell)
 
     def section(self, cell: Cell) -> Section:
         return self._sections[cell]
@@ -50,22 +58,19 @@ class Hierarchy:
 
     def modules_to(self, section: Section) -> list[Section]:
         """Those on the path from the unit down to a section."""
-        return [holder for holder in section.path if self._is_module(holder)]
+        if section not in self._paths:
+            self._paths[section] = [holder for holder in section.path if self._is_module(holder)]
+        return self._paths[section]
 
-    def prefix(self, cell: Cell) -> list[str]:
-        """The path to a cell's section, from the innermost module that holds it and all that read it.
+    def name(self, cell: Cell, *row: Cell) -> str:
+        """The path to a cell, from the innermost module that holds it and the readers of `row`.
 
-        Delays count as the cell itself, so a value has one name on every cycle and in every module.
+        With its delays in `row`, a value has one name on every cycle and in every module.
         """
-        own = cell.section or self._sections[cell]
-        users, delay = [own], cell
-        while True:
-            users += self._reading_sections(delay)
-            if delay.later not in self._sections or not delay.later:
-                break
-            delay = delay.later
+        own = self._sections[cell]
+        users = [own, *(section for each in row for section in self._reading_sections(each))]
         enclosing = self.modules_to(common_ancestor(users))[-1]
-        return [section.name for section in own.path[len(enclosing.path) :]]
+        return "_".join([*(section.name for section in own.path[len(enclosing.path) :]), cell.name])
 
     def _is_module(self, section: Section) -> bool:
         parent = section.parent
@@ -92,6 +97,16 @@ class Hierarchy:
         for module in left:
             self.outputs[module].append(cell)
         self.visited[cell] = {*entered, *home[-1 - len(left) :]}
+
+    def _note_reads(self, reader: Cell) -> None:
+        for net in reader.inputs:
+            for source in dict.fromkeys(wires.cell for wires in net.slices):
+                cycle = net.cycle
+                for module in reversed(self.modules_to(self._sections[reader])):
+                    while source.earlier and module in self._sections[source].path:
+                        source, cycle = source.earlier, cycle - 1
+                    if module not in self._sections[source].path:
+                        self.reads[module].append((source, cycle))
 
 
 def _own_section(cell: Cell) -> Section | None:

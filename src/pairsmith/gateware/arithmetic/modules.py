@@ -35,7 +35,6 @@ class GraphModules:
         self._graph, self._hierarchy = graph, Hierarchy(unit, graph.cells, graph.outputs)
         self.top = Module()
         self._modules = {unit: self.top}
-        self._stems: dict[Cell, str] = {}
         self._fields: dict[Cell, list[_Field]] = {}
         self._taken: dict[Section, set[str]] = defaultdict(set)
         for cell in sorted(graph.cells, key=self._reading_order):
@@ -67,14 +66,13 @@ class GraphModules:
     def _declare(self, cell: Cell) -> None:
         """Make the signals of a cell and its delays, under a name that is free wherever they go."""
         row, hierarchy = self._graph.with_delays(cell), self._hierarchy
-        wish = "_".join([*hierarchy.prefix(cell), cell.name])
+        wish = hierarchy.name(cell, *row)
         for stem in (f"{wish}_{number}" if number > 1 else wish for number in count(1)):
             claims = [(module, _dated(stem, each)) for each in row for module in hierarchy.visited[each]]
             if not any(name in self._taken[module] for module, name in claims):
                 break
         for module, name in claims:
             self._taken[module].add(name)
-        self._stems[cell] = stem
         for each in row:
             self._fields[each] = list(self._signals(stem, each, cell.fields or (("", cell.span.width),)))
 
@@ -115,7 +113,9 @@ class GraphModules:
 
     def _logic(self, m: Module, cell: Cell) -> Value:
         def wire(name: str, value: Value) -> Value:
-            signal = Signal(value.shape(), name=_dated(f"{self._stems[cell]}_{name}", cell))
+            if isinstance(value, Signal):
+                return value
+            signal = Signal(value.shape(), name=_dated(f"{self._hierarchy.name(cell)}_{name}", cell))
             m.d.comb += signal.eq(value)
             return signal
 
@@ -132,8 +132,9 @@ class GraphModules:
                 for cell in (*inputs, *outputs)
                 for _, signal in self._fields[cell]
             }
+            latency = section.latency or _latency(self._hierarchy.reads[section], outputs)
             self._modules[section] = self._module(parent).submodules[section.name] = describe(
-                Module(), job=section.job, latency=_latency(inputs, outputs), ports=meanings
+                Module(), job=section.job, latency=latency, ports=meanings
             )
         return self._modules[section]
 
@@ -143,12 +144,10 @@ class GraphModules:
         return f"Carries {'part of ' * (self._exports[cell.section] > 1)}{cell.section.gives}."
 
 
-def _latency(inputs: Sequence[Cell], outputs: Sequence[Cell]) -> str:
+def _latency(reads: Sequence[tuple[Cell, int]], outputs: Sequence[Cell]) -> str:
     """Control comes when it is needed, so it counts only in a module that has no other input."""
-    data = [cell for cell in inputs if _undelayed(cell).reset_to is None] or inputs
-    first, last = min(cell.cycle for cell in data), max(cell.cycle for cell in outputs)
-    if last < first:
-        return f"Its first input comes on cycle {first}, and it gives cycle {last} of a loop's next turn."
+    data = [max(cell.cycle, cycle) for cell, cycle in reads if _undelayed(cell).reset_to is None]
+    first, last = min(data or [cycle for _, cycle in reads]), max(cell.cycle for cell in outputs)
     cycles = f"{last - first} cycle{'s' * (last - first != 1)}"
     return f"{cycles}, from its first input on cycle {first} to its last output on cycle {last}."
 

@@ -25,9 +25,9 @@ class Pipeliner:
     timeline: Timeline
     joined_bits: JoinedBits = field(default_factory=JoinedBits)
 
-    def module(self, name: str, gives: str, method: str = "") -> "Pipeliner":
+    def module(self, name: str, gives: str, method: str = "", latency: str = "") -> "Pipeliner":
         """For a part of this section that is a module in the HDL. `Section` says what the texts are."""
-        return replace(self, section=Section(name, self.section, gives, method))
+        return replace(self, section=Section(name, self.section, gives, method, latency))
 
     def group(self, name: str, gives: str) -> "Pipeliner":
         """For a part that is a prefix to its signals' names, and a module only if this section is large."""

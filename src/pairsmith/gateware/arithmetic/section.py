@@ -14,6 +14,8 @@ class Section:
     """What its outputs carry, as a noun phrase with the formula in it."""
     method: str = field(default="", compare=False)
     """Sentences on how it computes that."""
+    latency: str = field(default="", compare=False)
+    """For a part of a loop, of which the cycles of its inputs and outputs would say too little."""
     is_module: bool = field(default=True, compare=False)
     """If not, it is a group: a prefix to its signals' names, which becomes a module only in a large one."""
 

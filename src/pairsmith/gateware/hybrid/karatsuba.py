@@ -85,10 +85,12 @@ class RecursiveKaratsuba:
             differences = [(3 * index + _DIFFERENCE, shift) for index, shift in nodes]
             part = pipe.module if level == self.levels else pipe.group
             outer = interpolate(
-                part("outer", f"low*low + 2^{half}*high*high, of the factors' halves"), halves, level - 1
+                part("outer", f"x_low*y_low + 2^{half}*x_high*y_high, for factors x and y"), halves, level - 1
             )
             middle = interpolate(
-                part("middle", "(low - high)*(low - high), of the factors' halves"), differences, level - 1
+                part("middle", "(x_low - x_high)*(y_low - y_high), for factors x and y"),
+                differences,
+                level - 1,
             )
             return add(pipe, "sum", outer, outer.shifted(half), minus=[middle.shifted(half)])
 

@@ -36,8 +36,11 @@ def converter(form: NumberFormat, clock: Clock, contexts: int = 1) -> UnitPlan:
     p, one = form.modulus, pow(form.factor, -1, form.modulus)
     circuit = Circuit(_PURPOSE, clock, words.word_span(form), 1, (("is_zero", 1),))
     pipe = circuit.pipe
-    division = pipe.module("division", "a mod p", _DIVISION)
     for cycles in count(contexts, contexts):
+        latency = (
+            f"{ROUNDS * cycles} cycles, in {ROUNDS} rounds. The cycles in names count from a round's first."
+        )
+        division = pipe.module("division", "a mod p", _DIVISION, latency)
         if (remainder := _round(division, circuit.operands[0], p, cycles)).cycle == cycles:
             break
     canonical = remainder.on(ROUNDS * cycles).below(p.bit_length())

@@ -54,14 +54,11 @@ class DivstepRing:
 
     def __init__(self, circuit: Circuit, p: int, least_steps: int, contexts: int, narrowing: int) -> None:
         pipe = self._pipe = circuit.pipe
-        self._control = control = pipe.module(
-            "control", "the flags that load the ring, count its passes and stop it"
-        )
-        self._registers = pipe.module(
-            "state",
-            "x, y and zeta as they enter the first step",
-            "They come from the last step, or from the operand.",
-        )
+        turn = f"It closes the ring, of which a pass takes {contexts * STEP_CYCLES} cycles."
+        gives = "the flags that load the ring, count its passes and stop it"
+        self._control = control = pipe.module("control", gives, latency=turn)
+        method = "They come from the last step, or from the operand."
+        self._registers = pipe.module("state", "x, y and zeta as they enter the first step", method, turn)
         self._p, self._tick, self._last = p, contexts, contexts * STEP_CYCLES - 1
         self._passes = least_steps // contexts + 1
         self.steps = self._passes * contexts
@@ -116,7 +113,8 @@ class DivstepRing:
         return add(pipe, "sum", *rows, offset, span=word)
 
     def _step_module(self, index: int) -> Pipeliner:
-        return self._pipe.module(f"step_{index}", "x, y and zeta after one divstep", _STEP_METHOD)
+        latency = f"{STEP_CYCLES} cycles, from cycle {index * STEP_CYCLES} of a pass."
+        return self._pipe.module(f"step_{index}", "x, y and zeta after one divstep", _STEP_METHOD, latency)
 
     def _choices(self, pipe: Pipeliner, odd: Net, positive: Net, is_d_e: Net) -> _Choices:
         """Those of g and δ, or for (d, e), what they were a tick ago."""
