@@ -1,6 +1,7 @@
 """The canonical forms of field elements on a core's ports, and the logic that tests a beat for each."""
 
 from dataclasses import dataclass
+from math import ceil
 from typing import Protocol
 
 from amaranth import Cat, Value
@@ -27,7 +28,7 @@ class CanonicalForm(Protocol):
 
 
 def _whole_bytes(bits: int) -> int:
-    return -(-bits // 8) * 8
+    return ceil(bits / 8) * 8
 
 
 @dataclass(frozen=True)

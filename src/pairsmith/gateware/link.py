@@ -1,6 +1,7 @@
 """One register of a link between distant parts of a chip."""
 
 from enum import Enum, auto
+from math import ceil
 
 from amaranth import Module, Mux, ResetSignal, Signal, Value
 from amaranth.lib import stream, wiring
@@ -22,7 +23,7 @@ class Idle(Enum):
 
 
 def link_area(bits: int, idle: Idle = Idle.FOLLOWS) -> Area:
-    copies = -(-bits // SLICE_BITS)
+    copies = ceil(bits / SLICE_BITS)
     return Area(luts=3 + copies * (idle is not Idle.FOLLOWS), ffs=bits + copies + 1)
 
 

@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from amaranth import Module, Signal, Value
+from amaranth import Module, Mux, Signal, Value
 from amaranth.lib import stream
 
 from pairsmith.gateware.delay import wire
@@ -48,11 +48,9 @@ class PacketMachine:
         with m.If(is_dropping & beat.valid & beat.last):
             m.d.sync += packet_state.eq(PacketState.IDLE)
         with m.If(request.valid & request.ready):
-            with m.If(ends_early):
+            with m.If(request.payload.last):
+                m.d.sync += packet_state.eq(Mux(beat.last, PacketState.IDLE, PacketState.DROPPING))
+            with m.Elif(ends_early):
                 m.d.sync += packet_state.eq(PacketState.PADDING)
-            with m.Elif(beat.last):
-                m.d.sync += packet_state.eq(PacketState.IDLE)
-            with m.Elif(may_end & must_end):
-                m.d.sync += packet_state.eq(PacketState.DROPPING)
             with m.Else():
                 m.d.sync += packet_state.eq(PacketState.RECEIVING)

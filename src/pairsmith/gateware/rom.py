@@ -6,11 +6,13 @@ cannot afford. So a ROM is up to four parts of whole powers of two, and one LUT 
 
 from collections.abc import Sequence
 
-from amaranth import Array, Module, Signal, Value
+from amaranth import Module, Signal, Value
 from amaranth.lib import memory
+from amaranth.utils import ceil_log2
 
 from pairsmith.devices.families import block_kbits
 from pairsmith.gateware.delay import cut
+from pairsmith.gateware.multiplexer import chosen
 
 _SHALLOWEST = 512
 _MOST_PARTS = 4
@@ -18,16 +20,17 @@ _MOST_PARTS = 4
 _ATTRS = {"rom_style": "block", "romstyle": "M20K"}
 
 
-def _whole(depth: int) -> int:
-    return max(2, depth) if depth <= _SHALLOWEST else 1 << (depth - 1).bit_length()
+def _built_depth(depth: int) -> int:
+    """A power of two, unless the shallowest block holds it anyway."""
+    return max(2, depth) if depth <= _SHALLOWEST else 1 << ceil_log2(depth)
 
 
 def part_depths(depth: int, width: int) -> list[int]:
     """Those that take the least RAM, and then the fewest."""
-    choices = [[_whole(depth)]]
-    size = _whole(depth) // 2
+    choices = [[_built_depth(depth)]]
+    size = _built_depth(depth) // 2
     while size >= _SHALLOWEST and size * _MOST_PARTS >= depth:
-        choices.append([_whole(min(size, depth - start)) for start in range(0, depth, size)])
+        choices.append([_built_depth(min(size, depth - start)) for start in range(0, depth, size)])
         size //= 2
     return min(choices, key=lambda depths: sum(block_kbits(each, width) for each in depths))
 
@@ -47,7 +50,7 @@ def rom(
     in_one_part: bool = False,
 ) -> Value:
     """The word at `address` on the last cycle with `enable`."""
-    depths = [_whole(len(words))] if in_one_part else part_depths(len(words), width)
+    depths = [_built_depth(len(words))] if in_one_part else part_depths(len(words), width)
     given = []
     for number, depth in enumerate(depths):
         held = words[number * depths[0] :][:depth]
@@ -58,7 +61,7 @@ def rom(
         given.append(port.data)
     if not given[1:]:
         return given[0]
-    chosen = Signal(range(len(given)), name=f"{name}_part", reset_less=True)
+    part_number = Signal(range(len(given)), name=f"{name}_part", reset_less=True)
     with m.If(enable):
-        m.d.sync += chosen.eq(address[(depths[0] - 1).bit_length() :])
-    return cut(m, f"{name}_word", Value.cast(Array([*given, given[-1]][: 1 << len(chosen)])[chosen]))
+        m.d.sync += part_number.eq(address[ceil_log2(depths[0]) :])
+    return cut(m, f"{name}_word", chosen(given, part_number))

@@ -2,6 +2,9 @@
 
 from collections.abc import Set
 from itertools import pairwise
+from math import ceil
+
+from amaranth.utils import ceil_log2
 
 from pairsmith.compiler.machine import Machine
 from pairsmith.compiler.program import Program
@@ -10,7 +13,7 @@ from pairsmith.devices.families import block_kbits
 from pairsmith.gateware.arithmetic.graph import SHIFT_REGISTER_CYCLES
 from pairsmith.gateware.processor.encoding import Encoding
 from pairsmith.gateware.processor.registers import sources
-from pairsmith.gateware.processor.station import padding
+from pairsmith.gateware.processor.writeback import padding
 from pairsmith.gateware.rom import rom_kbits
 
 _CONTROL = Area(luts=300, ffs=200)
@@ -26,9 +29,10 @@ def processor_logic(machine: Machine, lut_inputs: int) -> Area:
     banks, latencies = len(machine.lanes), machine.latencies
     ports, ways = sum(lane.read_ports for lane in machine.lanes), sources(banks, latencies.forwarding)
     reads = [ways, *[banks] * (latencies.forwarding > 0)] * ports
-    luts = sum(-(-(choices - 1) // 3) if lut_inputs > 4 else choices - 1 for choices in reads)
+    luts = sum(ceil((choices - 1) / 3) if lut_inputs > 4 else choices - 1 for choices in reads)
     for number, lane in enumerate(machine.lanes):
-        luts += -(-(len(lane.units) + 2 * (number == 0) - 1) // (lut_inputs - 1))
+        writers = len(lane.units) + 2 * (number == 0)  # lane 0 also has the input, and its flag
+        luts += ceil((writers - 1) / (lut_inputs - 1))
     # Each read and each write has a register, and so have the beats on their way in and out.
     ffs = (
         ports * (1 + (latencies.read - 2) * ways)
@@ -56,7 +60,7 @@ def processor_memory(program: Program) -> Area:
 
 def register_kbits(machine: Machine, rows: int) -> int:
     copies = len(machine.lanes) * sum(lane.read_ports for lane in machine.lanes)
-    return copies * block_kbits(machine.contexts << (rows - 1).bit_length(), machine.format.word_bits)
+    return copies * block_kbits(machine.contexts << ceil_log2(rows), machine.format.word_bits)
 
 
 def own_kbits(program: Program, calls: Set[int], others: Set[int]) -> int:
@@ -72,4 +76,4 @@ def own_kbits(program: Program, calls: Set[int], others: Set[int]) -> int:
         bits += sum(
             (end - start) * width for start, end in pairwise([*sorted({*starts}), size]) if start in own
         )
-    return -(-bits // 1024)
+    return ceil(bits / 1024)

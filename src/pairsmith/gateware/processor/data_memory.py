@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from amaranth import Module, Mux
 
 from pairsmith.compiler.machine import Kind, Operation, Unit
-from pairsmith.gateware.delay import delayed
+from pairsmith.gateware.delay import delayed, wire
 from pairsmith.gateware.rom import rom
 from pairsmith.gateware.unit import ArithmeticUnit
 
@@ -16,6 +16,16 @@ DATA_MEMORY = Unit("memory", (Operation(Kind.LOAD, (), 0, _LATENCY, 1, compute=l
 
 
 class DataMemory(ArithmeticUnit):
+    """The data memory: a ROM of constants. Its address comes from the program, never from a register.
+
+    Members
+    -------
+    operands : In(word_bits).array(1)
+        The address, on the cycle of a start.
+    result : Out(word_bits)
+        The constant at that address. Zero without a result.
+    """
+
     rests_at_zero = True
     flush_cycles = _LATENCY
 
@@ -26,8 +36,8 @@ class DataMemory(ArithmeticUnit):
     def elaborate(self, platform: object) -> Module:
         m, words = Module(), self._words
         # An idle lane's address may lie past the end, where a simulator would read nothing defined.
-        address = Mux(self.start, self.operands[0], 0)[: len(words).bit_length()]
-        word = rom(m, "words", words, max(words).bit_length(), address)
+        address = wire(m, "address", Mux(self.start, self.operands[0], 0)[: len(words).bit_length()])
+        word = rom(m, "constants", words, max(words).bit_length(), address)
         is_read = delayed(m, self.start, _LATENCY - 1, "is_read", control=True)
         m.d.comb += [
             self.result.eq(delayed(m, Mux(is_read, delayed(m, word, 1, "word"), 0), 1, "result")),

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from amaranth import Cat, Const, Mux, Value
-from amaranth.lib import data
+from amaranth import Cat, Const, Module, Mux, Value
+from amaranth.lib import data, enum
 
 from pairsmith.compiler.program import INDEXED, Branch, Condition, Program, Register, Stop
-from pairsmith.gateware.processor.word_format import Format, RomImage, array, number, struct
+from pairsmith.gateware.delay import wire
+from pairsmith.gateware.processor.word_format import BitFormat, RomImage, array, number, struct
 from pairsmith.gateware.rom import part_depths
 
 
@@ -51,12 +52,15 @@ class Encoding:
         """The bits of a `target`."""
         return self._target.pack(call)
 
-    def address_terms(self, register: data.View, bases: data.View) -> tuple[Value, Value]:
+    def address_terms(
+        self, m: Module, name: str, register: data.View, bases: data.View
+    ) -> tuple[Value, Value]:
         """Two numbers whose sum is the address that a field names, given the bases of the call's windows."""
         absolute = self.absolute(register)[: self._program.address_bits]
         if not len(register.is_windowed):
             return absolute, Const(0, 0)
-        base = bases[register.window[: self._window_bits] if self.windows > 1 else 0]
+        window = register.window[: self._window_bits] if self.windows > 1 else 0
+        base = wire(m, f"{name}_window_base", bases[window])
         return Mux(register.is_windowed, register.offset, absolute), Mux(register.is_windowed, base, 0)
 
     @staticmethod
@@ -64,7 +68,7 @@ class Encoding:
         """The address in a field that is not windowed."""
         return Cat(register.offset, register.window)
 
-    def _register_format(self) -> Format:
+    def _register_format(self) -> BitFormat:
         """An offset in a window. Without `is_windowed` it is an address, whose high bits fill `window`."""
         program = self._program
         issues = (issue for word in program.words for issue in word.issues)
@@ -80,11 +84,11 @@ class Encoding:
             is_windowed=number(int(bool(offsets)), lambda register: register.window is not None),
         )
 
-    def _lane_formats(self) -> dict[str, Format]:
+    def _lane_formats(self) -> dict[str, BitFormat]:
         """What each lane issues, from an instruction's address."""
         program, register = self._program, self._register_format()
 
-        def lane(index: int) -> Format:
+        def lane(index: int) -> BitFormat:
             return struct(
                 opcode=number(_bits([len(program.opcodes[index]), 1]), lambda issue: issue.opcode),
                 reads=array(register, program.machine.lanes[index].read_ports).of(lambda issue: issue.reads),
@@ -93,7 +97,7 @@ class Encoding:
 
         return {f"lane_{index}": lane(index) for index in range(len(program.machine.lanes))}
 
-    def _sequencing_format(self) -> Format:
+    def _sequencing_format(self) -> BitFormat:
         """The idle ticks after an instruction, and where its routine ends, from its address."""
         words = self._program.words
         return struct(
@@ -106,7 +110,7 @@ class Encoding:
     def _after(self, address: int) -> int:
         return (address + 1) % len(self._program.words)
 
-    def _target_format(self) -> Format:
+    def _target_format(self) -> BitFormat:
         """A call's number and the address of its code, from that number. The first call follows the last."""
         program = self._program
         return struct(
@@ -114,7 +118,7 @@ class Encoding:
             address=number(range(len(program.words)), lambda call: program.calls[call].address),
         ).of(lambda call: call % len(program.calls))
 
-    def _call_format(self) -> Format:
+    def _call_format(self) -> BitFormat:
         program, calls = self._program, self._program.calls
         edges = [*(call.onward for call in calls), *(branch.edge for branch in self.branches)]
         edge = {
@@ -134,16 +138,18 @@ class Encoding:
             branch=self._branch_format(self.branches, edge).of(lambda call: call.branch),
         )
 
-    def _branch_format(self, branches: Sequence[Branch], edge: dict[str, Format]) -> Format:
+    def _branch_format(self, branches: Sequence[Branch], edge: dict[str, BitFormat]) -> BitFormat:
         if not branches:
             return struct()
+        used = sorted({Condition.NEVER, *(branch.condition for branch in branches)})
+        conditions = enum.IntEnum("Condition", {condition.name: condition.value for condition in used})
         values = {
-            "condition": lambda branch: branch.condition,
             "negated": lambda branch: branch.negated,
             "last_count": lambda branch: branch.count - 1 if branch.condition is Condition.COUNT else 0,
             "counter": lambda branch: branch.counter,
         }
         return struct(
+            condition=number(conditions, lambda branch: branch.condition),
             **{name: number(_bits(map(value_of, branches)), value_of) for name, value_of in values.items()},
             target=self._target.of(lambda branch: branch.edge.call),
             **{name: field.of(lambda branch: branch.edge) for name, field in edge.items()},

@@ -3,35 +3,42 @@
 from collections.abc import Sequence
 from functools import partial
 
-from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
-from amaranth.lib import data, wiring
+from amaranth import Module, Mux, Signal
+from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.compiler.program import Program
 from pairsmith.gateware.beat import beat_stream
-from pairsmith.gateware.delay import cut, delayed
+from pairsmith.gateware.delay import cut, delayed, wire
+from pairsmith.gateware.multiplexer import chosen
+from pairsmith.gateware.processor.arbiter import ContextArbiter
+from pairsmith.gateware.processor.decoder import Decoder
 from pairsmith.gateware.processor.encoding import Encoding
 from pairsmith.gateware.processor.lane import LaneDatapath
 from pairsmith.gateware.processor.registers import RegisterFile
 from pairsmith.gateware.processor.reply import ReplyCollector, reply_cycles
 from pairsmith.gateware.processor.sequencer import Sequencer
-from pairsmith.gateware.processor.turns import Turns
 from pairsmith.gateware.shared import shared
 from pairsmith.gateware.unit import ArithmeticUnit
 
-_FETCH_CYCLES = 3
-"""The least: a register after the ROM, one after the choice of window, and one after its adder."""
-
 
 class Processor(wiring.Component):
-    """Runs a program on each request of `input`, and gives its reply on `output`. `units` are by lane.
+    """Runs a fixed program on each request. There are no interlocks and no branches on data: the program's
+    schedule keeps every operand in time.
 
-    There are no interlocks: the program's schedule keeps every operand in time. For a request of one group
-    whose beats come as fast as they are taken, `latency` runs from the first beat in to the last beat out,
-    both counted, and `interval` is the average distance between replies.
+    `units` are by lane. For a request of one group whose beats come as fast as they are taken, `latency` runs
+    from the first beat in to the last beat out, both counted, and `interval` is the average distance between
+    replies.
 
     If it `wipes`, then `wipe_cycles` after a reply or a reset nothing in it depends on any earlier request,
     once the data of `input` does not. A new request cuts that short.
+
+    Members
+    -------
+    input : In(beat_stream)
+        The requests, each a whole head and whole groups, with the framing's status on the last beat.
+    output : Out(beat_stream)
+        The replies in the same order, with the status on every beat.
     """
 
     def __init__(
@@ -67,38 +74,44 @@ class Processor(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        program, fetch = self.program, self.program.machine.latencies.fetch
+        program, request = self.program, self.input.payload
         encoding = Encoding(program)
-        m.submodules.turns = turns = Turns(program.machine.contexts)
+        m.submodules.arbiter = arbiter = ContextArbiter(program.machine.contexts)
         m.submodules.sequencer = sequencer = Sequencer(program, encoding, self._wipes)
+        m.submodules.decoder = decoder = Decoder(program, encoding)
         m.submodules.registers = registers = RegisterFile(program)
         m.submodules.reply = reply = ReplyCollector(program, len(self.output.payload.data))
         wiring.connect(m, reply.output, wiring.flipped(self.output))
         load = cut(m, "load", self.input.valid & self.input.ready)
-        release = sequencer.replying & reply.finished
+        ends_reply = wire(m, "ends_reply", sequencer.replying & reply.finished)
         m.d.comb += [
-            self.input.ready.eq(sequencer.can_load & turns.may_load),
+            self.input.ready.eq(sequencer.can_load & arbiter.may_load),
             sequencer.load.eq(load),
-            sequencer.load_last.eq(self.input.payload.last),
-            sequencer.load_status.eq(self.input.payload.status),
-            sequencer.may_reply.eq(turns.may_reply),
-            sequencer.release.eq(reply.finished),
-            turns.load.eq(load),
-            turns.loaded.eq(load & self.input.payload.last),
-            turns.released.eq(release),
+            sequencer.load_last.eq(request.last),
+            sequencer.load_status.eq(request.status),
+            sequencer.may_reply.eq(arbiter.may_reply),
+            sequencer.reply_taken.eq(reply.finished),
+            arbiter.load.eq(load),
+            arbiter.ends_request.eq(load & request.last),
+            arbiter.ends_reply.eq(ends_reply),
+            decoder.issue.eq(sequencer.issue),
+            decoder.instruction.eq(sequencer.instruction),
+            decoder.call.eq(sequencer.call),
+            decoder.item.eq(sequencer.item),
+            decoder.reading.eq(sequencer.reading),
+            decoder.beat.eq(sequencer.beat),
             reply.reading.eq(sequencer.reading),
             reply.beat.eq(sequencer.beat),
             reply.last.eq(sequencer.last),
             reply.status.eq(sequencer.status),
             reply.word.eq(registers.words[0]),
-            reply.release.eq(release),
-            registers.context.eq(delayed(m, turns.context, fetch - 1, "context")),
+            reply.acknowledge.eq(ends_reply),
+            registers.context.eq(delayed(m, arbiter.context, decoder.latency - 1, "context")),
         ]
         if program.dispatches:
-            m.d.comb += sequencer.load_ends.eq(self.input.payload.ends)
-            m.d.comb += sequencer.load_operation.eq(self.input.payload.operation)
+            m.d.comb += [sequencer.load_ends.eq(request.ends), sequencer.load_operation.eq(request.operation)]
         lanes = [self._lane(m, number) for number in range(len(self._units))]
-        self._decode(m, encoding, sequencer, registers, lanes)
+        self._read(m, decoder, registers, lanes)
         self._write(m, sequencer, registers, lanes)
         return m
 
@@ -112,59 +125,17 @@ class Processor(wiring.Component):
         )
         return lane
 
-    def _decode(
-        self,
-        m: Module,
-        encoding: Encoding,
-        sequencer: Sequencer,
-        registers: RegisterFile,
-        lanes: Sequence[LaneDatapath],
+    def _read(
+        self, m: Module, decoder: Decoder, registers: RegisterFile, lanes: Sequence[LaneDatapath]
     ) -> None:
-        """A port with nothing to read is given address 0, so that idle units see only zeros."""
-        program = self.program
-        early = 1 + program.machine.latencies.fetch - _FETCH_CYCLES
-        issuing = delayed(m, sequencer.issue, early, "issuing", control=True)
-        reading = delayed(m, sequencer.reading, early, "reading", control=True)
-        instruction = delayed(m, sequencer.word, early, "instruction")
-        call = sequencer.call
-        moved = (
-            (base + Mux(call.indexed[window], sequencer.item, 0))[: len(base)] if program.stride else base
-            for window, base in enumerate(call.bases[i] for i in range(encoding.windows))
-        )
-        bases = delayed(m, Cat(moved), early, "bases")
-        beat = delayed(m, sequencer.beat, early, "reply_beat")
-        output = Mux(
-            reading, _table(max((start.outputs for start in program.starts.values()), key=len), beat), 0
-        )
-        if program.data:
-            offset, start = (
-                encoding.absolute(instruction.lane_0.reads[0]),
-                delayed(m, call.data, early, "data"),
-            )
-            m.d.comb += lanes[0].data_address.eq(delayed(m, offset + start, 2, "data_address"))
-
-        def address(name: str, register: data.View, idle: Value | int = 0) -> Value:
-            offset, base = encoding.address_terms(register, data.View(call.bases.shape(), bases))
-            offset = delayed(m, Mux(issuing, offset, idle), 1, f"{name}_offset")
-            base = delayed(m, Mux(issuing, base, 0), 1, f"{name}_base")
-            return (offset + base)[: program.address_bits]
-
-        port = 0
+        """The read ports are numbered through the lanes."""
+        operands = [word for lane in lanes for word in lane.words]
+        m.d.comb += [port.eq(at) for port, at in zip(registers.addresses, decoder.addresses, strict=True)]
+        m.d.comb += [operand.eq(word) for operand, word in zip(operands, registers.words, strict=True)]
         for number, lane in enumerate(lanes):
-            issue = instruction[f"lane_{number}"]
-            for read, word in zip(issue.reads, lane.words, strict=True):
-                m.d.comb += registers.addresses[port].eq(
-                    address(f"address_{port}", read, 0 if port else output)
-                )
-                m.d.comb += word.eq(registers.words[port])
-                port += 1
-            target = address(f"target_{number}", issue.write)
-            m.d.comb += [
-                lane.opcode.eq(
-                    delayed(m, Mux(issuing, issue.opcode, 0), 2, f"opcode_{number}", control=True)
-                ),
-                lane.row.eq(delayed(m, target[program.machine.bank_bits :], 1, f"row_{number}")),
-            ]
+            issued = decoder.issued[f"lane_{number}"]
+            m.d.comb += [lane.opcode.eq(issued.opcode), lane.row.eq(issued.row)]
+        m.d.comb += lanes[0].data_address.eq(decoder.data_address)
 
     def _write(
         self, m: Module, sequencer: Sequencer, registers: RegisterFile, lanes: Sequence[LaneDatapath]
@@ -174,30 +145,22 @@ class Processor(wiring.Component):
         lag = program.machine.latencies.fetch - program.machine.latencies.write
         rows = [address >> program.machine.bank_bits for address in program.inputs]
         # The word has a flag of its own, as its fan-out would slow the row's.
-        loading, passing = (
-            delayed(m, sequencer.load, lag, name, control=True, kept=True) for name in ("loading", "passing")
+        loads_row, loads_word = (
+            delayed(m, sequencer.load, lag, name, control=True, kept=True)
+            for name in ("loads_row", "loads_word")
         )
-        loaded = delayed(m, self.input.payload.data, lag, "loaded")
-        input_row = delayed(m, _table(rows, sequencer.beat), lag, "input_row")
+        input_word = delayed(m, self.input.payload.data, lag, "input_word")
+        input_row = delayed(m, chosen(rows, sequencer.beat), lag, "input_row")
         wiping = delayed(m, sequencer.wiping, lag, "wiping", control=True)
-        wiped_row = delayed(m, sequencer.row, lag, "wiped_row")
-        m.d.comb += [arrival.eq(lane.write) for arrival, lane in zip(registers.arrivals, lanes, strict=False)]
+        wipe_row = delayed(m, sequencer.wipe_row, lag, "wipe_row")
+        m.d.comb += [port.eq(lane.write) for port, lane in zip(registers.lane_writes, lanes, strict=False)]
         for number, lane in enumerate(lanes):
-            enable, row, result = (
-                lane.write.enable | wiping,
-                lane.write.row | Mux(wiping, wiped_row, 0),
-                lane.result,
-            )
+            enable = lane.write.enable | wiping
+            row = lane.write.row | Mux(wiping, wipe_row, 0)
+            result = lane.result
             if number == 0:
-                enable, row, result = (
-                    enable | loading,
-                    row | Mux(loading, input_row, 0),
-                    result | Mux(passing, loaded, 0),
-                )
+                enable |= loads_row
+                row |= Mux(loads_row, input_row, 0)
+                result |= Mux(loads_word, input_word, 0)
             write = registers.writes[number]
             m.d.comb += [write.enable.eq(enable), write.row.eq(row), registers.results[number].eq(result)]
-
-
-def _table(entries: Sequence[int], index: Value) -> Value:
-    padded = [*entries, *[entries[-1]] * ((1 << len(index)) - len(entries))]
-    return Value.cast(Array(Const(entry) for entry in padded)[index])

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from functools import partial
 
-from amaranth import Array, Cat, Module, Mux, Signal, Value
+from amaranth import Cat, Module, Mux, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
+from amaranth.utils import ceil_log2
 
 from pairsmith.compiler.machine import Latencies
 from pairsmith.compiler.program import Program
 from pairsmith.devices import Clock
-from pairsmith.gateware.delay import cut, delayed
+from pairsmith.gateware.delay import cut, delayed, wire
+from pairsmith.gateware.multiplexer import chosen
 from pairsmith.gateware.processor.lane import write_layout
 from pairsmith.gateware.ram import block_ram
 from pairsmith.gateware.shared import shared
+from pairsmith.gateware.sliced import slices
 
 MOST_FORWARDING = 2
 _RAM_AND_CHOICE = 2
@@ -29,22 +32,36 @@ def sources(banks: int, forwarding: int) -> int:
 def latencies_for(clock: Clock, banks: int, forwarding: int = 0) -> Latencies:
     """A read takes a cycle more where the choice of its source is too deep to follow a RAM."""
     delays, ways = clock.family.delays, sources(banks, forwarding)
-    levels = clock.family.levels(ways + (ways - 1).bit_length())
+    levels = clock.family.levels(ways + ceil_log2(ways))
     path = delays.ram_out + delays.block_wire + levels * (delays.wire(1) + delays.lut) + delays.setup
     return Latencies(read=_RAM_AND_CHOICE + (path > clock.period), forwarding=forwarding)
 
 
 class RegisterFile(wiring.Component):
-    """Each lane writes a bank of its own, and each read port has a copy of every bank.
+    """The register file. Each lane writes a bank of its own, and each read port has a copy of every bank.
 
-    All that reaches a RAM passes a register first, from which the machine's latencies count. `words[i]` is
-    the register at `addresses[i]` of `context`. `writes[i]` and `results[i]` are for bank i of the next
-    cycle's context. `arrivals` are the writes of the lanes alone, as no load or wipe needs the shortest path.
+    All that reaches a RAM passes a register first, from which the machine's latencies count.
+
+    Members
+    -------
+    context : In(range(contexts))
+        The context whose addresses come on this cycle. The writes of this cycle are the next context's.
+    addresses : In(address_bits).array(ports)
+        What each port reads: a bank in the low bits, and a row above them.
+    words : Out(word_bits).array(ports)
+        What each port has read.
+    writes : In(write_layout).array(banks)
+        Whether each bank is written, and which row.
+    lane_writes : In(write_layout).array(banks)
+        The same without loads and wipes, which need no shortest path. Only two cycles of forwarding have it.
+    results : In(word_bits).array(banks)
+        What each bank is given.
     """
 
     def __init__(self, program: Program) -> None:
         self._program = program
         machine = program.machine
+        self.latency = 1 + machine.latencies.read
         ports = sum(lane.read_ports for lane in machine.lanes)
         assert machine.contexts == 1 or not machine.latencies.forwarding, (
             "a tick is longer than the path around"
@@ -55,7 +72,7 @@ class RegisterFile(wiring.Component):
                 "addresses": In(program.address_bits).array(ports),
                 "words": Out(machine.format.word_bits).array(ports),
                 "writes": In(write_layout(program)).array(len(machine.lanes)),
-                "arrivals": In(write_layout(program)).array(
+                "lane_writes": In(write_layout(program)).array(
                     len(machine.lanes) * (machine.latencies.forwarding > 1)
                 ),
                 "results": In(machine.format.word_bits).array(len(machine.lanes)),
@@ -65,45 +82,49 @@ class RegisterFile(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         machine = self._program.machine
-        bank_bits, context = machine.bank_bits, delayed(m, self.context, 1, "context")
-        writes = [Signal.like(write, name=f"write_{bank}") for bank, write in enumerate(self.writes)]
-        written = [delayed(m, result, 1, f"written_{bank}") for bank, result in enumerate(self.results)]
-        m.d.sync += [register.eq(write) for register, write in zip(writes, self.writes, strict=True)]
+        forwarding, bank_bits = machine.latencies.forwarding, machine.bank_bits
+        context = delayed(m, self.context, 1, "context")
+        writes = [delayed(m, write, 1, f"write_{n}", control=True) for n, write in enumerate(self.writes)]
+        results = [delayed(m, result, 1, f"result_{n}") for n, result in enumerate(self.results)]
         # Those reach every RAM of a bank, and are too slow to be compared too.
-        landing = [
-            data.View(write.shape(), delayed(m, write.as_value(), 1, f"landing_{bank}", kept=True))
-            for bank, write in enumerate(self.writes if machine.latencies.forwarding else ())
+        present_writes = [
+            delayed(m, write, 1, f"compared_write_{n}", kept=True)
+            for n, write in enumerate(self.writes if forwarding else ())
         ]
-        arriving = [
-            data.View(write.shape(), cut(m, f"arriving_{bank}", write.as_value()))
-            for bank, write in enumerate(self.arrivals)
-        ]
-        for port, (address, word) in enumerate(zip(self.addresses, self.words, strict=True)):
-            # The choice of a forwarded word has a great fan-out, so it has its own copy of the bank.
-            bank, steering = (delayed(m, address[:bank_bits], 1, f"bank_{port}", kept=True) for _ in range(2))
-            row = delayed(m, address[bank_bits:], 1, f"row_{port}")
+        next_writes = [cut(m, f"next_write_{n}", write) for n, write in enumerate(self.lane_writes)]
+        for number, (address, word) in enumerate(zip(self.addresses, self.words, strict=True)):
+            port = f"port_{number}"
+            bank = delayed(m, address[:bank_bits], 1, f"{port}_bank", kept=True)
+            row = delayed(m, address[bank_bits:], 1, f"{port}_row")
             candidates = []
-            for number, write in enumerate(writes):
-                ram = shared(f"bank_{number}", partial(_Ram, len(word), self._contents(number)))
-                m.submodules[f"port_{port}_bank_{number}"] = ram
+            for n, write in enumerate(writes):
+                ram = shared(f"register_bank_{n}", partial(RegisterBank, len(word), self._contents(n)))
+                m.submodules[f"{port}_bank_{n}"] = ram
                 m.d.comb += [
                     ram.read_address.eq(Cat(row, context)),
                     ram.write_enable.eq(write.enable),
                     ram.write_address.eq(Cat(write.row, self.context)),
-                    ram.write_word.eq(written[number]),
+                    ram.write_word.eq(results[n]),
                 ]
                 candidates.append(ram.read_word)
+            # `source` numbers the candidates: each bank, the word being written, each word about to be.
             source = bank
-            if machine.latencies.forwarding:
-                source = Mux(_is_written(m, landing, bank, row), len(candidates), source)
-                candidates.append(delayed(m, _chosen(written, steering), 1, f"forwarded_{port}"))
-            if machine.latencies.forwarding > 1:
-                source = Mux(_is_written(m, arriving, bank, row), len(candidates) + bank, source)
-                candidates += written
+            if forwarding:
+                is_written = _is_written(m, f"{port}_meets_write", present_writes, bank, row)
+                source = Mux(is_written, len(candidates), source)
+                # The choice of a forwarded word has a great fan-out, so it has its own copy of the bank.
+                bank_copy = delayed(m, address[:bank_bits], 1, f"{port}_forwarded_bank", kept=True)
+                candidates.append(delayed(m, chosen(results, bank_copy), 1, f"{port}_forwarded"))
+            if forwarding > 1:
+                is_written = _is_written(m, f"{port}_meets_next_write", next_writes, bank, row)
+                source = Mux(is_written, len(candidates) + bank, source)
+                candidates += results
             extra = machine.latencies.read - _RAM_AND_CHOICE
-            source = delayed(m, source[: (len(candidates) - 1).bit_length()], 1 + extra, f"source_{port}")
-            candidates = [delayed(m, candidate, extra, f"candidate_{port}") for candidate in candidates]
-            m.d.comb += word.eq(delayed(m, _chosen(candidates, source), 1, f"word_{port}", kept=True))
+            source = delayed(m, source[: ceil_log2(len(candidates))], 1 + extra, f"{port}_source")
+            candidates = [
+                delayed(m, each, extra, f"{port}_candidate_{n}") for n, each in enumerate(candidates)
+            ]
+            m.d.comb += word.eq(delayed(m, chosen(candidates, source), 1, f"{port}_word", kept=True))
         return m
 
     def _contents(self, bank: int) -> list[int]:
@@ -114,21 +135,36 @@ class RegisterFile(wiring.Component):
         return rows * machine.contexts
 
 
-def _is_written(m: Module, writes: Sequence[data.View], bank: Value, row: Value) -> Value:
-    parts = [slice(start, start + _COMPARED_BITS) for start in range(0, len(row), _COMPARED_BITS)]
-    agreeing = (cut(m, "agrees", Cat(write.row[part] == row[part] for part in parts)) for write in writes)
-    matches = [
-        cut(m, "matches", write.enable & each.all()) for write, each in zip(writes, agreeing, strict=True)
-    ]
-    return _chosen(matches, bank)
+def _is_written(m: Module, name: str, writes: Sequence[data.View], bank: Value, row: Value) -> Value:
+    """Whether the write of `bank` is to `row`, in a LUT for each part of the row and one to join them."""
+    matches = []
+    for number, write in enumerate(writes):
+        parts = zip(slices(write.row, _COMPARED_BITS), slices(row, _COMPARED_BITS), strict=True)
+        equal = cut(m, f"{name}_{number}_parts", Cat(written == read for written, read in parts))
+        matches.append(cut(m, f"{name}_{number}", write.enable & equal.all()))
+    return wire(m, name, chosen(matches, bank))
 
 
-def _chosen(candidates: Sequence[Value], index: Value) -> Value:
-    unused = [candidates[-1]] * ((1 << len(index)) - len(candidates))
-    return Value.cast(Array([*candidates, *unused])[index]) if len(index) else candidates[0]
+class RegisterBank(wiring.Component):
+    """One copy of a bank of the register file, in block RAM. A word that is read as it is written is not
+    defined, and never used.
 
+    Members
+    -------
+    read_address : In(range(depth))
+        A row in the low bits, and its context above them.
+    read_word : Out(word_bits)
+        The word there.
+    write_enable : In(1)
+        A word is written.
+    write_address : In(range(depth))
+        Where, in the same form.
+    write_word : In(word_bits)
+        That word.
+    """
 
-class _Ram(wiring.Component):
+    latency = 1
+
     def __init__(self, word_bits: int, contents: list[int]) -> None:
         self._contents = contents
         address = range(len(contents))

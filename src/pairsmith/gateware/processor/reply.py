@@ -1,13 +1,13 @@
 """Turns reads of a reply's registers into a stream that can stall."""
 
-from amaranth import Module, Mux, Signal
+from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.compiler.machine import Machine
 from pairsmith.compiler.program import Program
 from pairsmith.gateware.beat import STATUS_BITS, beat_stream
-from pairsmith.gateware.delay import cut, delayed
+from pairsmith.gateware.delay import cut, delayed, wire
 
 
 def reply_cycles(machine: Machine) -> int:
@@ -16,14 +16,31 @@ def reply_cycles(machine: Machine) -> int:
 
 
 class ReplyCollector(wiring.Component):
-    """The register file cannot stall, so a reply's elements pass by in a circle, and this takes each.
+    """Turns the reads of a reply's registers into a stream that can stall. The register file cannot, so the
+    reply's words pass by in a circle, and this takes each when it has room.
 
-    `reading`, `beat`, `last` and the request's `status` come from the sequencer, and `word` is the read
-    that they cause. `finished` is high from the taking of the last element until `release`.
+    Members
+    -------
+    reading : In(1)
+        The sequencer asks for a beat of the reply.
+    beat : In(range(beats))
+        That beat's number.
+    last : In(1)
+        That beat is the reply's last.
+    status : In(STATUS_BITS)
+        The status that came with the request.
+    word : In(word_bits)
+        What the register file gives for that beat, a fetch and a read later.
+    finished : Out(1)
+        The last beat has been taken from the register file. High until it is acknowledged.
+    acknowledge : In(1)
+        The sequencer has ended the reply.
+    output : Out(beat_stream)
+        The reply, with the status on every beat.
     """
 
     def __init__(self, program: Program, data_bits: int) -> None:
-        self._program = program
+        self._program, self.latency = program, reply_cycles(program.machine)
         super().__init__(
             {
                 "reading": In(1),
@@ -32,47 +49,47 @@ class ReplyCollector(wiring.Component):
                 "status": In(STATUS_BITS),
                 "word": In(program.machine.format.word_bits),
                 "finished": Out(1),
-                "release": In(1),
+                "acknowledge": In(1),
                 "output": Out(beat_stream(data_bits)),
             }
         )
 
     def elaborate(self, platform: object) -> Module:
-        m = Module()
-        passing = Signal(reply_cycles(self._program.machine) - 1)
-        m.d.sync += passing.eq(Mux(self.finished, 0, passing << 1 | self.reading))
-        beat = delayed(m, self.beat, len(passing), "beat", kept=True)
-        status = delayed(m, self.status, len(passing), "status", kept=True)
-        wanted = Signal.like(self.beat)
-        is_last = delayed(m, self.last, len(passing), "last", kept=True)
-        is_status = wanted == 0 if self._program.has_status else 0
-        word = Signal.like(self.output.payload.data, reset_less=True)
-        last = Signal(reset_less=True)
-        verdict = Signal(STATUS_BITS, reset_less=True)
+        m, has_status, lag = Module(), self._program.has_status, self.latency - 1
+        # A bit for each cycle of a read. Those that are still on their way at the end are dropped.
+        reads_in_flight = Signal(lag)
+        m.d.sync += reads_in_flight.eq(Mux(self.finished, 0, Cat(self.reading, reads_in_flight)))
+        has_word = wire(m, "has_word", reads_in_flight[-1])
+        beat = delayed(m, self.beat, lag, "beat", kept=True)
+        status = delayed(m, self.status, lag, "status", kept=True)
+        is_last = delayed(m, self.last, lag, "last", kept=True)
+        wanted_beat = Signal.like(self.beat)
+        wants_first = wire(m, "wants_first", wanted_beat == 0)
+        held_word = Signal.like(self.output.payload.data, reset_less=True)
+        held_last = Signal(reset_less=True)
+        held_status = Signal(STATUS_BITS, reset_less=True)
         empty = Signal(init=1, attrs={"keep": 1})
         # The word's enable has a great fan-out, so it has a register of its own.
-        takes_word = Signal(init=1, attrs={"keep": 1})
-        is_wanted = cut(m, "is_wanted", beat == wanted)
-        takes = empty & passing[-1] & is_wanted & ~self.finished
-        m.d.sync += [
-            flag.eq(Mux(empty, ~takes | is_status, self.output.ready)) for flag in (empty, takes_word)
-        ]
-        with m.If(takes_word):
-            m.d.sync += [word.eq(self.word), last.eq(is_last)]
+        word_enable = Signal(init=1, attrs={"keep": 1})
+        is_wanted = cut(m, "is_wanted", beat == wanted_beat)
+        takes = wire(m, "takes", empty & has_word & is_wanted & ~self.finished)
+        # A program's status is its first word, which is no beat of the stream.
+        stays_empty = wire(m, "stays_empty", Mux(empty, ~takes | wants_first & has_status, self.output.ready))
+        m.d.sync += [empty.eq(stays_empty), word_enable.eq(stays_empty)]
+        with m.If(word_enable):
+            m.d.sync += [held_word.eq(self.word), held_last.eq(is_last)]
         with m.If(takes):
-            m.d.sync += [wanted.eq(Mux(is_last, 0, wanted + 1)), self.finished.eq(is_last)]
-        with m.If(empty & (wanted == 0)):
+            m.d.sync += [wanted_beat.eq(Mux(is_last, 0, wanted_beat + 1)), self.finished.eq(is_last)]
+        with m.If(empty & wants_first):
             # The request's own faults have lower codes than any that a program finds.
-            m.d.sync += verdict.eq(
-                Mux(status.any(), status, self.word) if self._program.has_status else status
-            )
-        with m.If(self.release):
+            m.d.sync += held_status.eq(Mux(status.any(), status, self.word) if has_status else status)
+        with m.If(self.acknowledge):
             m.d.sync += self.finished.eq(0)
         payload = self.output.payload
         m.d.comb += [
             self.output.valid.eq(~empty),
-            payload.data.eq(word),
-            payload.last.eq(last),
-            payload.status.eq(verdict),
+            payload.data.eq(held_word),
+            payload.last.eq(held_last),
+            payload.status.eq(held_status),
         ]
         return m

@@ -7,8 +7,13 @@ from amaranth import Module, Signal
 from amaranth.lib import data
 
 
-class Ring:
-    """A register for each context. Without `initial` values they have no reset, which has too far to go."""
+class ContextRing:
+    """A register for each context, in a ring that moves on with every cycle.
+
+    `now` is that of the context whose turn it is, and `next` what it will be on that context's next turn: the
+    same, unless it is assigned. `upcoming` is that of the next cycle's context, where there are several.
+    Without `initial` values the registers have no reset, which has too far to go.
+    """
 
     def __init__(
         self,
@@ -19,9 +24,8 @@ class Ring:
         initial: Mapping[str, int] | None = None,
     ) -> None:
         layout = data.StructLayout(fields)
-        places = [
-            Signal(layout, name=f"{name}_{i}", init=initial, reset_less=not initial) for i in range(contexts)
-        ]
+        names = [*(f"{name}_ahead_{cycles}" for cycles in range(contexts - 1, 0, -1)), name]
+        places = [Signal(layout, name=each, init=initial, reset_less=not initial) for each in names]
         # The others would become shift registers in LUTs, which are slow to enter and to leave.
         for place in (places[0], *places[-2:]) if contexts > 2 and not initial else ():
             place.as_value().attrs["keep"] = 1

@@ -12,18 +12,18 @@ from amaranth import Shape
 from amaranth.lib import data
 
 
-class Format(NamedTuple):
+class BitFormat(NamedTuple):
     """A shape, and how to get its bits from an entry. Amaranth's own `const` is too slow for a whole ROM."""
 
     shape: Any
     pack: Callable[[Any], int]
 
-    def of(self, part_of: Callable[[Any], Any]) -> "Format":
+    def of(self, part_of: Callable[[Any], Any]) -> "BitFormat":
         """The same format, for a part of an entry. Where an entry has no such part, the bits are zero."""
-        return Format(self.shape, lambda entry: 0 if (part := part_of(entry)) is None else self.pack(part))
+        return BitFormat(self.shape, lambda entry: 0 if (part := part_of(entry)) is None else self.pack(part))
 
 
-def number(shape: Any, value_of: Callable[[Any], int] = int) -> Format:
+def number(shape: Any, value_of: Callable[[Any], int] = int) -> BitFormat:
     width = Shape.cast(shape).width
 
     def pack(entry: Any) -> int:
@@ -31,21 +31,23 @@ def number(shape: Any, value_of: Callable[[Any], int] = int) -> Format:
         assert value >> width == 0, "a value would spill into the fields above its own"
         return value
 
-    return Format(shape, pack)
+    return BitFormat(shape, pack)
 
 
-def struct(**fields: Format) -> Format:
+def struct(**fields: BitFormat) -> BitFormat:
     """The first field has the lowest bits."""
     layout = data.StructLayout({name: field.shape for name, field in fields.items()})
     placed = [(field.pack, layout[name].offset) for name, field in fields.items()]
-    return Format(layout, lambda entry: sum(pack(entry) << offset for pack, offset in placed))
+    return BitFormat(layout, lambda entry: sum(pack(entry) << offset for pack, offset in placed))
 
 
-def array(element: Format, length: int) -> Format:
+def array(element: BitFormat, length: int) -> BitFormat:
     """For a sequence. Past its end the bits are zero."""
     layout = data.ArrayLayout(element.shape, length)
     offsets = [field.offset for _, field in layout]
-    return Format(layout, lambda items: sum(element.pack(item) << offsets[i] for i, item in enumerate(items)))
+    return BitFormat(
+        layout, lambda items: sum(element.pack(item) << offsets[i] for i, item in enumerate(items))
+    )
 
 
 def leaf_fields(layout: data.Layout) -> Iterator[tuple[str, data.Field]]:
@@ -63,7 +65,7 @@ class RomImage:
     """What a ROM holds: a word for each entry. `name` is its memory's in the HDL."""
 
     name: str
-    format: Format
+    format: BitFormat
     entries: Sequence[Any]
     in_one_part: bool = False
 
