@@ -4,6 +4,7 @@ from enum import Enum
 
 from amaranth import Module, Mux, Signal, Value
 from amaranth.lib import stream
+from amaranth.utils import exact_log2
 
 from pairsmith.gateware.delay import wire
 from pairsmith.gateware.stream_ports import HeldBeat
@@ -34,7 +35,7 @@ class PacketMachine:
         packet_state = Signal(PacketState, init=PacketState.IDLE)
 
         def is_in(state: PacketState) -> Value:
-            return wire(m, f"is_{state.name.lower()}", (packet_state & state.value).any())
+            return wire(m, f"is_{state.name.lower()}", packet_state[exact_log2(state.value)])
 
         self.is_idle, is_dropping = is_in(PacketState.IDLE), is_in(PacketState.DROPPING)
         self.has_wrong_length = wire(m, "has_wrong_length", is_in(PacketState.PADDING) | ~beat.last)

@@ -16,15 +16,15 @@ class ContextArbiter(wiring.Component):
     context : Out(range(contexts))
         The context whose turn it is.
     may_load : Out(1)
-        It is the one to take the request at the input.
+        That context is the one to take the request at the input.
     may_reply : Out(1)
-        It is the one to give the next reply.
+        That context is the one to give the next reply.
     load : In(1)
-        It takes a beat.
+        That context takes a beat.
     ends_request : In(1)
-        It takes a request's last beat.
+        That context takes a request's last beat.
     ends_reply : In(1)
-        Its reply has been taken.
+        That context's reply has been taken.
     """
 
     latency = 1

@@ -25,7 +25,7 @@ class Decoder(wiring.Component):
     instruction : In(encoding.instruction)
         The word from the code ROM.
     call : In(encoding.call)
-        The call that it is part of.
+        The call that the instruction is part of.
     item : In(address_bits)
         The offset by which the call's indexed windows move.
     reading : In(1)

@@ -16,7 +16,7 @@ from pairsmith.gateware.processor.writeback import Writeback, write_back
 from pairsmith.gateware.shared import shared
 from pairsmith.gateware.unit import ArithmeticUnit
 
-_NAMED_PARAMETERS = range(-999, 1000)
+_SHORT_PARAMETERS = range(-999, 1000)
 """Those that are short enough for an opcode's name."""
 
 
@@ -127,12 +127,13 @@ def _opcodes(slots: Sequence[Slot]) -> type[IntEnum]:
 
 def _mnemonic(operation: Operation) -> str:
     """Its kind and its parameters: SUM_2_MINUS_1 is 2a − b."""
-    parameters = (
-        each.name if isinstance(each, Enum) else str(each).replace("-", "MINUS_")
-        for each in operation.parameters
-        if each in _NAMED_PARAMETERS
-    )
-    return "_".join([operation.kind.name, *parameters])
+    return "_".join([operation.kind.name, *map(_spelled, operation.parameters)])
+
+
+def _spelled(parameter: int) -> str:
+    if isinstance(parameter, Enum):
+        return parameter.name
+    return str(parameter).replace("-", "MINUS_") if parameter in _SHORT_PARAMETERS else "CONSTANT"
 
 
 def _any_of(values: Iterable[Value]) -> Value:

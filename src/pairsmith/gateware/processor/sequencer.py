@@ -27,7 +27,7 @@ class Sequencer(wiring.Component):
     can_load : Out(1)
         The context would take a beat.
     load : In(1)
-        It takes one.
+        The context takes a beat.
     load_last : In(1)
         That beat is its request's last.
     load_status : In(STATUS_BITS)
@@ -41,17 +41,17 @@ class Sequencer(wiring.Component):
     instruction : Out(encoding.instruction)
         The word from the code ROM.
     call : Out(encoding.call)
-        The call that it is part of.
+        The call that the instruction is part of.
     item : Out(address_bits)
         The offset of the batch's item, by which the call's indexed windows move.
     may_reply : In(1)
         The context is the next to reply.
     replying : Out(1)
-        It is, and it has a reply.
+        The context is the next to reply, and has a reply.
     reading : Out(1)
         A beat of the reply is to be read. They are read in a circle until all have been taken.
     reply_taken : In(1)
-        All have been taken, so the replying context is free.
+        All of the reply's beats have been taken, so the replying context is free.
     beat : Out(beat_numbers)
         The number of the beat that is loaded or read.
     last : Out(1)
@@ -61,7 +61,7 @@ class Sequencer(wiring.Component):
     wiping : Out(1)
         A row is to be cleared in every bank.
     wipe_row : Out(row_bits)
-        That row.
+        The row to clear.
     """
 
     latency = "A run's first instruction issues two ticks after the beat that ends a head or a group."
