@@ -165,7 +165,8 @@ class _Printer:
         default = list(case.default)
         if default and isinstance(last := default[-1], Assign) and _would_be_a_rom(case):
             # No signal's name has two underscores in a row.
-            wire = f"table_{len(self._defaults) + 1}__default"
+            owner = self._word(last.target).partition("[")[0]
+            wire = f"{owner}__default_{len(self._defaults) + 1}"
             self._defaults.append(wrap(f"wire {_range(last.word.width)}{wire} = {self._word(last.word)};", 2))
             default[-1] = Assign(last.target, net := Net(wire, last.word.width))
             self._names[net] = wire

@@ -158,7 +158,9 @@ class _Printer:
         if self._defines(name, word) and not isinstance(word, Mux | Table):
             return [wrap(f"{name} := {self._expression(word)};", 6)]
         update = Assign(Net(name, word.width), word)
-        return self._statements(branch([update], lambda each: self._names.get(each, name) == name), 6, name)
+        return self._statements(
+            branch([update], lambda each: int(self._names.get(each, name) == name)), 6, name
+        )
 
     def _statements(self, statements: Iterable[Statement], indent: int, variable: str = "") -> Iterator[str]:
         """They assign the `variable` if there is one, and else signals."""

@@ -185,7 +185,7 @@ class ModuleBuilder:
         self._count([*self._wires.values(), *(each.word for group in updates.values() for each in group)])
         reads: list[tuple[Word, Word]] = []
         for (process, is_kept), group in updates.items():
-            statements = branch(group, lambda word: self._references[word] == 1)
+            statements = branch(group, self._references.__getitem__)
             (process.kept if is_kept else process.statements).extend(statements)
             reads += words_read(statements)
         return reads

@@ -4,7 +4,6 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 
 from pairsmith.export.netlist.module import HdlModule, Port
 from pairsmith.gateware.description import Latency
@@ -43,11 +42,16 @@ def _latency(latency: Latency | None) -> str:
 
 
 def _ports(modules: Sequence[HdlModule]) -> Iterator[str]:
-    """Neighbours with one meaning stand together above it."""
+    """Those with one meaning stand together above it."""
     digits = max((len(str(port.width)) for port in modules[0].ports), default=0)
     margin = " " * (digits + 11)
-    for meaning, group in groupby(zip(*(module.ports for module in modules), strict=True), _meaning):
-        for port, *_ in group:
+    groups: dict[str, list[Port]] = {}
+    for ports in zip(*(module.ports for module in modules), strict=True):
+        groups.setdefault(_meaning(ports), []).append(ports[0])
+    # Last, or they would seem to share the meaning below them.
+    groups[""] = groups.pop("", [])
+    for meaning, group in groups.items():
+        for port in group:
             yield f"  {'in ' if port.is_input else 'out'} {port.width:>{digits}} {port.name}"
         yield from _paragraph(meaning, margin, margin)
 

@@ -72,4 +72,6 @@ def _qualified(wish: str, label: str) -> str:
     """Both, without saying anything twice."""
     if f"_{wish}_" in f"_{label}_":
         return label
-    return wish if not label or f"_{label}_" in f"_{wish}_" else f"{label}_{wish}"
+    if not label or f"_{label}_" in f"_{wish}_":
+        return wish
+    return f"{label}_{wish.removeprefix(label.rpartition('_')[2] + '_')}"

@@ -21,10 +21,7 @@ class Selection:
         self._has_plain_keys = all("-" not in pattern for patterns in cases for pattern in patterns or ())
 
     def pick(self, values: Sequence[Word], default: Word, *, as_table: bool) -> Word:
-        """The value of the case that matches, or `default` if none does.
-
-        Synthesis decodes a table's keys, which wastes LUTs on a choice among words of data.
-        """
+        """The value of the case that matches, or `default` if none does."""
         if None in self._cases:
             default = values[self._cases.index(None)]
             values = values[: self._cases.index(None)]

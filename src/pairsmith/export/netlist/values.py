@@ -4,7 +4,7 @@ This reads Amaranth's syntax tree, not its netlist, which is a list of single bi
 of hundreds of bits, and has lost the signals that make the output readable.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from typing import Any
 
@@ -29,6 +29,9 @@ from pairsmith.export.netlist.words import (
 
 Shape = tuple[int, bool]
 """A width, and whether the value is signed."""
+
+_ONE_LUT_OF_CHOICES = 4
+_WIDEST_ROW = 32
 
 
 class Values:
@@ -169,8 +172,7 @@ class Values:
         words = [self.word(case, width) for _, case in value.cases]
         if cases == [("0" * test.width,), None]:
             return mux(equal(test, Constant(0, test.width), holds=False), words[1], words[0])
-        is_decoder = all(isinstance(word, Constant) for word in words)
-        return Selection(test, cases).pick(words, Constant(0, width), as_table=is_decoder)
+        return Selection(test, cases).pick(words, Constant(0, width), as_table=_suits_a_table(words))
 
     def _part(self, value: Any, width: int) -> Word:
         offset = self.word(value.offset)
@@ -181,7 +183,7 @@ class Values:
         cases = word_cases(natural, value.stride, offset.width)
         words = [cut(whole, index * value.stride, width) for index in range(len(cases))]
         return Selection(offset, cases).pick(
-            words, cut(whole, natural, width), as_table=isinstance(whole, Constant)
+            words, cut(whole, natural, width), as_table=_suits_a_table(words)
         )
 
 
@@ -189,6 +191,13 @@ def word_cases(width: int, stride: int, offset_bits: int) -> list[tuple[str, ...
     """A case for each offset that begins inside a value."""
     count = min(-(-width // stride), 1 << offset_bits)
     return [(f"{index:0{offset_bits}b}"[:offset_bits],) for index in range(count)]
+
+
+def _suits_a_table(words: Sequence[Word]) -> bool:
+    """Constants do, and so do many narrow words. The rest are multiplexers of the datapath."""
+    if len(words) > _ONE_LUT_OF_CHOICES and words[0].width <= _WIDEST_ROW:
+        return True
+    return all(isinstance(word, Constant) for word in words)
 
 
 def _is_comparison(word: Word) -> bool:
