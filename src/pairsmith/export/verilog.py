@@ -18,7 +18,6 @@ from pairsmith.export.netlist.words import (
     Memory,
     MemoryRead,
     Mux,
-    Net,
     Operator,
     Repeat,
     Slice,
@@ -33,7 +32,7 @@ _WORDS_IN_A_BLOCK = 64
 # Verilator unrolls a loop up to 64 turns, and a large register file's copies then compile for minutes.
 _WORDS_IN_A_SPARSE_BLOCK = 256
 _LARGE_MEMORY_BITS = 1 << 15
-# Yosys makes a ROM of a `case` of this many constants, and then moves registers across it.
+# Yosys makes a ROM of a `case` of this many constants, and would put a large one in block RAM.
 _SMALLEST_ROM = 8
 
 
@@ -52,7 +51,6 @@ class _Printer:
         # The printer's own variables must not hide the top module. No other name ends in an underscore.
         self._sink, self._index = (f"{own}_" if own == top else own for own in ("unused", "word_index"))
         self._tables = {name for name, word in module.assignments if self._is_table(name, word)}
-        self._defaults: list[str] = []
 
     def text(self) -> str:
         module = self._module
@@ -69,9 +67,6 @@ class _Printer:
             _under("Registers", (f"{self._declaration(each)};" for each in module.signals if each.initial)),
             _under("Memories", (_memory(memory, name) for memory, name in module.memories.items())),
             _under("Wires", (f"{self._declaration(each)};" for each in module.signals if not each.initial)),
-            _under(
-                "With its default on a wire, a table stays logic. Yosys would make it a ROM.", self._defaults
-            ),
             *logic,
             *([text] for text in self._submodules()),
             list(self._unread()),
@@ -159,18 +154,12 @@ class _Printer:
             yield from self._guarded("else", rest, "<=", indent)
 
     def _case(self, case: Case, sign: str, indent: int) -> Iterator[str]:
+        if _would_be_a_rom(case):
+            yield " " * indent + "(* logic_block *)"
         yield wrap(f"case ({self._word(case.test)})", indent)
         for keys, body in case.arms:
             yield from self._guarded(", ".join(map(self._word, keys)) + ":", body, sign, indent + 2)
-        default = list(case.default)
-        if default and isinstance(last := default[-1], Assign) and _would_be_a_rom(case):
-            # No signal's name has two underscores in a row.
-            owner = self._word(last.target).partition("[")[0]
-            wire = f"{owner}__default_{len(self._defaults) + 1}"
-            self._defaults.append(wrap(f"wire {_range(last.word.width)}{wire} = {self._word(last.word)};", 2))
-            default[-1] = Assign(last.target, net := Net(wire, last.word.width))
-            self._names[net] = wire
-        yield from self._guarded("default:", default, sign, indent + 2)
+        yield from self._guarded("default:", case.default, sign, indent + 2)
         yield " " * indent + "endcase"
 
     def _guarded(self, head: str, body: Sequence[Statement], sign: str, indent: int) -> Iterator[str]:
