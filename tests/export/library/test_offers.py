@@ -56,7 +56,7 @@ def declared(files):
 def offered(folder):
     public = (folder / "driver").glob("toy_*.h")
     protocols = [each for each in public if each.stem[4:] in ("bls", "hash", "kzg", "groth16", "ethereum")]
-    return {name.removeprefix("toy_") for name in declared(protocols)} - {"send_message"}
+    return {name.removeprefix("toy_") for name in declared(protocols)} - {"send_message", "hash_message"}
 
 
 def compile_freestanding(folder, level):
