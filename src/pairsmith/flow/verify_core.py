@@ -52,9 +52,9 @@ def verify_core(core: SimulatedCore, seed: int, count: int, quick: bool) -> Veri
     runs = [alone(cases[start::workers]) for start in range(min(workers, len(cases)))]
     if not quick:
         good = cases[:count]
-        runs.append(pace := burst(good, manifest.latency, manifest.interval, manifest.cores))
+        runs.append(unbroken := burst(good, manifest.latency, manifest.interval, manifest.cores))
         runs.append(_stalled(good[0], pairings, manifest.latency, dice))
-        runs += _interrupted(good[0], good[-1], manifest, pace.bunch, dice)
+        runs += _interrupted(good[0], good[-1], manifest, unbroken.bunch, dice)
         if manifest.operations:
             runs += mixed_runs(core, cases, dice) + operation_bursts(core, others, count, dice)
     play_all(core, runs, workers)
