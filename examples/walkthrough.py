@@ -7,7 +7,7 @@ It uses the compiler's own modules. They are no part of the public API.
 
 from pairsmith.compiler import compile_task, interpret
 from pairsmith.compiler.graph import Source
-from pairsmith.compiler.machine import Kind, Lane, Machine, NumberFormat, Operation, Unit
+from pairsmith.compiler.machine import Kind, Lane, Machine, NumberFormat, Unit, UnitOperation
 from pairsmith.compiler.outline import outline
 from pairsmith.compiler.registers import RegisterAllocation
 from pairsmith.compiler.routines import schedule_blocks
@@ -34,10 +34,10 @@ def sum_of(*coefficients):
     def compute(*words):
         return sum(k * word for k, word in zip(coefficients, words, strict=True)) % P
 
-    return Operation(Kind.SUM, coefficients, control=0, latency=1, interval=1, compute=compute)
+    return UnitOperation(Kind.SUM, coefficients, control=0, latency=1, interval=1, compute=compute)
 
 
-PRODUCT = Operation(Kind.PRODUCT, (1,), control=0, latency=4, interval=1, compute=lambda a, b: a * b % P)
+PRODUCT = UnitOperation(Kind.PRODUCT, (1,), control=0, latency=4, interval=1, compute=lambda a, b: a * b % P)
 ADDER = Unit("adder", [sum_of(1), sum_of(1, 1), sum_of(1, -1)])
 MULTIPLIER = Unit("multiplier", [PRODUCT])
 MACHINE = Machine(NumberFormat(7, P, encode=int), (Lane((ADDER,)), Lane((MULTIPLIER,))))

@@ -20,6 +20,7 @@ from pairsmith.formulas.control import routine
 from pairsmith.formulas.element import Test as SelectTest
 from pairsmith.formulas.eta import miller_loop
 from pairsmith.formulas.evaluate import Evaluated
+from pairsmith.formulas.stage import stage
 from pairsmith.formulas.task import Reply, Task
 
 
@@ -224,6 +225,24 @@ def test_a_routine_has_its_name_its_formula_and_its_source():
     assert " ".join(title.replace("#", "").split()) == (
         f"Formula: {__name__}.{norm.__qualname__} The norm of a + b·u, for u² = −1. Source: any textbook."
     )
+
+
+def test_arithmetic_between_calls_names_the_formulas_that_it_came_from_and_no_other():
+    @stage("tests")
+    def early(a):
+        return a * a * a + a.constant(5)
+
+    @stage("tests")
+    def late(a):
+        return a * a + a.constant(5)
+
+    square = routine("square")(lambda a: a * a)
+    task = Task(1, 0, lambda request: Reply((late(square(early(*request.head))),)))
+    first, _, last = (call.label for call in compile_task(task, toy_machine()).calls)
+    for label, formula in ((first, early), (last, late)):
+        assert [each.function for each in (label.caller, *label.origins)] == 2 * [
+            f"{__name__}.{formula.__qualname__}"
+        ]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import random
 
 import flint
 
-from pairsmith.compiler.machine import Kind, Lane, Latencies, Machine, NumberFormat, Operation, Unit
+from pairsmith.compiler.machine import Kind, Lane, Latencies, Machine, NumberFormat, Unit, UnitOperation
 from pairsmith.formulas.control import procedure, repeat, routine, side_by_side
 from pairsmith.formulas.evaluate import Evaluated
 from pairsmith.formulas.flags import select
@@ -30,7 +30,7 @@ def sum_operation(coefficients):
     def compute(*words):
         return checked(sum(k * word for k, word in zip(coefficients, words, strict=True)), WORD_LIMIT)
 
-    return Operation(Kind.SUM, coefficients, 0, 1, 1, compute, bound)
+    return UnitOperation(Kind.SUM, coefficients, 0, 1, 1, compute, bound)
 
 
 def reducing_operation(kind, parameters, latency, interval, limit, function):
@@ -40,7 +40,7 @@ def reducing_operation(kind, parameters, latency, interval, limit, function):
     def compute(*words):
         return function(*(checked(word, limit) for word in words)) % P
 
-    return Operation(kind, parameters, 0, latency, interval, compute, bound)
+    return UnitOperation(kind, parameters, 0, latency, interval, compute, bound)
 
 
 def toy_machine(adders=0, terms=2, interval=3, fused=False, read_ports=2, contexts=1, latencies=None):

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pairsmith.compiler.graph import Source
 from pairsmith.compiler.link import CallSite
 from pairsmith.compiler.machine import Machine, Slot
-from pairsmith.compiler.program import InstructionWord, Issue, Register
+from pairsmith.compiler.program import InstructionWord, Issue, RegisterName
 from pairsmith.compiler.registers import RegisterAllocation
 from pairsmith.compiler.schedule import LEAST_WORDS, BlockSchedule
 from pairsmith.compiler.windows import CodeCopy
@@ -56,28 +56,28 @@ def assemble(sites: Sequence[CallSite], registers: RegisterAllocation, machine: 
     return Assembly(opcodes, tuple(words), entries)
 
 
-def _names(site: CallSite, copy: CodeCopy, registers: RegisterAllocation) -> dict[int, Register]:
+def _names(site: CallSite, copy: CodeCopy, registers: RegisterAllocation) -> dict[int, RegisterName]:
     """The register of each node."""
     passed, schedule = copy.registers(), site.schedule
-    names = {index: Register(None, at) for index, at in registers.temporaries.get(schedule, {}).items()}
+    names = {index: RegisterName(None, at) for index, at in registers.temporaries.get(schedule, {}).items()}
     names.update(zip(schedule.block.outputs, passed[len(site.arguments) :], strict=True))
     for index, node in enumerate(schedule.block.nodes):
         if node.kind is Source.INPUT:
             names[index] = passed[node.parameters[0]]
         elif node.kind is Source.CONSTANT:
-            names[index] = Register(None, registers.constants[node.parameters[0]])
+            names[index] = RegisterName(None, registers.constants[node.parameters[0]])
         elif node.kind is Source.OFFSET:
-            names[index] = Register(None, *node.parameters)
+            names[index] = RegisterName(None, *node.parameters)
     return names
 
 
 def _words(
     schedule: BlockSchedule,
-    names: Mapping[int, Register],
+    names: Mapping[int, RegisterName],
     opcodes: Sequence[Sequence[Slot]],
     machine: Machine,
 ) -> list[InstructionWord]:
-    idle = [Issue(0, (Register(),) * lane.read_ports, Register()) for lane in machine.lanes]
+    idle = [Issue(0, (RegisterName(),) * lane.read_ports, RegisterName()) for lane in machine.lanes]
     by_tick: dict[int, list[Issue]] = defaultdict(idle.copy)
     for index, (tick, slot) in schedule.placements.items():
         ports = machine.lanes[slot.lane].read_ports
@@ -85,7 +85,9 @@ def _words(
         # The first operands are read last, so that each operand of a unit always has the same delay.
         for early in range(slot.reads):
             reads = (*operands[early * ports :], *idle[slot.lane].reads)[:ports]
-            opcode, write = (0, Register()) if early else (opcodes[slot.lane].index(slot) + 1, names[index])
+            opcode, write = (
+                (0, RegisterName()) if early else (opcodes[slot.lane].index(slot) + 1, names[index])
+            )
             by_tick[tick + slot.reads - 1 - early][slot.lane] = Issue(opcode, reads, write)
     # No word before the first can hold its wait, so it has none.
     # And a branch is decided in time only if the last word but one is the third or later.

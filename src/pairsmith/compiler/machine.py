@@ -55,7 +55,7 @@ def _unbounded(*_: Bound) -> Bound:
 
 
 @dataclass(frozen=True, eq=False)
-class Operation:
+class UnitOperation:
     """One thing that a unit can do."""
 
     kind: Kind
@@ -85,13 +85,13 @@ class Unit:
     """
 
     name: str
-    operations: Sequence[Operation]
+    operations: Sequence[UnitOperation]
 
     @cached_property
     def least_latency(self) -> int:
         return min(operation.latency for operation in self.operations)
 
-    def occupancy(self, operation: Operation) -> int:
+    def occupancy(self, operation: UnitOperation) -> int:
         """Cycles until the next start. A quicker operation must not overtake this one."""
         return max(operation.interval, operation.latency - self.least_latency + 1)
 
@@ -134,7 +134,7 @@ class Slot:
     lane: int
     unit: int
     """The unit's position in its lane."""
-    operation: Operation
+    operation: UnitOperation
     reads: int
     """The ticks that it holds the lane for. The unit starts on the last of them."""
     busy: int

@@ -144,12 +144,8 @@ class _Outliner:
 
         block, read = extract(nodes, computed, is_stored)
         arguments = tuple(variable_of[index] for index in read)
-        # Code from two stages may share a block, which then goes by the name of its larger part.
         own = [index for index in ancestors(nodes, computed, is_stored) if index not in read]
-        labels = [tracer.labels[index] for index in own or computed]
-        ((label, _),) = Counter(labels).most_common(1)
-        origins = Counter(origin for each in labels for origin in each.origins)
-        label = replace(label, origins=tuple(origin for origin, _ in origins.most_common()))
+        label = _label_of(tracer, own or computed)
         results = self._variables.fresh(len(computed))
         variable_of.update(zip(computed, results, strict=True))
         block, data = _with_loads(block, self._traits) if Kind.LOAD in self._traits.kinds else (block, ())
@@ -223,6 +219,21 @@ class _Outliner:
             fields.append(field)
         body += copies(label, moves)
         return fields, replacing
+
+
+def _label_of(tracer: Tracer, glue: Sequence[int]) -> Label:
+    """Code from several stages may share a block, which then goes by the name of its largest part."""
+    ((label, _),) = Counter(tracer.labels[index] for index in glue).most_common(1)
+    # A constant's label is that of whichever formula asked for it last, which may have no part in this block.
+    operations = [index for index in glue if tracer.graph.nodes[index].operands]
+    labels = [tracer.labels[index] for index in operations or glue]
+    callers = Counter(each.caller for each in labels if each == label)
+    origins = Counter(origin for each in labels for origin in each.origins)
+    return replace(
+        label,
+        caller=max(callers, key=callers.__getitem__, default=label.caller),
+        origins=tuple(origin for origin, _ in origins.most_common()),
+    )
 
 
 def _with_loads(block: Block, traits: MachineTraits) -> tuple[Block, tuple[int, ...]]:

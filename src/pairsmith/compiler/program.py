@@ -16,7 +16,7 @@ INDEXED = 1 << 24
 """A bit above every real address. It marks an address or a base that moves with the item of a batch."""
 
 
-class Register(NamedTuple):
+class RegisterName(NamedTuple):
     """An address: `offset` itself, or `offset` past the base of one of the running call's windows."""
 
     window: int | None = None
@@ -30,8 +30,8 @@ class Issue(NamedTuple):
     """What one lane does on one tick. Without an opcode it only reads, perhaps for the next tick's."""
 
     opcode: int
-    reads: tuple[Register, ...]
-    write: Register
+    reads: tuple[RegisterName, ...]
+    write: RegisterName
 
 
 class InstructionWord(NamedTuple):

@@ -7,7 +7,7 @@ would need too many windows gets another copy.
 from collections import defaultdict
 from collections.abc import Sequence
 
-from pairsmith.compiler.program import INDEXED, Register
+from pairsmith.compiler.program import INDEXED, RegisterName
 
 
 class CodeCopy:
@@ -42,12 +42,12 @@ class CodeCopy:
         self._fixed, self._windows = fixed, windows
         return True
 
-    def registers(self) -> list[Register]:
+    def registers(self) -> list[RegisterName]:
         """How the code names each argument and result."""
-        registers = [Register(None, address) for address in self._first]
+        registers = [RegisterName(None, address) for address in self._first]
         for number, window in enumerate(self._windows):
             for position in window:
-                registers[position] = Register(number, self._first[position] - self._first[window[0]])
+                registers[position] = RegisterName(number, self._first[position] - self._first[window[0]])
         return registers
 
     def bases(self, addresses: Sequence[int]) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ from amaranth import Module, ResetSignal, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from pairsmith.compiler.machine import Kind, Operation
+from pairsmith.compiler.machine import Kind, UnitOperation
 from pairsmith.gateware.unit import ArithmeticUnit
 
 
@@ -28,7 +28,7 @@ class MultiplierPorts(wiring.Component):
         The product, which counts only with out_valid high.
     """
 
-    def __init__(self, unit: ArithmeticUnit, operation: Operation | None = None) -> None:
+    def __init__(self, unit: ArithmeticUnit, operation: UnitOperation | None = None) -> None:
         self._unit = unit
         self._operation = operation or next(
             offered

@@ -6,7 +6,7 @@ from functools import cached_property
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from pairsmith.compiler.machine import Operation, Unit
+from pairsmith.compiler.machine import Unit, UnitOperation
 from pairsmith.gateware.description import Latency
 
 
@@ -37,7 +37,7 @@ class ArithmeticUnit(wiring.Component):
     rests_at_zero = False
     """Whether `result` is zero without `done`, but on the cycle after a reset. That saves a multiplexer."""
 
-    def __init__(self, name: str, word_bits: int, operations: Sequence[Operation]) -> None:
+    def __init__(self, name: str, word_bits: int, operations: Sequence[UnitOperation]) -> None:
         self.description = Unit(name, tuple(operations))
         super().__init__(
             {

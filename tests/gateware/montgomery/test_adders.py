@@ -1,4 +1,4 @@
-from pairsmith.compiler.machine import Kind, Operation
+from pairsmith.compiler.machine import Kind, UnitOperation
 from pairsmith.devices import XCUP, Clock
 from pairsmith.gateware.arithmetic.adders import add
 from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose
@@ -26,7 +26,7 @@ def test_a_difference_whose_sign_feeds_every_place(exercise):
     def compute(operand):
         return expected(to_integer(operand, BITS)) % 2**BITS
 
-    operation = Operation(Kind.SUM, (1,), 0, result.cycle, 1, compute, lambda _: ((-4, 2**LIMB + 4),))
+    operation = UnitOperation(Kind.SUM, (1,), 0, result.cycle, 1, compute, lambda _: ((-4, 2**LIMB + 4),))
     values = [top << LIMB | low for top in (-4, -1, 0, 3) for low in (0, 2**LIMB - 1, 2**64, 3**80)]
     plan = circuit.plan((operation,), result)
     assert exercise(plan, [(operation, [value]) for value in values]) == list(map(expected, values))

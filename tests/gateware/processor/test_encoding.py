@@ -4,7 +4,7 @@ import pytest
 from toy_machines import random_loops, toy_machine
 
 from pairsmith.compiler import compile_task
-from pairsmith.compiler.program import Register, Stop
+from pairsmith.compiler.program import RegisterName, Stop
 from pairsmith.gateware.processor.encoding import Encoding
 from pairsmith.gateware.processor.word_format import RomImage, array, number, struct
 
@@ -30,8 +30,8 @@ def test_the_words_decode_to_the_program():
     def register(fields, name):
         offset, window = fields[f"{name}.offset"], fields[f"{name}.window"]
         if fields[f"{name}.is_windowed"]:
-            return Register(window, offset)
-        return Register(None, window << code.fields[f"{name}.offset"].width | offset)
+            return RegisterName(window, offset)
+        return RegisterName(None, window << code.fields[f"{name}.offset"].width | offset)
 
     for word, following, bits in zip(program.words, program.words[1:], code.words, strict=False):
         fields = code.decode(bits)

@@ -10,12 +10,12 @@ from pairsmith.compiler.program import (
     Edge,
     InstructionWord,
     Program,
-    Register,
+    RegisterName,
     Stop,
 )
 from pairsmith.formulas.element import Test
 
-_IDLE_PORT = Register()
+_IDLE_PORT = RegisterName()
 _TESTS = {Test.FLAG: "{}", Test.NEGATIVE: "negative({})", Test.ODD: "odd({})"}
 _IF_TRUE_AND_IF_FALSE = {
     Condition.GROUPS: ("if another group comes", "if no group comes"),
@@ -56,7 +56,7 @@ def linear_combination(terms: Iterable[tuple[int, str]]) -> str:
     return f"-{text[3:]}" if text.startswith(" -") else text[3:] or "0"
 
 
-def register_name(program: Program, register: Register) -> str:
+def register_name(program: Program, register: RegisterName) -> str:
     if register.window is not None:
         return f"w{register.window}[{register.offset}]"
     is_constant = program.machine.row_of(register.offset) < program.constant_rows
@@ -70,7 +70,7 @@ def base_name(base: int) -> str:
 def routine_texts(program: Program, instructions: Iterable[InstructionWord]) -> Iterator[str]:
     """One for each instruction. An operation that reads over several is written out at the last of them."""
     units = program.machine.unit_names
-    latest_reads: list[list[Register]] = [[] for _ in program.opcodes]
+    latest_reads: list[list[RegisterName]] = [[] for _ in program.opcodes]
     """For each lane, since its last operation, newest instruction first."""
     for instruction in instructions:
         parts = []

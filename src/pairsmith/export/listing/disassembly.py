@@ -11,7 +11,7 @@ from pairsmith.compiler.program import (
     InstructionWord,
     Issue,
     Program,
-    Register,
+    RegisterName,
     Stop,
 )
 from pairsmith.gateware.processor.encoding import Encoding
@@ -52,11 +52,11 @@ class Disassembly:
                 decoded |= rom.decode(word)
         offset_bits = self.code_roms[0].fields["lane_0.write.offset"].width
 
-        def register(fields: _Fields, name: str) -> Register:
+        def register(fields: _Fields, name: str) -> RegisterName:
             window, offset = fields[f"{name}.window"], fields[f"{name}.offset"]
             if fields.get(f"{name}.is_windowed"):
-                return Register(window, offset)
-            return Register(None, window << offset_bits | offset)
+                return RegisterName(window, offset)
+            return RegisterName(None, window << offset_bits | offset)
 
         for before, fields in _with_predecessors(words):
             issues = (

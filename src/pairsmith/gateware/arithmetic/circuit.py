@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from amaranth.hdl import Module
 
-from pairsmith.compiler.machine import Operation, Unit
+from pairsmith.compiler.machine import Unit, UnitOperation
 from pairsmith.devices import Area, Clock
 from pairsmith.gateware.arithmetic.graph import CellGraph
 from pairsmith.gateware.arithmetic.modules import GraphModules
@@ -66,7 +66,7 @@ class Circuit:
         """A cycle later, from a register that is zero on every cycle but the last of an operation."""
         return self.pipe.gated("result", net, [net.cycle])
 
-    def plan(self, operations: Sequence[Operation], result: Net, done: Net | None = None) -> "UnitPlan":
+    def plan(self, operations: Sequence[UnitOperation], result: Net, done: Net | None = None) -> "UnitPlan":
         """Without `done`, every operation ends on the cycle of `result`."""
         done = done or self.pipe.timeline.at(result.cycle)
         return UnitPlan(Unit(self.purpose.name, tuple(operations)), self, result, done)

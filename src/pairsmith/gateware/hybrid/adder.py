@@ -6,7 +6,7 @@ from functools import partial
 
 from amaranth import Array, Const, Mux, Value
 
-from pairsmith.compiler.machine import Kind, Operation
+from pairsmith.compiler.machine import Kind, UnitOperation
 from pairsmith.devices import Clock
 from pairsmith.gateware.arithmetic.adders import add
 from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose, UnitPlan, packed, unpacked
@@ -80,7 +80,7 @@ def adder(form: DigitFormat, clock: Clock) -> UnitPlan:
     for ks in SUMS:
         bound = form.bounding(as_bound(reduction.sum(ks, *[form.spans] * len(ks))))
         operations.append(
-            Operation(Kind.SUM, ks, _control(*ks), result.cycle, 1, partial(compute, ks), bound)
+            UnitOperation(Kind.SUM, ks, _control(*ks), result.cycle, 1, partial(compute, ks), bound)
         )
     return circuit.plan(operations, result)
 

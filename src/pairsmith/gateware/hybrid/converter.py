@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from pairsmith.compiler.machine import Kind, Operation
+from pairsmith.compiler.machine import Kind, UnitOperation
 from pairsmith.devices import Clock
 from pairsmith.gateware.arithmetic.bits import ones
 from pairsmith.gateware.arithmetic.circuit import UnitPlan
@@ -45,8 +45,8 @@ def converter(form: DigitFormat, clock: Clock) -> UnitPlan:
     flag, beat = tuple((0, digit) for digit in form.unpack(one)), as_bound(imported_spans(radix))
     timing = horner.timing.latency, horner.timing.latency
     operations = [
-        Operation(Kind.IMPORT, (), _Conversion.IMPORT, *timing, imported, lambda _: beat),
-        Operation(Kind.EXPORT, (), _Conversion.EXPORT, *timing, exported, form.bounding(beat)),
-        Operation(Kind.IS_ZERO, (), _Conversion.IS_ZERO, *timing, is_zero, form.bounding(flag)),
+        UnitOperation(Kind.IMPORT, (), _Conversion.IMPORT, *timing, imported, lambda _: beat),
+        UnitOperation(Kind.EXPORT, (), _Conversion.EXPORT, *timing, exported, form.bounding(beat)),
+        UnitOperation(Kind.IS_ZERO, (), _Conversion.IS_ZERO, *timing, is_zero, form.bounding(flag)),
     ]
     return horner.circuit.plan(operations, horner.result)

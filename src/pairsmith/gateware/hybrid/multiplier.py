@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from pairsmith.compiler.machine import Kind, Operation
+from pairsmith.compiler.machine import Kind, UnitOperation
 from pairsmith.devices import Clock
 from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose, UnitPlan
 from pairsmith.gateware.arithmetic.net import Net
@@ -52,4 +52,6 @@ def multiplier(form: DigitFormat, algorithm: Algorithm, clock: Clock) -> UnitPla
         return form.pack(algorithm.product(radix, form.unpack(a), form.unpack(b)))
 
     bound = form.bounding(as_bound(algorithm.product(radix, form.spans, form.spans)))
-    return circuit.plan([Operation(Kind.PRODUCT, (1,), 0, result.cycle, interval, compute, bound)], result)
+    return circuit.plan(
+        [UnitOperation(Kind.PRODUCT, (1,), 0, result.cycle, interval, compute, bound)], result
+    )

@@ -8,7 +8,7 @@ from itertools import product
 
 from amaranth.hdl import Array, Const, Mux, Value
 
-from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation, within
+from pairsmith.compiler.machine import Bound, Kind, NumberFormat, UnitOperation, within
 from pairsmith.devices import Clock
 from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose, UnitPlan, packed, unpacked
 from pairsmith.gateware.arithmetic.net import Fields, Net, side_by_side
@@ -57,20 +57,20 @@ class LinearSums:
         coarse = [middle(words.to_integer(index, TABLE_BITS), step << TABLE_BITS) for index in indices]
         return coarse, [middle(index - len(indices) // 2, step) for index in indices]
 
-    def operations(self, latency: int) -> list[Operation]:
+    def operations(self, latency: int) -> list[UnitOperation]:
         control = packed(CONTROL, {"b_table": 1, "c_table": 1})
-        reduce = Operation(Kind.REDUCE, (), control, latency, 1, self._reduced, self._reduced_bound)
+        reduce = UnitOperation(Kind.REDUCE, (), control, latency, 1, self._reduced, self._reduced_bound)
         sums = [self.sum(coefficients, latency) for coefficients in self._coefficients()]
         wholes = (replace(each, kind=Kind.WHOLE_SUM) for each in sums if each.parameters in _WHOLE_SUMS)
         return [*sums, *wholes, reduce]
 
-    def sum(self, coefficients: tuple[int, ...], latency: int) -> Operation:
+    def sum(self, coefficients: tuple[int, ...], latency: int) -> UnitOperation:
         first, second, third = (*coefficients, 0, 0)[:3]
         fields = {"b_negated": second < 0, "b_used": second != 0, "b_doubled": abs(second) == 2}
         fields |= {"c_used": third != 0, "c_negated": third < 0}
         control = packed(CONTROL, {"a_scale": (1, -1, *SCALES).index(first), **fields})
         model = partial(self._sum, coefficients), partial(self._sum_bound, coefficients)
-        return Operation(Kind.SUM, coefficients, control, latency, 1, *model)
+        return UnitOperation(Kind.SUM, coefficients, control, latency, 1, *model)
 
     def graph(self, pipe: Pipeliner, control: Net, operands: Sequence[Net]) -> Net:
         bits = self.format.word_bits

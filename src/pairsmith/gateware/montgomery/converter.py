@@ -5,7 +5,7 @@ from itertools import count
 
 from amaranth.hdl import Mux, Value
 
-from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation, within
+from pairsmith.compiler.machine import Bound, Kind, NumberFormat, UnitOperation, within
 from pairsmith.devices import Clock
 from pairsmith.gateware.arithmetic.adders import add
 from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose, UnitPlan
@@ -67,8 +67,8 @@ def converter(form: NumberFormat, clock: Clock, contexts: int = 1) -> UnitPlan:
         return given if within(operand, ((-4 * p, 4 * p - 1),)) else None
 
     timing = result.cycle, ROUNDS * cycles
-    export = Operation(Kind.EXPORT, (), 0, *timing, exported, partial(bound, form.beat))
-    is_zero = Operation(
+    export = UnitOperation(Kind.EXPORT, (), 0, *timing, exported, partial(bound, form.beat))
+    is_zero = UnitOperation(
         Kind.IS_ZERO, (), 1, *timing, lambda w: 0 if exported(w) else one, partial(bound, ((0, one),))
     )
     return circuit.plan((export, is_zero), result)

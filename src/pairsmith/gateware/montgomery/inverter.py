@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
-from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation, within
+from pairsmith.compiler.machine import Bound, Kind, NumberFormat, UnitOperation, within
 from pairsmith.devices import Clock
 from pairsmith.devices.families import CARRY_CELL_BITS
 from pairsmith.gateware.arithmetic.bits import divide_up
@@ -47,7 +47,9 @@ def inverter(form: NumberFormat, clock: Clock, contexts: int = 1) -> UnitPlan:
         fits = within(operand, form.beat) and within(((-most, most),), words.word_bound(form.word_bits))
         return ((-most, most),) if fits else None
 
-    operation = Operation(Kind.INVERSE, (1,), 0, latency, latency, partial(_inverse, form, ring.steps), bound)
+    operation = UnitOperation(
+        Kind.INVERSE, (1,), 0, latency, latency, partial(_inverse, form, ring.steps), bound
+    )
     return circuit.plan((operation,), result, ending.at(1 + result.cycle))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Protocol, TypeVar
 
-from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation, within
+from pairsmith.compiler.machine import Bound, Kind, NumberFormat, UnitOperation, within
 from pairsmith.devices import Clock
 from pairsmith.errors import InputError
 from pairsmith.gateware.arithmetic.bits import divide_up
@@ -85,7 +85,7 @@ class MultiplierPlan:
         result = circuit.result(self.reduction.graph(circuit.pipe, product.pipe, product.heap()))
         timing, bound = (result.cycle, self.interval), partial(product_bound, self.reduction)
         operations = [
-            Operation(
+            UnitOperation(
                 Kind.PRODUCT, row, _control(row), *timing, partial(self._compute, row), partial(bound, row)
             )
             for row in self.coefficients

@@ -4,7 +4,7 @@ from functools import cache, partial
 
 from amaranth.hdl import Mux, Value
 
-from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation
+from pairsmith.compiler.machine import Bound, Kind, NumberFormat, UnitOperation
 from pairsmith.devices import Clock
 from pairsmith.formulas.element import Test
 from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose, UnitPlan
@@ -32,7 +32,7 @@ def selector(form: NumberFormat, clock: Clock) -> UnitPlan:
     choice = pipe.copy("choice", pipe.logic("passes", passes, inputs, FLAG, pins=5), loads=form.word_bits)
     result = circuit.result(pipe.mux("chosen", choice, if_so, if_not))
     operations = [
-        Operation(Kind.SELECT, (test,), test.value, result.cycle, 1, partial(_chosen, place), _bound)
+        UnitOperation(Kind.SELECT, (test,), test.value, result.cycle, 1, partial(_chosen, place), _bound)
         for test, place in tested.items()
     ]
     return circuit.plan(operations, result)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from amaranth import Module, Mux
 
-from pairsmith.compiler.machine import Kind, Operation, Unit
+from pairsmith.compiler.machine import Kind, Unit, UnitOperation
 from pairsmith.gateware.delay import delayed, wire
 from pairsmith.gateware.rom import rom
 from pairsmith.gateware.unit import ArithmeticUnit
 
 _LATENCY = 3
 """The RAM, the choice among its blocks, and a register that rests at zero."""
-DATA_MEMORY = Unit("memory", (Operation(Kind.LOAD, (), 0, _LATENCY, 1, compute=lambda word: word),))
+DATA_MEMORY = Unit("memory", (UnitOperation(Kind.LOAD, (), 0, _LATENCY, 1, compute=lambda word: word),))
 """The interpreter gives its operation the word itself, and the gateware its address."""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from amaranth import Cat, Const, Module, Mux, Value
 from amaranth.lib import data, enum
 
-from pairsmith.compiler.program import INDEXED, Branch, Condition, Program, Register, Stop
+from pairsmith.compiler.program import INDEXED, Branch, Condition, Program, RegisterName, Stop
 from pairsmith.gateware.delay import wire
 from pairsmith.gateware.processor.word_format import BitFormat, RomImage, array, number, struct
 from pairsmith.gateware.rom import part_depths
@@ -75,7 +75,7 @@ class Encoding:
         offsets = [r.offset for issue in issues for r in (*issue.reads, issue.write) if r.window is not None]
         offset_bits = _bits(offsets) or 1
 
-        def window(register: Register) -> int:
+        def window(register: RegisterName) -> int:
             return register.offset >> offset_bits if register.window is None else register.window
 
         return struct(

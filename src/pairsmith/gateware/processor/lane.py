@@ -9,7 +9,7 @@ from amaranth import Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from pairsmith.compiler.machine import Kind, Operation, Slot
+from pairsmith.compiler.machine import Kind, Slot, UnitOperation
 from pairsmith.compiler.program import Program
 from pairsmith.gateware.delay import delayed
 from pairsmith.gateware.processor.writeback import Writeback, write_back
@@ -125,7 +125,7 @@ def _opcodes(slots: Sequence[Slot]) -> type[IntEnum]:
     return IntEnum("Opcode", names)  # type: ignore[return-value]
 
 
-def _mnemonic(operation: Operation) -> str:
+def _mnemonic(operation: UnitOperation) -> str:
     """Its kind and its parameters: SUM_2_MINUS_1 is 2a − b."""
     return "_".join([operation.kind.name, *map(_spelled, operation.parameters)])
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation
+from pairsmith.compiler.machine import Bound, Kind, NumberFormat, UnitOperation
 from pairsmith.devices import Clock
 from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose, UnitPlan
 from pairsmith.gateware.arithmetic.span import Span
@@ -39,7 +39,7 @@ def adder(half: NumberFormat, clock: Clock) -> UnitPlan:
     return circuit.plan(list(_operations(sums, result.cycle)), result)
 
 
-def _operations(sums: LinearSums, latency: int) -> Iterator[Operation]:
+def _operations(sums: LinearSums, latency: int) -> Iterator[UnitOperation]:
     half = sums.format
     for operation in sums.operations(latency):
         yield _both(half, operation, operation)
@@ -53,7 +53,9 @@ def _operations(sums: LinearSums, latency: int) -> Iterator[Operation]:
     yield replace(conjugate, kind=Kind.FROBENIUS, parameters=(1,))
 
 
-def _both(half: NumberFormat, low: Operation, high: Operation, *, rotated: bool = False) -> Operation:
+def _both(
+    half: NumberFormat, low: UnitOperation, high: UnitOperation, *, rotated: bool = False
+) -> UnitOperation:
     """One operation on each half. If `rotated`, each takes the other half of the last operand."""
 
     def by_half(operands: list[tuple[object, ...]]) -> Iterator[tuple[object, ...]]:

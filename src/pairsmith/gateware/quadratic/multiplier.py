@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import ClassVar
 
-from pairsmith.compiler.machine import Bound, Kind, NumberFormat, Operation
+from pairsmith.compiler.machine import Bound, Kind, NumberFormat, UnitOperation
 from pairsmith.devices import Clock
 from pairsmith.gateware.arithmetic.adders import add
 from pairsmith.gateware.arithmetic.circuit import Circuit, Purpose, UnitPlan
@@ -74,7 +74,9 @@ class QuadraticMultiplierPlan:
             pipe = circuit.pipe.module(name, f"T/R modulo p, for T = {formula}", method)
             parts.append(self.reduction.graph(pipe, pipe, heap))
         result = circuit.result(joined_word(parts, self.reduction.format))
-        product = Operation(Kind.PRODUCT, (1,), 0, result.cycle, self.interval, self._compute, self._bound)
+        product = UnitOperation(
+            Kind.PRODUCT, (1,), 0, result.cycle, self.interval, self._compute, self._bound
+        )
         return circuit.plan((product,), result)
 
     @cached_property

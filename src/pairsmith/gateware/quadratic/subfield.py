@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pairsmith.compiler.machine import Bound, NumberFormat, Operation, Unit
+from pairsmith.compiler.machine import Bound, NumberFormat, Unit, UnitOperation
 from pairsmith.gateware.arithmetic.circuit import UnitPlan
 from pairsmith.gateware.montgomery.words import to_integer
 from pairsmith.gateware.quadratic.words import ZERO, halves
@@ -11,7 +11,7 @@ from pairsmith.gateware.quadratic.words import ZERO, halves
 def on_subfield(plan: UnitPlan, half: NumberFormat) -> UnitPlan:
     """A unit of half the width. It reads c0 alone, and the c1 of its result is zero."""
 
-    def widened(operation: Operation) -> Operation:
+    def widened(operation: UnitOperation) -> UnitOperation:
         def compute(word: int) -> int:
             c0, c1 = halves(word, half)
             assert to_integer(c1, half.word_bits) % half.modulus == 0, "the operand is not in Fp"

@@ -7,7 +7,7 @@ from operator import or_
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data
 
-from pairsmith.compiler.machine import Operation
+from pairsmith.compiler.machine import UnitOperation
 from pairsmith.curves import PolynomialField
 from pairsmith.gateware.description import describe
 from pairsmith.gateware.eta.polynomial.gates import LUT_INPUTS
@@ -70,7 +70,7 @@ class LinearUnit(ArithmeticUnit):
     def flip_flops(self) -> int:
         return (1 + self._sums + len(self._maps)) * len(self.result) + len(self.control)
 
-    def _operations(self) -> list[Operation]:
+    def _operations(self) -> list[UnitOperation]:
         def control(**fields: int) -> int:
             return sum(value << self._layout[name].offset for name, value in fields.items())
 

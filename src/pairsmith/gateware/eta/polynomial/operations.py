@@ -2,24 +2,24 @@
 
 from functools import partial
 
-from pairsmith.compiler.machine import Kind, Operation
+from pairsmith.compiler.machine import Kind, UnitOperation
 from pairsmith.curves import PolynomialField
 from pairsmith.reference import field_product
 
 
-def product_operation(field: PolynomialField, latency: int, interval: int) -> Operation:
-    return Operation(Kind.PRODUCT, (1,), 0, latency, interval, partial(field_product, field))
+def product_operation(field: PolynomialField, latency: int, interval: int) -> UnitOperation:
+    return UnitOperation(Kind.PRODUCT, (1,), 0, latency, interval, partial(field_product, field))
 
 
-def sum_operation(field: PolynomialField, signs: tuple[int, ...], control: int) -> Operation:
+def sum_operation(field: PolynomialField, signs: tuple[int, ...], control: int) -> UnitOperation:
     def compute(*words: int) -> int:
         return field.encode(sum(sign * field.decode(word) for sign, word in zip(signs, words, strict=True)))
 
-    return Operation(Kind.SUM, signs, control, 1, 1, compute)
+    return UnitOperation(Kind.SUM, signs, control, 1, 1, compute)
 
 
-def frobenius_operation(field: PolynomialField, power: int, control: int, cycles: int) -> Operation:
+def frobenius_operation(field: PolynomialField, power: int, control: int, cycles: int) -> UnitOperation:
     def compute(word: int) -> int:
         return field.encode(field.decode(word).frobenius(power % field.degree))
 
-    return Operation(Kind.FROBENIUS, (power,), control, cycles, cycles, compute)
+    return UnitOperation(Kind.FROBENIUS, (power,), control, cycles, cycles, compute)
