@@ -57,16 +57,22 @@ def describe(
 def description_of(part: object) -> Description:
     description = Description()
     if isinstance(part, wiring.Component):
-        for kind in reversed(type(part).__mro__):
-            if issubclass(kind, wiring.Component) and kind is not wiring.Component:
-                description |= _documented(kind.__doc__ or "")
-        description |= Description(latency=getattr(part, "latency", None))
+        description = documented(type(part)) | Description(latency=getattr(part, "latency", None))
     given: Description = vars(part).get(_GIVEN, Description())
     return description | given
 
 
+def documented(kind: type) -> Description:
+    """What the docstrings of a component's class and of its bases say."""
+    description = Description()
+    for base in reversed(kind.__mro__):
+        if issubclass(base, wiring.Component) and base is not wiring.Component:
+            description |= _parsed(base.__doc__ or "")
+    return description
+
+
 @cache
-def _documented(docstring: str) -> Description:
+def _parsed(docstring: str) -> Description:
     text = inspect.cleandoc(docstring)
     section = _MEMBERS.search(text)
     entries = _ENTRY.findall(section[1]) if section else []

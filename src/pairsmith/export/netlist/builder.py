@@ -66,11 +66,7 @@ class ModuleBuilder:
         self.port_nets = [net for net in self._wishes if net in ports]
         inferred = [net for net in ports if net not in self._wishes]
         self.port_nets += sorted(inferred, key=lambda net: (not ports[net], _naturally(net.signal)))
-        latency = scope.description.latency
-        if latency is None and not any(net in ports for net in design.clocking):
-            latency = 0
-        path = [each.name for each in scope.lineage() if each.name != top or each.parent]
-        self.module = HdlModule(scope.name, scope.kind, path, scope.description.job or "", latency)
+        self.module = _empty_module(top, scope, is_clocked=any(net in ports for net in design.clocking))
         for net in self.port_nets:
             declaration = self._declare(net, self._wishes.get(net, net.name))
             member = scope.port_names.get(net, net.signal), net.field
@@ -83,6 +79,8 @@ class ModuleBuilder:
         self._connect(list(self._children(top, design, connectivity)))
         self._place_expressions(design.clocks)
         self._read |= dict.fromkeys(self.module.processes, -1)
+        states = sorted(self._states.items(), key=lambda each: (each[0][0].partition("_")[0], each[0][1]))
+        self.module.constants = {name: Constant(value, width) for (_, value, width), name in states}
         self.module.unread = [part for word in self._declared for part in self._unread(word)]
 
     def _children(self, top: str, design: Elaboration, connectivity: Connectivity) -> Iterator[_Child]:
@@ -260,13 +258,20 @@ class ModuleBuilder:
         if key not in self._states:
             words = re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", state.name)
             self._states[key] = self._namer(words.upper())
-            self.module.constants[self._states[key]] = state
         self.module.names[state] = self._states[key]
 
     def _unread(self, word: Word) -> Iterator[Word]:
         unread = ~self._read[self.module.names[word]] & ((1 << word.width) - 1)
         for run in re.finditer("1+", f"{unread:b}"[::-1]):
             yield word if len(run[0]) == word.width else Slice(word, run.start(), len(run[0]))
+
+
+def _empty_module(top: str, scope: Scope, *, is_clocked: bool) -> HdlModule:
+    lineage, description = scope.lineage(), scope.description
+    path = [each.name for each in lineage if each.name != top or each.parent]
+    owner_level = [each.is_component for each in lineage].index(True)
+    latency = 0 if description.latency is None and not is_clocked else description.latency
+    return HdlModule(scope.name, scope.kind, path, owner_level, description.job or "", latency)
 
 
 def _noun(word: Word) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import reduce
 
 from pairsmith.export.netlist.heading import heading
 from pairsmith.export.netlist.module import HdlModule, Namer, top_units
@@ -48,24 +49,36 @@ def print_hierarchy(top: HdlModule, print_module: Callable[[HdlModule], str], co
 
 
 def _wishes(groups: Sequence[Alike]) -> list[str]:
-    """A module is named for its kind and, among several of a kind, for the instances that set it apart."""
-    wishes = [modules[0].kind for modules in groups]
+    """A module is named for its kind, for what it is a part of, and for the instances that set it apart."""
+    levels = [set(range(1, modules[0].owner_level + 1)) for modules in groups]
+
+    def wish(number: int) -> str:
+        labels = (_label(groups[number], level) for level in sorted(levels[number]))
+        return reduce(_qualified, labels, groups[number][0].kind)
 
     def set_apart(rivals: list[int], level: int) -> None:
         if len(rivals) == 1 or all(len(groups[rival][0].path) <= level for rival in rivals):
             return
         by_label = defaultdict(list)
         for rival in rivals:
-            labels = {"".join(module.path[level : level + 1]) for module in groups[rival]}
-            by_label[labels.pop() if len(labels) == 1 else ""].append(rival)
-        for label, members in by_label.items():
+            by_label[_label(groups[rival], level)].append(rival)
+        for members in by_label.values():
             for member in members if len(by_label) > 1 else ():
-                wishes[member] = _qualified(wishes[member], label)
+                levels[member].add(level)
             set_apart(members, level + 1)
 
-    for kind in dict.fromkeys(wishes):
-        set_apart([number for number, modules in enumerate(groups) if modules[0].kind == kind], 0)
-    return wishes
+    by_wish = defaultdict(list)
+    for number in range(len(groups)):
+        by_wish[wish(number)].append(number)
+    for rivals in by_wish.values():
+        set_apart(rivals, 0)
+    return list(map(wish, range(len(groups))))
+
+
+def _label(modules: Alike, level: int) -> str:
+    """The name of the instance this many levels up, if it is the same for them all."""
+    labels = {"".join(module.path[level : level + 1]) for module in modules}
+    return labels.pop() if len(labels) == 1 else ""
 
 
 def _qualified(wish: str, label: str) -> str:

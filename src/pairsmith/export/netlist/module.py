@@ -79,6 +79,8 @@ class HdlModule:
     kind: str
     path: Sequence[str]
     """The names of its instance and of those around it, innermost first."""
+    owner_level: int
+    """How far up that path the nearest component is."""
     job: str
     latency: Latency | None
     constants: dict[str, Constant] = field(default_factory=dict)

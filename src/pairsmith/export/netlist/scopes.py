@@ -62,6 +62,7 @@ class Scope:
     parent: "Scope | None"
     kind: str
     """What to call its module: the component's class, or else its own name without a number."""
+    is_component: bool = False
     description: Description = field(default_factory=Description)
     port_names: dict[Net, str] = field(default_factory=dict)
     wires: dict[Net, Word] = field(default_factory=dict)
@@ -191,10 +192,11 @@ class Elaboration:
         for origin in origins:
             if isinstance(origin, wiring.Component):
                 scope.kind = re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", type(origin).__name__).lower().strip("_")
+                scope.is_component = True
                 scope.description = description_of(origin) | scope.description
                 ports += [(port, value) for port, _, value in flat_ports(origin)]
             elif isinstance(origin, FFSynchronizer):
-                scope.kind, scope.description = "synchroniser", _SYNCHRONISING
+                scope.kind, scope.is_component, scope.description = "synchroniser", True, _SYNCHRONISING
                 ports += [("d", origin.i), ("q", origin.o)]
         for origin in reversed(origins):
             if not isinstance(origin, wiring.Component):
