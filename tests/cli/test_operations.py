@@ -69,7 +69,7 @@ def run_bench(folder):
 def test_the_listing_has_the_words_of_the_hdl_and_a_programs_own_formulas(core, inputs):
     listing = (core / "toy.listing.txt").read_text()
     words = listed_words(listing)
-    assert_holds(core / "toy_lane_0_memory.v", "words", words.pop("data"))
+    assert_holds(core / "toy_lane_0_memory.v", "constants", words.pop("data"))
     for name, listed in words.items():
         assert_holds(core / "toy_sequencer.v", name, listed)
     assert "# Operation horner, code 128\n" in listing
