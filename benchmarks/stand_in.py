@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from amaranth import ClockDomain, Module, Mux, Signal
+from amaranth import ClockDomain, Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.sim import Simulator
@@ -30,17 +30,17 @@ _PATIENCE = 20_000
 
 
 class StandIn(wiring.Component):
-    """Answers at once with a request's last element: a pairing's length of it for code 0, and else once.
+    """Answers each request at once, with a pairing's beats for code 0 and else with one. They mean nothing.
 
     Members
     -------
     s_axis_tdata, s_axis_tvalid, s_axis_tready, s_axis_tlast, s_axis_tuser : In
         Requests, as a core takes them.
     m_axis_tdata, m_axis_tvalid, m_axis_tready, m_axis_tlast, m_axis_tuser : Out
-        Replies. The status comes from the element too, so that synthesis keeps the logic for it.
+        Replies. The status comes from the data too, so that synthesis keeps the logic for it.
     """
 
-    latency = 1
+    latency = 2
 
     def __init__(self, bits: int) -> None:
         ports = {}
@@ -51,21 +51,30 @@ class StandIn(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
+        # The data has no enable, whose fan-out would set the period in place of the wrapper's own paths.
         element = Signal(len(self.s_axis_tdata), reset_less=True)
         beats_left = Signal(range(PrimeCurve.reply_beats + 1))
+        is_verdict = Signal()
+        is_ready = Signal(init=1)
+        m.d.sync += element.eq(self.s_axis_tdata)
         m.d.comb += [
-            self.s_axis_tready.eq(~(self.m_axis_tvalid & self.s_axis_tlast)),  # only a last beat waits
+            self.s_axis_tready.eq(is_ready),
             self.m_axis_tdata.eq(element),
             self.m_axis_tuser.eq(element[-STATUS_BITS:]),
         ]
-        with m.If(~self.m_axis_tvalid):
+        with m.If(is_ready):
             m.d.sync += [
-                element.eq(self.s_axis_tdata),
-                beats_left.eq(Mux(self.s_axis_tuser.any(), 1, PrimeCurve.reply_beats)),
-                self.m_axis_tlast.eq(self.s_axis_tuser.any()),
-                self.m_axis_tvalid.eq(self.s_axis_tvalid & self.s_axis_tlast),
+                is_ready.eq(~(self.s_axis_tvalid & self.s_axis_tlast)),
+                is_verdict.eq(self.s_axis_tuser.any()),
             ]
-        with m.Elif(self.m_axis_tready):
+        with m.If(~is_ready & ~self.m_axis_tvalid):
+            m.d.sync += [
+                is_ready.eq(1),
+                beats_left.eq(PrimeCurve.reply_beats),
+                self.m_axis_tlast.eq(is_verdict),
+                self.m_axis_tvalid.eq(1),
+            ]
+        with m.Elif(self.m_axis_tvalid & self.m_axis_tready):
             m.d.sync += [
                 beats_left.eq(beats_left - 1),
                 self.m_axis_tlast.eq(beats_left == 2),

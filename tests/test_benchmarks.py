@@ -160,7 +160,7 @@ def test_a_yosys_run_ends_at_either_limit(limits, shown, tmp_path):
 @pytest.mark.slow
 def test_a_wrapper_is_synthesised_and_timed():
     *_, figures = wrappers.measure_wrapper("wrapper:none", RunOptions(), {})
-    assert figures["area"]["ffs"] == wrappers.BITS + 6
+    assert figures["area"]["ffs"] == wrappers.BITS + 8
     assert figures["period_ps"] > 0
     assert figures["yosys"]["synthesise"]["seconds"] > 0
 

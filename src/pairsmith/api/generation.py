@@ -14,7 +14,7 @@ from pairsmith.cores.axi_lite import behind_axi_lite
 from pairsmith.cores.core import Core, Estimate, Options
 from pairsmith.cores.dma import behind_dma
 from pairsmith.cores.own_clock import on_its_own_clock
-from pairsmith.cores.ports import Ports
+from pairsmith.cores.ports import BusChoice
 from pairsmith.cores.target import Target
 from pairsmith.errors import notify, one_of
 from pairsmith.export import contents
@@ -66,7 +66,7 @@ def build(
     choices = (curve, arch, pairing, checks, exact, settings, as_published, device, mhz, wipe)
     options = catalog.core_options(*choices, cores=cores)
     language = _language(hdl)
-    ports = Ports.chosen(bus, dma_bits, bus_mhz)
+    ports = BusChoice.chosen(bus, dma_bits, bus_mhz)
     top = module_name(name, "pairing", curve.name)
     check_destination(Path(folder))
 
@@ -186,7 +186,7 @@ def _registers(core: Core, curve: curves.Curve, options: Options, choice: Choice
     return register_map(core.data_bits, fingerprint, bool(core.operations))
 
 
-def _behind(ports: Ports, core: Core, target: Target, registers: Mapping[str, Register]) -> Core:
+def _behind(ports: BusChoice, core: Core, target: Target, registers: Mapping[str, Register]) -> Core:
     mhz = target.mhz or core.estimate.mhz
     if ports.bus_mhz:
         core = on_its_own_clock(core, mhz, ports.bus_mhz)

@@ -51,7 +51,7 @@ def _one_of_several(
     if architecture.budget is None:
         engine = _engine(architecture, curve, options)
         engine.estimate.check(options)
-        room = EngineSpace.for_engines_like(engine, part, to_the_brim=True)
+        room = EngineSpace.for_engines_like(engine, part, whole_part=True)
         if (most := max(room.holds(room.area_of(engine)), 1)) >= count:
             return engine
     else:

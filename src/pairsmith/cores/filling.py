@@ -24,17 +24,17 @@ class EngineSpace:
     is_buffered: bool
 
     @classmethod
-    def in_part(cls, part: Part, data_bits: int, is_buffered: bool, *, to_the_brim: bool = False) -> Self:
+    def in_part(cls, part: Part, data_bits: int, is_buffered: bool, *, whole_part: bool = False) -> Self:
         """Within the limits of `--cores max`, or else all that the bus leaves."""
         area, inputs = part.capacity, part.family.lut_inputs
-        if not to_the_brim:
+        if not whole_part:
             shares = zip(astuple(area), astuple(_FILLED_PERCENT), strict=True)
             area = Area(*(amount * percent // 100 for amount, percent in shares))
         return cls(area - in_luts_of(inputs, _BUS, 6), inputs, data_bits, is_buffered)
 
     @classmethod
-    def for_engines_like(cls, engine: Core, part: Part, *, to_the_brim: bool = False) -> Self:
-        return cls.in_part(part, engine.data_bits, engine.contexts is not None, to_the_brim=to_the_brim)
+    def for_engines_like(cls, engine: Core, part: Part, *, whole_part: bool = False) -> Self:
+        return cls.in_part(part, engine.data_bits, engine.contexts is not None, whole_part=whole_part)
 
     def share(self, count: int) -> Area:
         """What each of this many engines may take."""

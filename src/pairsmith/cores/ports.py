@@ -15,7 +15,7 @@ MOST_BUS_MHZ = 1000
 
 
 @dataclass(frozen=True)
-class Ports:
+class BusChoice:
     bus: Bus
     dma_bits: DmaBits | None
     bus_mhz: float | None

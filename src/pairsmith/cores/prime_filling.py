@@ -21,7 +21,7 @@ from pairsmith.formulas.prime import Style
 from pairsmith.gateware import montgomery
 
 
-class Filling(NamedTuple):
+class FilledPart(NamedTuple):
     time: float
     """Picoseconds for a request of each operation, when all the engines are busy."""
     engines: int
@@ -67,12 +67,12 @@ class FillingSearch:
     budget: Area
     space: SearchSpace
     room: EngineSpace
-    _best: Filling | None = None
+    _best: FilledPart | None = None
     _trials: list[_Trial] = field(default_factory=list)
     _products: dict[int, float] = field(default_factory=dict)
     """By terms, those of a request of each operation."""
 
-    def best(self) -> Filling | None:
+    def best(self) -> FilledPart | None:
         """None if the room holds no engine. Slower clocks are tried on the winner's multiplier alone."""
         for clock in self.space.clocks:
             if (earlier := self._best) is None:
@@ -160,7 +160,7 @@ class FillingSearch:
                 self._products[plan.terms] = work / plan.interval
             time, count = ticks * _period(design), self._count(design.area(draft))
             if time < self._time_to_beat * count:
-                self._best = Filling(time / count, count, design, plan)
+                self._best = FilledPart(time / count, count, design, plan)
             most = self._count(design.area(replace(draft, data=())))
             if count == most or time >= self._time_to_beat * most:
                 return

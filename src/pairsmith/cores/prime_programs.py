@@ -28,7 +28,7 @@ _BATCHES = (12, 8, 4, 2)
 _REFUSAL = Task(1, 0, lambda request: Reply((request.element.whole(0),)))
 
 
-class Tuning(NamedTuple):
+class ProgramTuning(NamedTuple):
     """The settings that change the program and not the machine."""
 
     squarings: int
@@ -50,7 +50,7 @@ class ProgramVariants:
 
     curve: PrimeCurve
     options: Options
-    tuning: Tuning
+    tuning: ProgramTuning
 
     def style(self, **machine: bool) -> Style:
         """The least in memory, but for its tables."""
@@ -82,7 +82,9 @@ class ProgramVariants:
     def draft(self, style: Style, machine: Machine) -> Program:
         return compile_tasks(self.tasks(style), machine)
 
-    def best(self, style: Style, machine: Machine, fits: Callable[[Program], bool]) -> tuple[Program, Tuning]:
+    def best(
+        self, style: Style, machine: Machine, fits: Callable[[Program], bool]
+    ) -> tuple[Program, ProgramTuning]:
         """From a style whose draft fits. Pairs share squarings as far as the registers have rows to spare."""
         draft = self.draft(style, machine)
         kbits = register_kbits(machine, draft.rows)

@@ -15,7 +15,7 @@ from pairsmith.packets import PAIRING, USERS_CODES
 ALL = "all"
 
 
-class Keyed(NamedTuple):
+class KeySource(NamedTuple):
     """How an operation that is built for one key gets it."""
 
     option: str
@@ -30,15 +30,15 @@ class BuiltIn(NamedTuple):
     code: int
     operation: Operation
     """If it is `keyed`, that of an empty key, which serves only for its description."""
-    keyed: Keyed | None = None
+    keyed: KeySource | None = None
 
     @property
     def summary(self) -> str:
         return self.operation.summary
 
 
-_KZG = Keyed("--kzg-setup", "kzg_setup", verifiers.kzg_verifier, default_kzg_setup)
-_GROTH16 = Keyed("--groth16-key", "groth16", verifiers.groth16_verifier)
+_KZG = KeySource("--kzg-setup", "kzg_setup", verifiers.kzg_verifier, default_kzg_setup)
+_GROTH16 = KeySource("--groth16-key", "groth16", verifiers.groth16_verifier)
 # Drivers hold these codes, so none may change.
 BUILT_IN = {
     each.operation.name: each

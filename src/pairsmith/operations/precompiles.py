@@ -14,7 +14,7 @@ KZG_VERSION = 1
 """The first byte of a versioned hash."""
 
 
-class Format(NamedTuple):
+class CallDataFormat(NamedTuple):
     """How the precompiles of one curve write their values."""
 
     preset: str
@@ -30,7 +30,7 @@ class Precompile(NamedTuple):
     address: int
     name: str
     proposal: str
-    format: Format
+    format: CallDataFormat
     operation: str
     coordinates: int = 0
     scalars: int = 0
@@ -43,8 +43,8 @@ class Precompile(NamedTuple):
         return self.coordinates * self.format.coordinate_bytes + self.scalars * WORD_BYTES
 
 
-_BN254 = Format("bn254", 32, c1_first=True, is_lenient=True)
-_BLS12 = Format("bls12-381", 64, c1_first=False, is_lenient=False)
+_BN254 = CallDataFormat("bn254", 32, c1_first=True, is_lenient=True)
+_BLS12 = CallDataFormat("bls12-381", 64, c1_first=False, is_lenient=False)
 POINT_EVALUATION = Precompile(0x0A, "POINT_EVALUATION", "EIP-4844", _BLS12, "kzg-verify")
 PRECOMPILES = (
     Precompile(0x06, "ADD", "EIP-196", _BN254, "g1-sum", 4, results=2),

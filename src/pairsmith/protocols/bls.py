@@ -6,7 +6,13 @@ from pairsmith.flow.operation_names import require_operations
 from pairsmith.flow.requests import SimulatedCore
 from pairsmith.operations.signatures import ETHEREUM_TAG, needs, signature_group
 from pairsmith.protocols.asking import BadValue
-from pairsmith.protocols.signatures import AGGREGATE_VERIFY, FAST_AGGREGATE_VERIFY, VERIFY, Signed, degree
+from pairsmith.protocols.signatures import (
+    AGGREGATE_VERIFY,
+    FAST_AGGREGATE_VERIFY,
+    VERIFY,
+    SignatureClaim,
+    degree,
+)
 from pairsmith.protocols.text import read_hex
 from pairsmith.text import counted
 
@@ -39,7 +45,7 @@ def check_bls(core: SimulatedCore, text: str, tag: bytes | None = None) -> bool:
     return valid
 
 
-def _read(text: str, tag: bytes, element_bytes: int) -> Signed:
+def _read(text: str, tag: bytes, element_bytes: int) -> SignatureClaim:
     file = validate(_File, parse_json(text, _FILE), _FILE)
     keys = _one_or_many(file.pubkey, file.pubkeys, "pubkey")
     messages = _one_or_many(file.message, file.messages, "message")
@@ -54,7 +60,7 @@ def _read(text: str, tag: bytes, element_bytes: int) -> Signed:
         function = AGGREGATE_VERIFY
     signature = read_hex(file.signature, "the signature")
     keys_are_g2 = len(keys[0]) == 2 * element_bytes if keys else len(signature) == element_bytes
-    return Signed(function, "g2" if keys_are_g2 else "g1", tag, keys, messages, signature)
+    return SignatureClaim(function, "g2" if keys_are_g2 else "g1", tag, keys, messages, signature)
 
 
 def _one_or_many(one: str | None, many: list[str] | None, name: str) -> list[bytes]:
@@ -73,7 +79,7 @@ def _scheme(tag: bytes) -> bytes:
     return fields[-2].partition(b":")[0] if len(fields) > 2 and not fields[-1] else b""
 
 
-def _require_scheme(signed: Signed) -> None:
+def _require_scheme(signed: SignatureClaim) -> None:
     if not signed.tag:
         raise InputError("the tag is empty, which RFC 9380 forbids")
     if _scheme(signed.tag) == _AUGMENTED:
@@ -85,7 +91,7 @@ def _require_scheme(signed: Signed) -> None:
         )
 
 
-def _require_well_formed(signed: Signed, element_bytes: int) -> None:
+def _require_well_formed(signed: SignatureClaim, element_bytes: int) -> None:
     if not signed.keys:
         raise BadValue("the list of keys is empty")
     points = [(signed.key_name(index), key, signed.key_group) for index, key in enumerate(signed.keys)]

@@ -8,9 +8,9 @@ from pairsmith.errors import InputError, notify, one_of, plain
 from pairsmith.flow.requests import SimulatedCore
 from pairsmith.operations.signatures import VERIFIERS
 from pairsmith.protocols import evmnet, host_signatures
-from pairsmith.protocols.hashing import KECCAK256, SHA256, Hash
+from pairsmith.protocols.hashing import KECCAK256, SHA256, HashFunction
 from pairsmith.protocols.host_signatures import G1_BYTES, G2_BYTES
-from pairsmith.protocols.signatures import VERIFY, Signed
+from pairsmith.protocols.signatures import VERIFY, SignatureClaim
 from pairsmith.protocols.suitability import has_operation, require_preset
 from pairsmith.protocols.text import Integer, read_hex, read_sized_hex
 from pairsmith.text import counted
@@ -27,7 +27,7 @@ class _Scheme(NamedTuple):
     tag: bytes
     chained: bool = False
     preset: str = "bls12-381"
-    hash: Hash = SHA256
+    hash: HashFunction = SHA256
 
 
 # Where the info names none, they are tried in this order.
@@ -90,7 +90,7 @@ def _signature_holds(
         return evmnet.signature_holds(core, key, signature, message, scheme.tag)
     key_group = "g1" if len(key) == G1_BYTES else "g2"
     if has_operation(core, VERIFIERS[key_group]):
-        return Signed(VERIFY, key_group, scheme.tag, [key], [message], signature).holds_on(core)
+        return SignatureClaim(VERIFY, key_group, scheme.tag, [key], [message], signature).holds_on(core)
     return host_signatures.signature_holds(core, key, signature, message, scheme.tag)
 
 

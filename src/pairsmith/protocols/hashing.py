@@ -14,7 +14,7 @@ from pairsmith.reference.wires import bytes_to_beats, encode_uniform
 _LONGEST_TAG = 255
 
 
-class Hash(NamedTuple):
+class HashFunction(NamedTuple):
     digest: Callable[[bytes], bytes]
     block_bytes: int
 
@@ -27,11 +27,11 @@ def _keccak256(data: bytes) -> bytes:
     return keccak.new(data=data, digest_bits=256).digest()
 
 
-SHA256 = Hash(lambda data: hashlib.sha256(data).digest(), 64)
-KECCAK256 = Hash(_keccak256, 136)
+SHA256 = HashFunction(lambda data: hashlib.sha256(data).digest(), 64)
+KECCAK256 = HashFunction(_keccak256, 136)
 
 
-def expand_message(message: bytes, tag: bytes, size: int, function: Hash = SHA256) -> bytes:
+def expand_message(message: bytes, tag: bytes, size: int, function: HashFunction = SHA256) -> bytes:
     """expand_message_xmd."""
     if len(tag) > _LONGEST_TAG:
         tag = function.digest(b"H2C-OVERSIZE-DST-" + tag)
@@ -45,7 +45,7 @@ def expand_message(message: bytes, tag: bytes, size: int, function: Hash = SHA25
 
 
 def uniforms(
-    curve: PrimeCurve, degree: int, message: bytes, tag: bytes, function: Hash = SHA256
+    curve: PrimeCurve, degree: int, message: bytes, tag: bytes, function: HashFunction = SHA256
 ) -> list[tuple[str, Request]]:
     """A message's values in a request: two for G1, whose `degree` is 1, and four for G2."""
     size = expanded_bytes(curve)

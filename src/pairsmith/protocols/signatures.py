@@ -51,7 +51,7 @@ def equation_holds(
 
 
 @dataclass(frozen=True)
-class Signed:
+class SignatureClaim:
     """Compressed points of the right sizes. There is one message, or for AggregateVerify one for each key."""
 
     function: str

@@ -10,7 +10,7 @@ from pairsmith.curves import PolynomialField
 
 
 @dataclass(frozen=True)
-class Residue:
+class ExtensionElement:
     """An element of the extension. A right-hand operand may also be an element of the base field."""
 
     polynomial: Any
@@ -38,16 +38,16 @@ class Residue:
 
 
 def _polynomial(operand: Any) -> Any:
-    return operand.polynomial if isinstance(operand, Residue) else operand
+    return operand.polynomial if isinstance(operand, ExtensionElement) else operand
 
 
 def field_product(field: PolynomialField, a: int, b: int) -> int:
     """The product of two operands of a multiplier: base-field coefficients side by side, lowest first."""
     bits = field.element_bits
 
-    def unpack(operand: int) -> Residue:
+    def unpack(operand: int) -> ExtensionElement:
         beats = (operand >> bits * i & (1 << bits) - 1 for i in range(field.extension_degree))
-        return Residue.of(field, field.extension or (0, 1), [field.decode(beat) for beat in beats])
+        return ExtensionElement.of(field, field.extension or (0, 1), [field.decode(beat) for beat in beats])
 
     product = unpack(a) * unpack(b)
     return sum(field.encode(part) << bits * i for i, part in enumerate(product.coefficients()))

@@ -12,7 +12,7 @@ from pairsmith.packets import COMPRESSED_WIRES, Packets, Part, Wire, beats_of
 from pairsmith.reference import prime
 from pairsmith.reference.maps import roots
 from pairsmith.reference.operations import GT_ONE
-from pairsmith.reference.requests import Group, Request, off_curve, random_pair
+from pairsmith.reference.requests import PointGroup, Request, off_curve, random_pair
 from pairsmith.reference.wires import (
     ANY_POINT_WIRES,
     POINT_WIRES,
@@ -85,7 +85,7 @@ def joined(values: Iterable[Request]) -> Request:
     return tuple(chain.from_iterable(values))
 
 
-def small_order_points(group: Group, rng: Random) -> dict[int, Point]:
+def small_order_points(group: PointGroup, rng: Random) -> dict[int, Point]:
     """By order: 2 and 3, which break addition formulas, or else the least prime in the cofactor."""
     primes = [prime for prime in partial_factors(group.cofactor)[0] if prime < group.order]
     orders = [prime for prime in primes if prime <= 3] or primes[:1]
@@ -191,7 +191,7 @@ def _compression_edges(curve: PrimeCurve, wire: Wire, good: Request, rng: Random
     return edges | ({"has a flag on its second beat": (first, rest[0] | larger)} if rest else {})
 
 
-def _point_with_lone_y(group: Group, index: int, rng: Random) -> Point:
+def _point_with_lone_y(group: PointGroup, index: int, rng: Random) -> Point:
     while True:
         y = group.field([0] * index + [rng.randrange(1, int(group.field.prime()))])
         for x in roots(group.field, [group.equation.a6 - y * y, 0, 0, 1]):

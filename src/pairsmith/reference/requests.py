@@ -15,7 +15,7 @@ _SMALL_ORDERS = 2
 
 
 @dataclass(frozen=True)
-class Group:
+class PointGroup:
     """The points of a curve over a field, among which a subgroup has index `cofactor`."""
 
     curve: Curve
@@ -61,15 +61,15 @@ class Group:
         return tuple(map(self.curve.field.encode, point))
 
 
-def groups(curve: Curve) -> tuple[Group, Group]:
+def groups(curve: Curve) -> tuple[PointGroup, PointGroup]:
     """The groups of P and of Q."""
     if isinstance(curve, PrimeCurve):
         return (
-            Group(curve, curve.equation, curve.field.context, curve.r, curve.g1_cofactor),
-            Group(curve, curve.twist_equation, curve.fp2, curve.r, curve.g2_cofactor),
+            PointGroup(curve, curve.equation, curve.field.context, curve.r, curve.g1_cofactor),
+            PointGroup(curve, curve.twist_equation, curve.fp2, curve.r, curve.g2_cofactor),
         )
     order = curve.order or curve.group_order
-    group = Group(curve, curve.equation, curve.field.context, order, curve.group_order // order)
+    group = PointGroup(curve, curve.equation, curve.field.context, order, curve.group_order // order)
     return group, group
 
 
@@ -136,7 +136,7 @@ def _off_supersingular(curve: SupersingularCurve, good: Request, rng: Random) ->
     }
 
 
-def off_curve(group: Group, rng: Random, component: int = 0) -> Request:
+def off_curve(group: PointGroup, rng: Random, component: int = 0) -> Request:
     """A point whose y² is wrong in one component only, so a check that skips that one accepts it."""
     while True:
         point = group.any_point(rng)
@@ -147,7 +147,7 @@ def off_curve(group: Group, rng: Random, component: int = 0) -> Request:
             return group.beats((x, square.sqrt()))
 
 
-def _outsiders(group: Group, rng: Random) -> Iterator[tuple[str, Request]]:
+def _outsiders(group: PointGroup, rng: Random) -> Iterator[tuple[str, Request]]:
     if group.cofactor > 1:
         yield "outside its subgroup", group.beats(group.outsider(rng))
         primes, _ = partial_factors(group.cofactor)

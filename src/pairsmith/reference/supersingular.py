@@ -8,7 +8,7 @@ from flint import fq_default_ctx, fq_default_poly_ctx, nmod_mat
 
 from pairsmith.curves import SupersingularCurve
 from pairsmith.curves.points import Point
-from pairsmith.reference.extension import Residue
+from pairsmith.reference.extension import ExtensionElement
 from pairsmith.reference.miller import miller
 
 
@@ -21,7 +21,7 @@ def points(curve: SupersingularCurve, beats: Sequence[int]) -> tuple[tuple[Any, 
 def reply(curve: SupersingularCurve, request: Sequence[int], pairing: str) -> tuple[int, ...]:
     """The pairing of two points on the curve."""
     modulus, basis = _tower(curve.characteristic, curve.b)
-    elements = [Residue.of(curve.field, modulus, coordinates) for coordinates in basis]
+    elements = [ExtensionElement.of(curve.field, modulus, coordinates) for coordinates in basis]
     p, (x, y) = points(curve, request)
     if curve.characteristic == 3:
         _, sigma, rho, *_ = elements

@@ -9,7 +9,7 @@ from pairsmith.curves.points import Point
 from pairsmith.errors import InputError
 from pairsmith.packets import COMPRESSED_WIRES, Packets, Part, Wire, beats_of
 from pairsmith.reference.replies import Refusal
-from pairsmith.reference.requests import Group, Request, groups
+from pairsmith.reference.requests import PointGroup, Request, groups
 from pairsmith.status import Status
 from pairsmith.text import counted
 
@@ -25,7 +25,7 @@ def flags(curve: PrimeCurve) -> tuple[int, int, int]:
     return top, top >> 1, top >> 2
 
 
-def group_of(curve: PrimeCurve, wire: Wire) -> Group:
+def group_of(curve: PrimeCurve, wire: Wire) -> PointGroup:
     return groups(curve)[wire in (Wire.G2, Wire.TWIST_POINT, Wire.COMPRESSED_G2)]
 
 

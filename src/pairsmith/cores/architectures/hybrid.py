@@ -6,7 +6,7 @@ from pairsmith.compiler import compile_task
 from pairsmith.cores.core import Architecture, Core, Options
 from pairsmith.cores.prime import FORWARDING_SETTING, forwardings, prime_core
 from pairsmith.cores.prime_design import FORWARDING_WORTHWHILE, ProcessorPlan
-from pairsmith.cores.prime_programs import TUNING_SETTINGS, ProgramVariants, Tuning
+from pairsmith.cores.prime_programs import TUNING_SETTINGS, ProgramTuning, ProgramVariants
 from pairsmith.cores.target import DEPTH_SETTING
 from pairsmith.curves import Curve, PrimeCurve
 from pairsmith.gateware.hybrid import arithmetic
@@ -20,7 +20,7 @@ def _objection(kind: str, curve: Curve) -> str | None:
 
 def _design(kind: str, curve: Curve, options: Options) -> Core:
     assert isinstance(curve, PrimeCurve)
-    programs = ProgramVariants(curve, options, Tuning.read(options.settings))
+    programs = ProgramVariants(curve, options, ProgramTuning.read(options.settings))
     style = programs.style(is_multiplier_bound=True)
     clocks = options.clocks()
     # A slower clock saves too few cycles to pay, and there is no budget that it could help to meet.

@@ -12,7 +12,7 @@ from pairsmith.cores.prime_design import AnyMultiplierPlan, ProcessorPlan
 from pairsmith.cores.prime_filling import FillingSearch
 from pairsmith.cores.prime_machines import MachineSearch, SearchSpace
 from pairsmith.cores.prime_memory import fitted
-from pairsmith.cores.prime_programs import TUNING_SETTINGS, ProgramVariants, Tuning
+from pairsmith.cores.prime_programs import TUNING_SETTINGS, ProgramTuning, ProgramVariants
 from pairsmith.cores.settings import BUDGET_KEYS, MOST_DSPS, MOST_LUTS, integer
 from pairsmith.cores.target import DEPTH_SETTING
 from pairsmith.curves import Curve, PrimeCurve
@@ -84,10 +84,8 @@ def _lack_for_fp2(curve: PrimeCurve, space: SearchSpace) -> str | None:
     return "interval=1" if space.least_interval > 1 else None
 
 
-def _room(curve: PrimeCurve, part: Part, *, to_the_brim: bool = False) -> EngineSpace:
-    return EngineSpace.in_part(
-        part, IntegerForm(curve.p).data_bits, is_buffered=True, to_the_brim=to_the_brim
-    )
+def _room(curve: PrimeCurve, part: Part, *, whole_part: bool = False) -> EngineSpace:
+    return EngineSpace.in_part(part, IntegerForm(curve.p).data_bits, is_buffered=True, whole_part=whole_part)
 
 
 def _budget(size: Area, curve: PrimeCurve, options: Options) -> Area:
@@ -103,7 +101,7 @@ def _budget(size: Area, curve: PrimeCurve, options: Options) -> Area:
     if (part := options.part) is None:
         return budget
     count = options.cores or 1
-    return budget.cut_to(_room(curve, part, to_the_brim=True).share(count) if count > 1 else part.capacity)
+    return budget.cut_to(_room(curve, part, whole_part=True).share(count) if count > 1 else part.capacity)
 
 
 def _refusal(options: Options, budget: Area, least: Area) -> InputError:
@@ -119,7 +117,7 @@ def _refusal(options: Options, budget: Area, least: Area) -> InputError:
 def _design(size: Area, contexts: tuple[int, ...], curve: Curve, options: Options) -> Core:
     assert isinstance(curve, PrimeCurve)
     budget, space = _budget(size, curve, options), _space(curve, options, contexts)
-    programs = ProgramVariants(curve, options, Tuning.read(options.settings))
+    programs = ProgramVariants(curve, options, ProgramTuning.read(options.settings))
 
     def style_of(terms: int) -> Style:
         return programs.style(inverter=True, two_term_product=terms == 2, quadratic=terms == quadratic.TERMS)

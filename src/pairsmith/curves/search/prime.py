@@ -60,7 +60,8 @@ class PrimeSearch:
         """Of those whose p has at most this many bits."""
         z = 0
         for power in reversed(range(bits // (len(MODULI[self.family]) - 1) + 2)):
-            z += (self._bits(z + (1 << power)) <= bits) << power
+            if self._bits(z + (1 << power)) <= bits:
+                z += 1 << power
         return z
 
     def _curve(self, z: int, bits: int) -> PrimeCurve | None:

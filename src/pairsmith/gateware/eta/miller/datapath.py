@@ -106,7 +106,7 @@ class Datapath(wiring.Component):
             for name, meaning in meanings.items()
         }
         for name, word in zip(plan.inputs, self.request, strict=True):
-            registers[name] = word, "A coordinate of the request."
+            registers[name] = word, f"A coordinate of the request, which the listing calls {name}."
 
         def part() -> _DatapathPart:
             return _DatapathPart(self._field, self.phase, self.first, registers)
@@ -167,7 +167,10 @@ class _DatapathPart:
             with m.If(self._strobe("takes_result", ends)):
                 m.d.sync += result.eq(value)
         cycles = f"cycle{'s' if unit.times[1:] else ''} {', '.join(map(str, unit.times))}"
-        job = f"{_JOBS[unit.role]}, on {cycles} of each iteration. A port is the exclusive or of its feeds."
+        # In characteristic 2 one port makes a whole sum. In characteristic 3 it can only choose.
+        only_holds = unit.role is Role.SUM and len(ports) == 1 and field.characteristic == 3
+        action = "Takes and holds the value that its port chooses" if only_holds else _JOBS[unit.role]
+        job = f"{action}, on {cycles} of each iteration. A port is the exclusive or of its feeds."
         return describe(m, job=job, latency=delay + 1, ports=self._ports)
 
     def _register(self, name: str) -> Signal:

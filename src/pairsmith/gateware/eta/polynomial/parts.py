@@ -41,7 +41,7 @@ def split_part(level: int, ways: int) -> CircuitPart:
 def recombination_part(level: int, ways: int) -> CircuitPart:
     return CircuitPart(
         f"recombine{level}",
-        f"Karatsuba's level {level} from the top: adds each {ways * (ways + 1) // 2} smaller products into"
-        " the product that they were split from. A sum that only one later sum reads is left to that one.",
+        f"Karatsuba's level {level} from the top: makes each product from its {ways * (ways + 1) // 2}"
+        " smaller ones. A sum that only one later sum reads is merged into that one.",
         f"Coefficients of level {level}'s products, or terms of them.",
     )
