@@ -1,5 +1,7 @@
 """Reads the requests of a DMA packet."""
 
+from typing import Any
+
 from amaranth import Cat, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
@@ -53,8 +55,9 @@ class RequestParser(wiring.Component):
             m.d.sync += ticket.ends.eq(1)
             fsm.go("TICKET")
 
-        def read_header_word(place: int, is_wrong: Value, then: str) -> None:
-            m.d.sync += wrong_words[place].eq(is_wrong)
+        def read_header_word(place: int, is_wrong: Value, then: str, *readings: Any) -> None:
+            with m.If(source.valid & word.whole):  # any other word may hold data
+                m.d.sync += [wrong_words[place].eq(is_wrong), *readings]
             m.d.comb += source.ready.eq(~self.halt)
             with m.If(self.halt & self.in_packet):
                 end_packet()
@@ -69,11 +72,10 @@ class RequestParser(wiring.Component):
         with fsm.state("FINGERPRINT"):
             read_header_word(0, word.data != self._layout.fingerprint, "FIELDS")
         with fsm.state("FIELDS"):
-            read_header_word(1, field("RESERVED").any(), "COUNT")
-            m.d.sync += [ticket[name.lower()].eq(field(name)) for name in ("TAG", "CODE", "VERDICT")]
+            readings = (ticket[name.lower()].eq(field(name)) for name in ("TAG", "CODE", "VERDICT"))
+            read_header_word(1, field("RESERVED").any(), "COUNT", *readings)
         with fsm.state("COUNT"):
-            read_header_word(2, word.data == 0, "CHECK")
-            m.d.sync += count.eq(word.data)
+            read_header_word(2, word.data == 0, "CHECK", count.eq(word.data))
         with fsm.state("CHECK"):
             with m.If(wrong_words.any() | self.halt):
                 m.d.sync += ticket.malformed.eq(1)

@@ -95,7 +95,7 @@ class ReplyWriter(wiring.Component):
             m.d.comb += [source.ready.eq(sink.ready), sink.valid.eq(source.valid | self.void)]
             with m.If(~self.void):
                 m.d.comb += sink.payload.data.eq(word.data)
-                m.d.comb += sink.payload.last.eq(word.last & ticket.ends)
+                m.d.comb += sink.payload.last.eq(countdown[-1] & ticket.ends)
             with m.If(sink.valid & sink.ready):
                 m.d.sync += countdown.eq(countdown - 1)
                 with m.If(countdown[-1]):

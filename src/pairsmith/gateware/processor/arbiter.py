@@ -52,17 +52,19 @@ class ContextArbiter(wiring.Component):
         requests = Signal(range(self._contexts + 1))
         # When all are idle, any will do: a lone request then never waits, and its latency is fixed.
         is_idle = wire(m, "is_idle", cut(m, "is_empty", (requests == 0) & ~is_within_request) & ~self.load)
-        for name, ends, may in (
-            ("loader", self.ends_request, self.may_load),
-            ("replier", self.ends_reply, self.may_reply),
-        ):
-            owner = Signal.like(self.context, name=name)
-            has_turn = Signal(name=f"{name}_has_turn", init=1)
-            is_next = cut(m, f"{name}_is_next", owner == next_context)
-            m.d.comb += may.eq(has_turn)
-            m.d.sync += has_turn.eq(ends | is_idle | is_next)
+        loader, replier = (Signal.like(self.context, name=name) for name in ("loader", "replier"))
+        for owner, ends in ((loader, self.ends_request), (replier, self.ends_reply)):
             with m.If(ends | is_idle):
                 m.d.sync += owner.eq(next_context)
+        # The count of requests grants each turn. So whatever the contexts do, no reply comes unasked.
+        loader_has_turn = Signal(init=1)
+        loader_is_next = cut(m, "loader_is_next", (loader == next_context) & (requests < self._contexts))
+        has_room_for_two = cut(m, "has_room_for_two", requests < self._contexts - 1)
+        m.d.sync += loader_has_turn.eq(Mux(self.ends_request, has_room_for_two, is_idle | loader_is_next))
+        replier_has_turn = Signal()
+        replier_is_next = cut(m, "replier_is_next", (replier == next_context) & (requests != 0))
+        m.d.sync += replier_has_turn.eq(Mux(self.ends_reply, requests > 1, replier_is_next))
+        m.d.comb += [self.may_load.eq(loader_has_turn), self.may_reply.eq(replier_has_turn)]
         m.d.sync += [
             self.context.eq(next_context),
             requests.eq(requests + self.ends_request - self.ends_reply),

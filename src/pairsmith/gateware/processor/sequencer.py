@@ -184,7 +184,10 @@ class Sequencer(wiring.Component):
     def _fetch(self, m: Module, mode: ContextRing, state: ContextRing, fetched_call: data.View) -> None:
         """A run begins as if on the last word of a call, which is not issued: that fetches its first word."""
         now, next_sequencing = state.now, self.instruction.next_sequencing.as_value()
-        m.d.comb += [state.next.then_replies.eq(now.call.replies), state.next.then_loads.eq(now.call.loads)]
+        # The ROM says when to stop, and the request what for. So no program can answer half a request.
+        stops = now.call.replies | now.call.loads
+        m.d.comb += state.next.then_replies.eq(stops & now.is_last_group)
+        m.d.comb += state.next.then_loads.eq(stops & ~now.is_last_group)
         with m.If(mode.now.steps):
             following = Mux(now.sequencing.last_but_one, now.call.next_address, now.fetch_address + 1)
             m.d.comb += [

@@ -104,7 +104,8 @@ class MillerCoprocessor(wiring.Component):
             outbox.input.valid.eq(Cat(last_iteration[time + 1] for time in times).any()),
             outbox.input.payload.eq(self._datapath.result),
             outbox.output.ready.eq(self.output.ready),
-            self.output.valid.eq(outbox.output.valid),
+            # The status is always there first. With it, no slip in the timing can invent a result.
+            self.output.valid.eq(outbox.output.valid & statuses.output.valid),
             beat.data.eq(outbox.output.payload),
             beat.last.eq(output_beat[-1]),
             beat.status.eq(statuses.output.payload),
