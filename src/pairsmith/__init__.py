@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from pairsmith.api.generation import multiplier as multiplier
     from pairsmith.api.listing import Catalogue as Catalogue
     from pairsmith.api.listing import catalogue as catalogue
+    from pairsmith.api.proving import prove as prove
     from pairsmith.api.reporting import Report as Report
     from pairsmith.api.reporting import report as report
     from pairsmith.api.scheduling import Schedule as Schedule
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
     from pairsmith.export.manifest import MultiplierManifest as MultiplierManifest
     from pairsmith.export.manifest import read_manifest as read_manifest
     from pairsmith.flow.progress import Progress as Progress
+    from pairsmith.flow.proof import Proof as Proof
     from pairsmith.flow.verdict import Verification as Verification
     from pairsmith.protocols import PrecompileResult as PrecompileResult
 
@@ -68,6 +70,7 @@ else:
         "api.frobenius_maps": ("MapCost", "frobenius"),
         "api.generation": ("build", "multiplier"),
         "api.listing": ("Catalogue", "catalogue"),
+        "api.proving": ("prove",),
         "api.reporting": ("Report", "report"),
         "api.scheduling": ("Schedule", "schedule"),
         "api.simulation": ("pair", "run", "verify"),
@@ -75,6 +78,7 @@ else:
         "errors": ("Fault", "InputError", "Notice"),
         "export.manifest": ("CoreManifest", "MultiplierManifest", "read_manifest"),
         "flow.progress": ("Progress",),
+        "flow.proof": ("Proof",),
         "flow.verdict": ("Verification",),
         "protocols": ("PrecompileResult",),
     }

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 import pairsmith
-from pairsmith.cli import check, generate, listing, measure, schedule, simulate, study
+from pairsmith.cli import check, generate, listing, measure, prove, schedule, simulate, study
 from pairsmith.cli.notices import printing_notices
 from pairsmith.cli.output import note
 from pairsmith.export.headers import GENERATOR
@@ -26,6 +26,7 @@ app = typer.Typer(
 app.command("list")(listing.list_all)
 app.command()(generate.build)
 app.command()(simulate.verify)
+app.command()(prove.prove)
 app.command()(simulate.pair)
 app.command()(simulate.run)
 app.command()(generate.multiplier)

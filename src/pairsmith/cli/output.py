@@ -14,6 +14,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from pairsmith.errors import Fault
 from pairsmith.flow.progress import Progress
 from pairsmith.text import microseconds
 
@@ -29,6 +30,17 @@ def note(message: str) -> None:
 
 def print_json(figures: Mapping[str, object]) -> None:
     typer.echo(json.dumps(figures))
+
+
+@contextlib.contextmanager
+def reporting_faults(as_json: bool) -> Iterator[None]:
+    """With `--json`, a check that fails prints its object too."""
+    try:
+        yield
+    except Fault as fault:
+        if as_json:
+            print_json({"passed": False, "fault": str(fault)})
+        raise
 
 
 def print_facts(title: str, facts: Iterable[tuple[str, object]]) -> None:

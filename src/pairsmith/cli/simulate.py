@@ -8,7 +8,7 @@ import typer
 
 import pairsmith
 from pairsmith.cli.arguments import Folder, JsonOption, SimOption, read_input
-from pairsmith.cli.output import cycles, print_facts, print_json, progress_bar
+from pairsmith.cli.output import cycles, print_facts, print_json, progress_bar, reporting_faults
 from pairsmith.errors import InputError
 from pairsmith.export.manifest import read_core_manifest
 from pairsmith.flow.operation_names import find_operation
@@ -29,15 +29,10 @@ def verify(
     as_json: JsonOption = False,
 ) -> None:
     """Simulate the files against the reference, on random points."""
-    try:
-        with progress_bar() as progress:
-            passed = pairsmith.verify(
-                folder, simulator=sim, seed=seed, count=count, quick=quick, progress=progress
-            )
-    except pairsmith.Fault as fault:
-        if as_json:
-            print_json({"passed": False, "fault": str(fault)})
-        raise
+    with reporting_faults(as_json), progress_bar() as progress:
+        passed = pairsmith.verify(
+            folder, simulator=sim, seed=seed, count=count, quick=quick, progress=progress
+        )
     if as_json:
         print_json({"passed": True, **passed.model_dump(mode="json")})
         return

@@ -5,8 +5,8 @@ import sys
 
 from pairsmith.extras import install_hint
 
-YOWASP_TOOLS = ("yosys", "nextpnr-ecp5")
-"""The extra `routing` has these, as `yowasp-NAME`."""
+YOWASP_TOOLS = {"yosys": "routing", "nextpnr-ecp5": "routing", "sby": "proofs", "yosys-witness": "proofs"}
+"""The extra that has each, as `yowasp-NAME`."""
 
 _XCODE = "install it with: xcode-select --install"
 _ON_MACOS = {
@@ -22,7 +22,7 @@ _ON_MACOS = {
 def remedy(package: str) -> str:
     """The end of a message about a missing package, which is given by its name in Debian."""
     if package in YOWASP_TOOLS:
-        return install_hint("routing")
+        return install_hint(YOWASP_TOOLS[package])
     if sys.platform == "darwin":
         return _ON_MACOS.get(package, f"install it with: brew install {package}")
     if sys.platform == "win32":

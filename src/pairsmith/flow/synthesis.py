@@ -32,6 +32,11 @@ def yosys_version() -> str:
     return " ".join(tool_version(("yosys", "-V")).split()[:2])
 
 
+def require_verilog(manifest: Manifest) -> None:
+    if manifest.language != "verilog":
+        raise InputError(f"Yosys cannot read {manifest.language}; build the same design with --hdl verilog")
+
+
 def synthesise(folder: Path, manifest: Manifest, family: str) -> tuple[Synthesis, Timing | None]:
     """The size and depth of the files on disk, and for xc7 their clock. All are cached by content."""
     entry = synthesised(folder, manifest, family)
@@ -41,13 +46,12 @@ def synthesise(folder: Path, manifest: Manifest, family: str) -> tuple[Synthesis
 
 def synthesised(folder: Path, manifest: Manifest, family: str) -> Path:
     """The cache entry with the figures and, for ECP5, the netlist that nextpnr takes."""
-    if manifest.language != "verilog":
-        raise InputError(f"Yosys cannot read {manifest.language}; build the same design with --hdl verilog")
+    require_verilog(manifest)
     sources = read_sources(folder, manifest.files)
     script = _script(sources, manifest.top, family)
 
     def run(work: Path) -> None:
-        _run_yosys(script, work, lambda: _probe(family))
+        run_yosys(script, work, lambda: _probe(family))
         netlist = Netlist(json.loads((work / NETLIST).read_text())["modules"][manifest.top], family)
         (work / "figures.json").write_text(analyse(netlist).model_dump_json())
         if family == XC7.name:
@@ -61,7 +65,7 @@ def synthesised(folder: Path, manifest: Manifest, family: str) -> Path:
 def synthesise_probe(work: Path, family: str) -> None:
     """Put the netlist of a small design that is known to be good into a folder."""
     (work / "counter.v").write_text(render("counter.v"))
-    _run_yosys(_script(["counter.v"], "counter", family), work, no_probe)
+    run_yosys(_script(["counter.v"], "counter", family), work, no_probe)
 
 
 def _probe(family: str) -> None:
@@ -76,6 +80,6 @@ def _script(sources: Iterable[str], top: str, family: str) -> str:
     )
 
 
-def _run_yosys(script: str, work: Path, probe: Probe) -> None:
+def run_yosys(script: str, work: Path, probe: Probe) -> None:
     (work / "synthesis.ys").write_text(script)
     run_tool(["yosys", "-q", "-s", "synthesis.ys"], work, probe)

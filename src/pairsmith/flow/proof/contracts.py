@@ -1,0 +1,98 @@
+"""For each kind of layer: its rules, and the signals within it that they watch.
+
+The signals are found by their names in the Verilog. Folders that were released have these names, so they
+must keep finding them.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from pairsmith.errors import Fault
+from pairsmith.export.headers import FIRST_RELEASE
+from pairsmith.export.manifest import CoreManifest
+from pairsmith.flow.proof.layers import Bit, Layer
+from pairsmith.gateware.bus.registers import WORD_BITS, register_map
+
+_QUEUE_SIGNALS = (
+    "input_valid",
+    "input_ready",
+    "output_valid",
+    "output_ready",
+    "write_at",
+    "write_next",
+    "read_at",
+)
+_WIPING_SIGNALS = ("sweeping", "has_run_empty")
+
+
+@dataclass(frozen=True)
+class Contract:
+    """What is to be proved of a layer."""
+
+    role: str
+    rules: str | None
+    """Its template. A crossing has two clocks, and the model checker only one, so it has no rules."""
+    watched: Mapping[str, Sequence[Bit]] = field(default_factory=dict)
+    shared: Sequence[Bit] = ()
+    """The word that carries commands on some cycles and data on others."""
+    reveals_status: bool = False
+    values: Mapping[str, object] = field(default_factory=dict)
+    """For the template."""
+
+
+def contract_of(layer: Layer, manifest: CoreManifest) -> Contract:
+    is_top = layer.name == manifest.top
+    element = {
+        "element_words": -(-manifest.data_bits // WORD_BITS),
+        "padding_bits": -manifest.data_bits % WORD_BITS,
+    }
+    if is_top and manifest.bus == "axi-lite":
+        operand = register_map(manifest.data_bits, 0)["OPERAND"]
+        values = element | {"operand_word": operand.offset * 8 // WORD_BITS}
+        return Contract("AXI4-Lite slave", "axi_lite", shared=layer.net("s_axi_wdata"), values=values)
+    if is_top and manifest.bus == "dma":
+        watched = _queue(layer, "u_tickets", ends=("ends", "malformed")) | _words(layer)
+        return Contract("DMA wrapper", "dma", watched, watched["word_data"], True, element)
+    if "core_clk" in layer.ports("input"):
+        return Contract("clock crossing", None)
+    if layer.inner_layers():
+        return Contract("bank of engines", "bank", _queue(layer, "u_switch.u_order"))
+    if manifest.generator == FIRST_RELEASE:
+        # Its sequencer leaves it to the program to reply only once, and the model has no program.
+        return Contract("engine", "stream")
+    sequencer = _instance(layer, "u_sequencer")
+    return Contract(
+        "engine", "engine", {name: layer.net(f"{sequencer}.{name}") for name in ("load", "load_last")}
+    )
+
+
+def _queue(layer: Layer, instance: str, ends: Sequence[str] = ()) -> dict[str, Sequence[Bit]]:
+    """An entry ends its packet if it has one of the flags `ends`, or if there are no such flags."""
+    signals: dict[str, Sequence[Bit]] = {name: layer.net(f"{instance}.{name}") for name in _QUEUE_SIGNALS}
+    signals["is_reading"] = layer.net(f"{instance}.u_head.input_valid")
+    for name in _WIPING_SIGNALS:
+        signals[name] = layer.net(f"{instance}.{name}") if layer.has_net(f"{instance}.{name}") else ["0"]
+    for side in ("input", "output"):
+        flags = [bit for name in ends for bit in layer.net(f"{instance}.{side}_payload_{name}")]
+        signals[f"{side}_ends"] = flags or ["1"]
+    return {f"queue_{name}": bits for name, bits in signals.items()}
+
+
+def _words(layer: Layer) -> dict[str, Sequence[Bit]]:
+    """Those that enter a DMA wrapper's parser, and those that enter its packer."""
+    names = {
+        f"word_{name}": f"u_parser.input_payload_{name}" for name in ("data", "last", "present", "whole")
+    }
+    names |= {f"parser_{name}": f"u_parser.{name}" for name in ("count", "in_check", "in_elements")}
+    for name in ("valid", "ready"):
+        names |= {f"word_{name}": f"u_parser.input_{name}", f"sent_{name}": f"u_packer.input_{name}"}
+    names["sent_last"] = "u_packer.input_payload_last"
+    return {port: layer.net(name) for port, name in names.items()}
+
+
+def _instance(layer: Layer, label: str) -> str:
+    """The full name of the instance with this label, at whatever depth."""
+    for net in layer.module["netnames"]:
+        if (parent := net.rpartition(".")[0]).rpartition(".")[2] == label:
+            return str(parent)
+    raise Fault(f"{layer.name} has no instance {label}")

@@ -1,0 +1,116 @@
+"""A folder's Verilog as Yosys reads it: a flat netlist for each layer, from the bus in to the engine."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pairsmith.errors import Fault
+from pairsmith.flow.blame import no_probe, probing
+from pairsmith.flow.scratch import scratch_folder
+from pairsmith.flow.synthesis import run_yosys
+from pairsmith.flow.templates import render
+
+Bit = int | str
+"""As Yosys numbers them. A string is a constant."""
+Cell = dict[str, Any]
+
+_SCRIPT = """
+read_verilog {sources}
+hierarchy -check -top {top}
+proc -norom
+# No proof needs what a memory holds.
+delete t:$meminit*
+# A register behind a read port is part of the memory, and so is its enable.
+opt_dff -nosdff t:$memrd* %m
+opt_clean t:$memrd* %m
+memory_dff
+setattr -mod -unset keep_hierarchy
+setattr -unset keep_hierarchy
+setattr -mod -set keep_hierarchy 1 i:s_axis_tdata %m
+flatten -noscopeinfo
+hierarchy -top {top}
+opt_clean
+# A wire with two drivers or none, or a loop without a register, has no one meaning.
+check -assert
+write_json layers.json
+"""
+
+
+@dataclass(frozen=True)
+class Layer:
+    """The top module, or one within it that has stream ports of its own.
+
+    It is flat but for the layers that it holds, each of which is one cell. So a core of many engines costs
+    no more to prove than one of two.
+    """
+
+    name: str
+    module: Mapping[str, Any]
+
+    @property
+    def cells(self) -> Mapping[str, Cell]:
+        cells: Mapping[str, Cell] = self.module["cells"]
+        return cells
+
+    def ports(self, direction: str) -> dict[str, list[Bit]]:
+        ports = self.module["ports"].items()
+        return {name: port["bits"] for name, port in ports if port["direction"] == direction}
+
+    def has_net(self, name: str) -> bool:
+        return name in self.module["netnames"]
+
+    def net(self, name: str) -> list[Bit]:
+        if not self.has_net(name):
+            raise Fault(f"{self.name} has no signal {name}")
+        bits: list[Bit] = self.module["netnames"][name]["bits"]
+        return bits
+
+    def inner_layers(self) -> dict[str, Cell]:
+        return {name: cell for name, cell in self.cells.items() if is_layer(cell)}
+
+    def name_of(self, bit: Bit) -> str | None:
+        """Of the names that the Verilog has for a bit, the one nearest to the top."""
+        return self._names.get(bit)
+
+    @cached_property
+    def _names(self) -> dict[Bit, str]:
+        nets = {name: net["bits"] for name, net in self.module["netnames"].items() if not net["hide_name"]}
+        order = sorted(nets, key=lambda name: (name in self.module["ports"], -name.count("."), -len(name)))
+        return {
+            bit: f"{name}[{place}]" if len(nets[name]) > 1 else name
+            for name in order
+            for place, bit in enumerate(nets[name])
+        }
+
+
+def is_layer(cell: Cell) -> bool:
+    return "s_axis_tdata" in cell["connections"]
+
+
+def pins(cell: Cell, direction: str) -> Iterator[tuple[str, list[Bit]]]:
+    """`direction` is "input" or "output". A pin that is both counts as each."""
+    for name, bits in cell["connections"].items():
+        if cell["port_directions"][name] in (direction, "inout"):
+            yield name, bits
+
+
+def read_layers(sources: Mapping[str, str], top: str) -> list[Layer]:
+    """The top comes first."""
+    with scratch_folder(sources) as work:
+        run_yosys(_SCRIPT.format(sources=" ".join(sources), top=top), work, _probe)
+        modules = json.loads((work / "layers.json").read_bytes())["modules"]
+    layers = [Layer(top, modules.pop(top))]
+    for layer in layers:
+        kinds = dict.fromkeys(cell["type"] for cell in layer.inner_layers().values())
+        layers += [Layer(kind, modules.pop(kind)) for kind in kinds if kind in modules]
+    for name, module in [*modules.items(), *((layer.name, layer.module) for layer in layers)]:
+        if name in modules or "blackbox" in module["attributes"]:
+            raise Fault(f"Yosys cannot see into the module {name}")
+    return layers
+
+
+def _probe() -> None:
+    with scratch_folder({"counter.v": render("counter.v")}) as work, probing("yosys"):
+        run_yosys(_SCRIPT.format(sources="counter.v", top="counter"), work, no_probe)
