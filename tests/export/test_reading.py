@@ -112,7 +112,11 @@ def decoders(m, stimulus):
             m.d.comb += chosen.eq(stimulus[20:])
         with m.Case(2):
             m.d.comb += chosen.eq(registered)
-    return [looked_up, registered, chosen]
+    read_back = Signal(8)
+    for address, word in [(1, 20), (2, stimulus[30:38]), (5, 50), (1, 10)]:
+        with m.If(stimulus[40:43] == address):
+            m.d.comb += read_back.eq(word)
+    return [looked_up, registered, chosen, read_back]
 
 
 def test_fields_states_and_tables_compute_what_amaranth_does(tmp_path):
@@ -209,6 +213,34 @@ def test_fields_and_states_have_names():
         assert line in in_vhdl
 
 
+def test_registers_are_assigned_as_they_were_written(tmp_path):
+    def gateware(m, stimulus):
+        word = Signal(8)
+        with m.If(stimulus[0]), m.If(stimulus[1]):
+            m.d.sync += word.eq(word + 1)
+        with m.If(stimulus[2]), m.If(stimulus[3]):
+            m.d.sync += word.eq(stimulus[8:])
+        halves = Signal(8)
+        for half in range(2):
+            with m.If(stimulus[4 + half]):
+                m.d.sync += halves.word_select(half, 4).eq(stimulus[20:])
+        return [word, halves]
+
+    agree(gateware, tmp_path)
+    assert """
+    else begin
+      if (stimulus_2[0]) begin
+        if (stimulus_2[1]) word <= word + 8'd1;
+      end
+      if (stimulus_2[4]) halves[3:0] <= stimulus_2[23:20];
+      if (stimulus_2[5]) halves[7:4] <= stimulus_2[23:20];
+      if (stimulus_2[2]) begin
+        if (stimulus_2[3]) word <= stimulus_2[15:8];
+      end
+    end
+""" in texts(verilog, gateware)["top"]
+
+
 def test_the_top_keeps_its_ports_whole():
     assert "  input wire [13:0] input_payload,\n" in verilog.emit(Hold(), "top")["top.v"]
 
@@ -216,7 +248,12 @@ def test_the_top_keeps_its_ports_whole():
 def test_decoders_are_tables():
     in_verilog, in_vhdl = (texts(printer, decoders)["top"] for printer in (verilog, vhdl))
     assert "?" not in in_verilog
-    for row in ["4'd5: looked_up = 9'd28;", "4'd14: registered <= 9'd4;", "4'd1, 4'd8: chosen = "]:
+    for row in [
+        "4'd5: looked_up = 9'd28;",
+        "4'd14: registered <= 9'd4;",
+        "4'd1, 4'd8: chosen = ",
+        "3'd1: read_back = 8'd10;",
+    ]:
         assert row in in_verilog
     for row in ['9x"1c" when "0101",', 'when "1110" => registered <= 9x"4";', 'when "0001" | "1000",']:
         assert row in in_vhdl

@@ -2,7 +2,21 @@
 
 from collections.abc import Sequence
 
-from pairsmith.export.netlist.words import Constant, Net, Word, combine, concat, cut, equal, mux, same, table
+from pairsmith.export.netlist.words import (
+    Constant,
+    Mux,
+    Net,
+    Operator,
+    Table,
+    Word,
+    combine,
+    concat,
+    cut,
+    equal,
+    mux,
+    same,
+    table,
+)
 
 Patterns = tuple[str, ...] | None
 """What a case matches, in 0, 1 and - with the highest bit first. None matches everything."""
@@ -35,7 +49,7 @@ class Selection:
             if len(rows) == 1 << self._test.width or len(rows) > _LONGEST_CHAIN:
                 return self._tree(rows, self._test.width, default)
         for condition, value in reversed(list(zip(self._conditions, values, strict=False))):
-            default = mux(condition, value, default)
+            default = _ahead_of(default, condition, value)
         return default
 
     def _tree(self, rows: dict[int, Word], bits: int, default: Word) -> Word:
@@ -51,6 +65,25 @@ class Selection:
             for bit in (1, 0)
         )
         return mux(self._bits[bits - 1], high, low)
+
+
+def _ahead_of(rest: Word, condition: Word, value: Word) -> Word:
+    """`value` if `condition` holds. Comparisons of one word with constants gather into a table."""
+    if (compared := _compared(condition)) and not isinstance(value, Mux | Table):
+        test, key = compared
+        if isinstance(rest, Table) and same(rest.test, test):
+            return table(test, {**rest.rows, key: value}, rest.default)
+        if isinstance(rest, Mux) and (other := _compared(rest.condition)) and same(other[0], test):
+            return table(test, {other[1]: rest.then, key: value}, rest.otherwise)
+    return mux(condition, value, rest)
+
+
+def _compared(condition: Word) -> tuple[Word, int] | None:
+    if isinstance(condition, Operator) and condition.operator == "==":
+        word, other = condition.operands
+        if isinstance(other, Constant):
+            return word, other.value
+    return None
 
 
 def _matches(test: Word, patterns: Patterns) -> Word:

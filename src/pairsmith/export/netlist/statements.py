@@ -5,7 +5,18 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pairsmith.export.netlist.words import Constant, Mux, Table, Word, identity, same, state_of
+from pairsmith.export.netlist.words import (
+    Concat,
+    Constant,
+    Mux,
+    Net,
+    Table,
+    Word,
+    cut,
+    identity,
+    same,
+    state_of,
+)
 
 
 @dataclass(frozen=True)
@@ -55,7 +66,8 @@ class _Brancher:
 
     def block(self, updates: Iterable[tuple[Word, Word, Word]]) -> list[Statement]:
         """From each target, its value and what it holds already."""
-        queues = [self._passes(target, word, held) for target, word, held in updates if not same(word, held)]
+        pieces = [piece for update in updates for piece in self._pieces(*update)]
+        queues = [self._passes(target, word, held) for target, word, held in pieces if not same(word, held)]
         tests = {each.test for queue in queues for each in queue}
         queues = [[part for each in queue for part in self._apart(each, tests)] for queue in queues]
         return [self._statement(group) for group in _in_order(queues)]
@@ -67,6 +79,17 @@ class _Brancher:
         if not self._opens(word):
             return [word]
         return [leaf for value in word.operands[1:] for leaf in self._leaves(value)]
+
+    def _pieces(self, target: Word, word: Word, held: Word) -> list[tuple[Word, Word, Word]]:
+        """A register whose parts have their own enables is assigned a part at a time."""
+        if isinstance(word, Concat) and self._uses(word) == 1 and same(held, target):
+            parts = [
+                (cut(target, at, part.width), part)
+                for at, part in zip(word.starts, word.operands, strict=True)
+            ]
+            if any(same(leaf, bits) for bits, part in parts for leaf in self._leaves(part)):
+                return [(bits, part, bits) for bits, part in parts]
+        return [(target, word, held)]
 
     def _passes(self, target: Word, word: Word, held: Word) -> list[_Pass]:
         """A value that several branches fall back on is assigned first, as the last assignment wins."""
@@ -92,6 +115,8 @@ class _Brancher:
         target, word, held, test = one
         if test is None or not isinstance(word, Mux) or not self._opens(word.otherwise):
             return [one]
+        if isinstance(target, Net) and word.then is target.initial:
+            return [one]  # all else stays under a reset's `else`
         earlier = word.otherwise
         if _test(earlier) not in tests or any(same(leaf, held) for leaf in self._leaves(word.then)):
             return [one]
