@@ -31,17 +31,29 @@ def axi_lite_area(data_bits: int) -> Area:
 
 
 class AxiLiteCore(wiring.Component):
-    """A core with the public stream ports, behind `registers` on the slave port `s_axi`.
+    """An AXI4-Lite slave, through whose registers a host passes elements to a stream core one at a time. No
+    access waits for the core: one that cannot be served now changes nothing and is answered with SLVERR.
 
-    Elements pass one at a time, so a request may be of any length. No access waits for the core: one that
-    cannot be served now changes nothing and is answered with SLVERR. A write is answered in two cycles
-    and a read in one. `irq` is a level, one cycle behind STATUS.
-    Every READY is low during reset; no other output depends on an input within a cycle.
+    A request may be of any length. Every READY is low during reset; no other output depends on an input
+    within a cycle.
 
     If it `wipes`, OPERAND is cleared by a reset of either kind, and when a request's last element is taken.
-    So is OPERATION, which drives `s_axis_tuser` if the map has it, whether or not the core wipes.
-    A core on a clock of its own is a `CrossingGuard`, whose `core_clk` and `core_rst` become ports here.
+    So is OPERATION, which drives `s_axis_tuser` if the map has it, whether or not the core wipes. A core on a
+    clock of its own is a `CrossingGuard`, whose `core_clk` and `core_rst` become ports here.
+
+    Members
+    -------
+    core_clk : In(1)
+        The core's own clock, which needs no relation to the bus's.
+    core_rst : In(1)
+        Resets the core and empties the crossing. It is synchronous to the core's clock, and may be tied low.
+    s_axi : Out(AXI_LITE)
+        The slave port. A write's address and data are taken together. AWPROT and ARPROT are ignored.
+    irq : Out(1)
+        High while a flag of STATUS is high and enabled in IRQ_ENABLE, one cycle behind it.
     """
+
+    latency = "A write is answered in two cycles, and a read in one."
 
     def __init__(
         self, core: wiring.Component, registers: Mapping[str, Register], wipes: bool = False

@@ -37,15 +37,33 @@ def crossing_paths() -> Iterator[Path]:
 
 
 class Crossing(wiring.Component):
-    """The public stream ports of `core` in the domain `sync`, while `core` itself runs on `core_clk`.
+    """Runs a stream core on a clock of its own, and carries its requests, replies and resets between that
+    clock and the bus's.
 
-    The two clocks need no relation. `core_rst` is synchronous to `core_clk`, and may be tied low. One cycle
-    of either reset, at any moment, resets the core and empties both directions; `s_axis_tready` is then low
-    until both clocks have run for some cycles.
+    The stream ports are in the domain `sync`. One cycle of either reset, at any moment, resets the core and
+    empties both directions; `s_axis_tready` is then low until both clocks have run for some cycles.
 
-    `abandoned` is high for some cycles after `core_rst`, and not after `rst` alone. Meanwhile
-    `s_axis_tready` and `m_axis_tvalid` are low. Requests that were begun before it get no more of a reply.
+    Members
+    -------
+    core_clk : In(1)
+        The core's own clock, which needs no relation to the bus's.
+    core_rst : In(1)
+        Resets the core and empties the crossing. It is synchronous to the core's clock, and may be tied low.
+    s_axis_tdata, s_axis_tlast, s_axis_tuser : In
+        A request's beat: an element, whether it is the last, and the operation's code if the core has
+        operations.
+    s_axis_tvalid, s_axis_tready : In(1), Out(1)
+        A request's beat passes on a cycle when both are high.
+    m_axis_tdata, m_axis_tlast, m_axis_tuser : Out
+        A reply's beat: an element, whether it is the last, and the status. Zero without a beat.
+    m_axis_tvalid, m_axis_tready : Out(1), In(1)
+        A reply's beat passes on a cycle when both are high.
+    abandoned : Out(1)
+        High for some cycles after the core's reset, but not after the bus's alone. Meanwhile no beat passes.
+        Requests that were begun before it get no more of a reply.
     """
+
+    latency = "That of the core, and that of a handshake in each direction."
 
     def __init__(self, core: wiring.Component) -> None:
         self._core = core

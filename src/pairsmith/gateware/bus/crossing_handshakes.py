@@ -31,17 +31,30 @@ def _flag_paths(*flags: str) -> list[Path]:
 
 
 class BeatHandshake(wiring.Component):
-    """Carries beats of `width` bits from the domain `source` to the domain `target`, one at a time.
+    """Carries beats from one clock to another, one at a time. A beat is held still while a toggle announces
+    it, and until another says that it was copied.
 
-    A beat is held still while a toggle announces it, and until another says that it was copied. That takes
-    three or four cycles of each clock. READY and VALID come straight from registers. Both copies of a beat
-    are cleared a cycle after it has left, which a FIFO's memory would not be. If it `hides`, the payload of
-    `output` is zero on every cycle without VALID.
+    READY and VALID come straight from registers. Both copies of a beat are cleared a cycle after it has left,
+    which a FIFO's memory would not be. If it `hides`, the payload of `output` is zero on every cycle without
+    VALID.
 
-    In the source's domain, no beat is taken while `shut`, and none announced while `mute`; while `drop`, one
-    that waits for that is lost. While `flush`, in the target's, so is every beat that arrives or waits at
-    `output`.
+    Members
+    -------
+    input : In(beats)
+        The beats, on the sender's clock.
+    output : Out(beats)
+        The same beats, on the receiver's clock.
+    shut : In(1)
+        Take no beat. On the sender's clock.
+    mute : In(1)
+        Announce no beat: one that is taken waits. On the sender's clock.
+    drop : In(1)
+        Lose a beat that has not been announced. On the sender's clock.
+    flush : In(1)
+        Lose every beat that arrives or waits at the output. On the receiver's clock.
     """
+
+    latency = "Three or four cycles of each clock, until the next beat can be taken."
 
     PATHS = (Path("held", "copied"), *_flag_paths("sent", "taken"))
 
@@ -91,15 +104,25 @@ class BeatHandshake(wiring.Component):
 
 
 class ResetHandshake(wiring.Component):
-    """Tells the domain `target` of each `reset` in the domain `source`, in four phases.
-
-    `asking`, in the source's domain, is high from the cycle after a reset until it has ended and the target
-    has answered. `told`, in the target's, is high for at least three cycles. `ending`, in the source's, stays
-    high after `asking` until `told` is known to be low again.
+    """Tells one clock's side of each reset on the other's, by a request and an answer in four phases.
 
     Let each side drop what arrives while it is `asking` or `told`, and send nothing then or while `ending`.
     Then every beat from before the reset is dropped, and none after it. The dropping may lag by a cycle.
+
+    Members
+    -------
+    reset : In(1)
+        The reset to tell of, on the sender's clock.
+    asking : Out(1)
+        High from the cycle after a reset until it has ended and the receiver has answered. On the sender's
+        clock.
+    ending : Out(1)
+        High from the answer until the receiver is known to have finished. On the sender's clock.
+    told : Out(1)
+        High for at least three cycles for each reset. On the receiver's clock.
     """
+
+    latency = "A few cycles of each clock, for each phase."
 
     PATHS = tuple(_flag_paths("request", "answer"))
 

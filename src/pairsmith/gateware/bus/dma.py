@@ -27,17 +27,36 @@ def dma_area(data_bits: int, bits: int) -> Area:
 
 
 class DmaCore(wiring.Component):
-    """A core with the public stream ports, behind `s_axis` and `m_axis` of `bits` bits with TKEEP.
+    """Puts a stream core behind the two AXI4-Stream ports of a DMA engine. Each packet of requests gives one
+    packet of their replies, in order.
 
-    They carry the packets of `layout`, one out for each in. `s_axis_tready` is low during reset; no other
-    output depends on an input within a cycle. The outputs of `m_axis` are zero while it is not valid.
+    `s_axis_tready` is low during reset; no other output depends on an input within a cycle.
 
     No register holds anything of a request once its reply has been taken. If it `wipes`, neither does the
     queue of tickets `WIPE_CYCLES` later, or that long after a reset.
 
-    If the core is a `Crossing`, this has `core_clk` and `core_rst` too. When the core says `abandoned`, each
+    Only if the core is a `Crossing` has this `core_clk` and `core_rst`. When the core says `abandoned`, each
     packet that has been begun and not answered ends in ABANDONED.
+
+    Members
+    -------
+    core_clk : In(1)
+        The core's own clock, which needs no relation to the bus's.
+    core_rst : In(1)
+        Resets the core and empties the crossing. It is synchronous to the core's clock, and may be tied low.
+    s_axis_tdata, s_axis_tkeep, s_axis_tlast : In
+        A beat of a packet of requests: its bytes, lowest first, which of them count, and whether it is the
+        last.
+    s_axis_tvalid, s_axis_tready : In(1), Out(1)
+        A beat of requests passes on a cycle when both are high.
+    m_axis_tdata, m_axis_tkeep, m_axis_tlast : Out
+        A beat of a packet of replies: its bytes, lowest first, which of them count, and whether it is the
+        last. Zero without a beat.
+    m_axis_tvalid, m_axis_tready : Out(1), In(1)
+        A beat of replies passes on a cycle when both are high.
     """
+
+    latency = "That of the core, and at least a cycle for each word of the request and of the reply."
 
     WIPE_CYCLES = Buffer.WIPE_CYCLES
 

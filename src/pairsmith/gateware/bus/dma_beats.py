@@ -16,11 +16,20 @@ def dma_beats(bits: int) -> stream.Signature:
 
 
 class Unpacker(wiring.Component):
-    """Cuts each beat of `input` into the words of `output`, lowest first, in a cycle for each and one more.
+    """Cuts each beat of a DMA engine into words, lowest first, in a cycle for each and one more.
 
     Null words above a beat's highest byte are left out. Any other comes as a word that is not `present`, as
     does a null beat.
+
+    Members
+    -------
+    input : In(dma_beats(bits))
+        The beats, with a bit of TKEEP for each byte.
+    output : Out(RECEIVED_WORDS)
+        The words. One is present if TKEEP has any of its bytes, and whole if it has all.
     """
+
+    latency = LinkRegister.latency + SkidBuffer.latency
 
     def __init__(self, bits: int) -> None:
         self._words = bits // WORD_BITS
@@ -66,10 +75,18 @@ class Unpacker(wiring.Component):
 
 
 class Packer(wiring.Component):
-    """Gathers the words of `input` into the beats of `output`, which come every other cycle at most.
+    """Gathers words into the beats of a DMA engine, lowest first. The latency counts from a beat's last word.
 
-    Only a last beat is short of words, and it has at least one. Its other bytes are zero.
+    Members
+    -------
+    input : In(SENT_WORDS)
+        The words of a packet of replies.
+    output : Out(dma_beats(bits))
+        The beats, one every other cycle at most. Only a last beat is short of words: it has at least one, and
+        its other bytes are zero.
     """
+
+    latency = SkidBuffer.latency + 1 + LinkRegister.latency
 
     def __init__(self, bits: int) -> None:
         self._words = bits // WORD_BITS

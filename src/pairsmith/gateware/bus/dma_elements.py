@@ -13,11 +13,25 @@ from pairsmith.packets import CODE_BITS
 
 
 class Joiner(wiring.Component):
-    """Joins the words of `input` into the elements of `output`, and drops their padding.
+    """Joins words into the elements of a request, and drops their padding. The latency counts from an
+    element's last word.
 
-    `starts` and `completes` say that `input` is ready for an element's first word, and for its last. After
-    that one it rests for at least a cycle. A request's last element is cleared once it is taken.
+    A request's last element is cleared once it is taken.
+
+    Members
+    -------
+    input : In(REQUEST_WORDS)
+        The words, most significant first. An element is dropped unless its last word says that it enters the
+        core.
+    starts : Out(1)
+        The input is ready for an element's first word.
+    completes : Out(1)
+        The input is ready for an element's last word, after which it rests for at least a cycle.
+    output : Out(elements)
+        The elements, each with its request's code.
     """
+
+    latency = 1
 
     def __init__(self, layout: DmaLayout) -> None:
         self._layout = layout
@@ -55,7 +69,18 @@ class Joiner(wiring.Component):
 
 
 class Splitter(wiring.Component):
-    """Cuts the elements of `input` into the words of `output`, with their padding."""
+    """Cuts the elements of a reply into words, with their padding.
+
+    Members
+    -------
+    input : In(beat_stream(data_bits))
+        The elements. Each is taken with its last word.
+    output : Out(REPLY_WORDS)
+        The words, most significant first, with the reply's status. The last word of each element completes
+        it.
+    """
+
+    latency = SkidBuffer.latency
 
     def __init__(self, layout: DmaLayout) -> None:
         self._words = layout.element_words

@@ -13,14 +13,30 @@ from pairsmith.gateware.one_hot import OneHot
 
 
 class RequestParser(wiring.Component):
-    """Takes packets from `input`. Each request's elements go to `output`, and then a ticket to `tickets`.
+    """Reads and checks the requests of a DMA packet. It passes on the words of each one's elements, and then
+    a ticket that says what reply is due.
 
-    `output` is for a `Joiner`, which gives `starts` and `completes`. It gets whole requests only: one that is
-    cut short is closed with zeros. A malformed request's ticket ends its packet, whose rest is dropped.
+    `output` is for a `Joiner`, which gives `starts` and `completes`. A malformed request's ticket ends its
+    packet, whose rest is dropped.
 
-    `in_packet` is high from a packet's first word to the ticket that ends it. `halt` brings that ticket at
-    once, whatever `output` still lacks, and keeps the next packet waiting.
+    Members
+    -------
+    input : In(RECEIVED_WORDS)
+        The words of the packets.
+    output : Out(REQUEST_WORDS)
+        The words of the elements, in whole requests only: one that is cut short is closed with zeros.
+    tickets : Out(TICKETS)
+        One for each request: its header's fields, whether it entered the core, overflows its padding or is
+        malformed, and whether it ends the packet.
+    starts, completes : In(1)
+        The output is ready for an element's first word, and for its last.
+    halt : In(1)
+        End the packet with a ticket at once, whatever the output still lacks, and keep the next one waiting.
+    in_packet : Out(1)
+        High from a packet's first word to the ticket that ends it.
     """
+
+    latency = "A word of an element passes within its cycle. The ticket follows the last."
 
     def __init__(self, layout: DmaLayout) -> None:
         self._layout = layout

@@ -47,10 +47,18 @@ def word_at(position: Value, value: Value) -> Value:
 
 
 class SkidBuffer(wiring.Component):
-    """Passes a word a cycle from `input` to `output`, a cycle later. Data, VALID and READY all end at it.
+    """A register on a stream, which passes a word on every cycle. Data, VALID and READY all end at it, so it
+    has a spare place for the word that comes as the output stalls.
 
-    On the first cycle after a reset, the payload of `output` may not be zero yet.
+    Members
+    -------
+    input : In(words)
+        The words. The payload must be zero between them.
+    output : Out(words)
+        The same words, and zero between them, except perhaps on the first cycle after a reset.
     """
+
+    latency = 1
 
     def __init__(self, words: stream.Signature) -> None:
         super().__init__({"input": In(words), "output": Out(words)})

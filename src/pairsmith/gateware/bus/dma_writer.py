@@ -12,13 +12,23 @@ from pairsmith.status import Status
 
 
 class ReplyWriter(wiring.Component):
-    """For each of `tickets`, takes the core's reply from `input` and writes what is due to `output`.
+    """Writes the reply that each ticket calls for: a header, and the core's elements if they are due. The
+    core's reply is read to its end even if none of it is sent, so the time does not depend on its elements.
 
-    A reply is read to its end even if none of it is sent, so its time does not depend on its elements.
-
-    While `void`, `input` is ignored. A reply whose header is out is finished with zeros, no other is begun,
-    and each packet ends in ABANDONED. It must stay high until the last of those packets has ended.
+    Members
+    -------
+    tickets : In(TICKETS)
+        One for each request, in order.
+    input : In(REPLY_WORDS)
+        The words of the core's replies.
+    output : Out(SENT_WORDS)
+        The words of the packets of replies.
+    void : In(1)
+        Ignore the core: finish with zeros a reply whose header is out, begin no other, and end each packet in
+        ABANDONED. It must stay high until the last of those packets has ended.
     """
+
+    latency = "A word of an element passes within its cycle, once the header is out."
 
     def __init__(self, layout: DmaLayout) -> None:
         self._layout = layout

@@ -32,12 +32,22 @@ def bank_area(data_bits: int, count: int, is_buffered: bool) -> Area:
 
 
 class Switch(wiring.Component):
-    """Carries requests from `input` to `count` instances of `bay`, and replies in order to `output`."""
+    """Carries each request to one of several engines, and their replies back in the order of the requests.
+
+    Members
+    -------
+    input : In(requests)
+        The requests' beats, one every other cycle at most.
+    output : Out(replies)
+        The replies' beats.
+    """
 
     def __init__(self, bay: Bay, count: int, wipes: bool) -> None:
         requests, replies = bay.input.signature.flip(), bay.output.signature
         self._bay, self._count, self._wipes = bay, count, wipes
         self.dispatcher, self.collector = Dispatcher(requests, count), Collector(replies, count)
+        self.added_latency = self.dispatcher.latency + bay.added_latency + self.collector.latency
+        self.latency = f"{self.added_latency} cycles more than that of an engine, when all are idle."
         self.choice = Invitations(count) if "invites" in bay.signature.members else Rotation(count)
         super().__init__({"input": In(requests), "output": Out(replies)})
 
@@ -64,10 +74,10 @@ class Switch(wiring.Component):
 
 
 class EngineBank(StreamPorts):
-    """`count` instances of `engine`, behind the same public stream ports as it has. See `Bay` for `contexts`.
+    """Several engines, behind the same AXI4-Stream ports as one has. Replies keep the order of the requests.
 
     On an idle bank a request takes `added_latency` cycles more than on the engine alone. If the engine wipes,
-    so does everything around it, within `wipe_cycles`.
+    so does everything around it, within `wipe_cycles`. See `Bay` for `contexts`.
     """
 
     _INNER = "switch"
@@ -76,7 +86,8 @@ class EngineBank(StreamPorts):
         bay = Bay(engine, contexts, wipe_cycles is not None)
         switch = Switch(bay, count, wipe_cycles is not None)
         dispatching, self._collecting = switch.dispatcher.latency, switch.collector.latency
-        self.added_latency = self.LATENCY + dispatching + bay.added_latency + self._collecting
+        self.added_latency = self.LATENCY + switch.added_latency
+        self.latency = f"{self.added_latency} cycles more than that of an engine, when all are idle."
         choosing = switch.choice.latency if isinstance(switch.choice, Invitations) else 0
         self.refill_cycles = bay.refill_cycles + choosing + dispatching
         """At an engine, from the beat that frees it to the next request's first."""

@@ -30,12 +30,21 @@ def bay_area(data_bits: int, is_buffered: bool) -> Area:
 
 
 class Bay(wiring.Component):
-    """`engine` has the public stream ports, and works on `contexts` requests at once.
+    """One engine of several, with the registers of its links. If its requests differ in time it has buffers
+    too, which take a long request off the shared port, and keep replies until their turn.
 
-    It `invites` each request of `input` with a pulse, once it could begin one: the last is wholly in the
-    engine, and a context is idle or replying. Buffers take a long request off the shared port, and keep
-    replies until it is their turn on `output`. Without `contexts` all requests take the same time, and the
-    bay has neither buffers nor `invites`.
+    `engine` has the public stream ports, and works on `contexts` requests at once. Without `contexts` all
+    requests take the same time, and the bay has neither buffers nor `invites`.
+
+    Members
+    -------
+    input : In(requests)
+        The beats of this engine's requests.
+    output : Out(replies)
+        The beats of its replies.
+    invites : Out(1)
+        A pulse for each request that the engine could begin: the last is wholly inside it, and a context is
+        idle or replying.
     """
 
     def __init__(self, engine: Any, contexts: int | None, wipes: bool) -> None:
@@ -51,6 +60,7 @@ class Bay(wiring.Component):
             self._outward = {"replies": Buffer(replies, wipes), **self._outward}
         inward, outward = (sum(s.latency for s in way.values()) for way in (self._inward, self._outward))
         self.added_latency = inward + outward
+        self.latency = f"{self.added_latency} cycles more than that of the engine."
         self.refill_cycles = 2 + inward
         """Its own share of the time from the beat that frees the engine to the next request's first."""
         invites = {"invites": Out(1)} if contexts else {}

@@ -9,7 +9,15 @@ from pairsmith.gateware.engines.tree import DIGIT_BITS, levels, siblings
 
 
 class Rotation(wiring.Component):
-    """Gives the engines' numbers on `output` in turn, which is best where all requests take the same time."""
+    """Chooses the engines in turn, which is best where all requests take the same time.
+
+    Members
+    -------
+    output : Out(numbers)
+        The number of the engine for the next request. It is always valid.
+    """
+
+    latency = "The next number is there on the cycle after one is taken."
 
     def __init__(self, count: int) -> None:
         self._count = count
@@ -25,9 +33,15 @@ class Rotation(wiring.Component):
 
 
 class Invitations(wiring.Component):
-    """Gives an engine's number on `output` once for each pulse of its bit of `invites`, the lowest first.
+    """Chooses the lowest of the engines that have invited a request.
 
-    That takes `latency` cycles. After a number, `output` is not valid for as many.
+    Members
+    -------
+    invites : In(count)
+        A bit for each engine, which pulses when it could begin a request.
+    output : Out(numbers)
+        An engine's number, once for each pulse. After one is taken, the next is as long in coming as the
+        first.
     """
 
     def __init__(self, count: int) -> None:

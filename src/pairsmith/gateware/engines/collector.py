@@ -14,10 +14,19 @@ from pairsmith.gateware.link import Idle, LinkRegister
 
 
 class Collector(wiring.Component):
-    """For each number on `order`, passes one reply from that one of `inputs` to `output`.
+    """Passes on the engines' replies in the order of their requests, through a tree of registers.
 
     A link's last register takes a beat only on its turn, and is zero otherwise. So ORs join the links, and no
-    choice has to reach every bit of a beat. A beat takes `latency` cycles, and the next turn waits for it.
+    choice has to reach every bit of a beat. The next turn waits until a reply's last beat is through.
+
+    Members
+    -------
+    inputs : In(replies).array(count)
+        The replies of each engine.
+    order : In(numbers)
+        For each request, the number of its engine.
+    output : Out(replies)
+        All the replies, in that order.
     """
 
     def __init__(self, replies: stream.Signature, count: int) -> None:

@@ -10,9 +10,21 @@ from pairsmith.gateware.engines.tree import DIGIT_BITS, levels, siblings
 
 
 class Dispatcher(wiring.Component):
-    """Sends each request of `input` to the one of `outputs` that `choices` names, and notes that on `order`.
+    """Sends each request to the engine that was chosen for it, through a tree of registers, and notes which
+    that was.
 
-    A first beat takes `latency` cycles, of which it waits one in `input`.
+    The latency is that of a first beat, which waits one of those cycles in `input`.
+
+    Members
+    -------
+    input : In(requests)
+        The requests' beats.
+    choices : In(numbers)
+        The number of the engine for the next request.
+    outputs : Out(requests).array(count)
+        The requests of each engine.
+    order : Out(numbers)
+        For each request, the number of its engine. Zero between them.
     """
 
     def __init__(self, requests: stream.Signature, count: int) -> None:

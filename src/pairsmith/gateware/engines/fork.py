@@ -11,7 +11,20 @@ from pairsmith.gateware.sliced import slices
 
 
 class Fork(wiring.Component):
-    """A link's register with several `outputs`, of which the `digit` that comes with a beat chooses one."""
+    """A register on a stream, which passes each beat to one of several branches. It takes a beat only while
+    empty.
+
+    Members
+    -------
+    input : In(beats)
+        The beats, one every other cycle at most.
+    digit : In(DIGIT_BITS)
+        The branch for the beat that is offered.
+    outputs : Out(beats).array(count)
+        The branches. All show the beat, and it is valid on one.
+    """
+
+    latency = 1
 
     def __init__(self, beats: stream.Signature, count: int) -> None:
         super().__init__({"input": In(beats), "digit": In(DIGIT_BITS), "outputs": Out(beats).array(count)})
