@@ -7,7 +7,7 @@ from amaranth.utils import exact_log2
 
 from pairsmith.devices import Area
 from pairsmith.devices.families import block_kbits
-from pairsmith.gateware.delay import cut
+from pairsmith.gateware.delay import cut, wire
 from pairsmith.gateware.link import Idle, LinkRegister, link_area
 from pairsmith.gateware.ram import block_ram
 from pairsmith.gateware.sliced import slices
@@ -61,7 +61,8 @@ class Buffer(wiring.Component):
             _are_equal(m, "empty", write_at, read_at),
             _are_equal(m, "full", write_next[:-1], read_at),
         )
-        reads = head.input.valid & head.input.ready
+        row_is_read = Signal()
+        reads = wire(m, "row_leaves", row_is_read & head.input.ready)
         sweeping = Signal(init=self._wipes)
         m.d.comb += [
             write.addr.eq(write_at),
@@ -69,9 +70,10 @@ class Buffer(wiring.Component):
             write.en.eq(source.valid | sweeping),
             read.addr.eq(read_at),
             head.input.payload.eq(read.data),
+            head.input.valid.eq(row_is_read),
         ]
         # Both flags are a cycle old, which the pause after each beat allows.
-        m.d.sync += [source.ready.eq(~is_full), head.input.valid.eq(~is_empty & ~reads)]
+        m.d.sync += [source.ready.eq(~is_full), row_is_read.eq(~is_empty & ~reads)]
         with m.If(Mux(source.valid, source.ready, sweeping)):
             m.d.sync += [write_at.eq(write_next), write_next.eq(write_next + 1)]
         with m.If(reads | sweeping & ~source.valid):
@@ -80,7 +82,8 @@ class Buffer(wiring.Component):
             return m
 
         # The count rises from 1 and `_OVERLAP` is a power of two, so two bits tell when it has come this far.
-        has_lapped, is_past_overlap = write_next[-1], write_next[exact_log2(_OVERLAP)]
+        has_lapped = wire(m, "has_lapped", write_next[-1])
+        is_past_overlap = wire(m, "is_past_overlap", write_next[exact_log2(_OVERLAP)])
         is_used = Signal()
         has_run_empty = Signal()
         m.d.sync += has_run_empty.eq(is_used & is_empty & ~source.valid & ~has_run_empty)
@@ -94,5 +97,6 @@ class Buffer(wiring.Component):
 
 
 def _are_equal(m: Module, name: str, one: Value, other: Value) -> Value:
-    parts = cut(m, f"{name}_parts", Cat(part == 0 for part in slices(one ^ other, _COMPARED_BITS)))
+    difference = wire(m, f"{name}_difference", one ^ other)
+    parts = cut(m, f"{name}_parts", Cat(part == 0 for part in slices(difference, _COMPARED_BITS)))
     return cut(m, f"is_{name}", parts.all())

@@ -8,6 +8,7 @@ from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
+from pairsmith.gateware.delay import wire
 from pairsmith.gateware.sliced import SLICE_BITS, empty_copy, slices, take
 
 
@@ -47,7 +48,7 @@ class LinkRegister(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         source, sink = self.input, self.output
-        stays_full = Mux(sink.valid, ~sink.ready, source.valid)
+        stays_full = wire(m, "stays_full", Mux(sink.valid, ~sink.ready, source.valid))
         held = Signal(source.payload.shape(), reset_less=True)
         hold(m, "held", held, source.payload, stays_full, self._idle, source.valid, sink.ready)
         m.d.sync += sink.valid.eq(stays_full)
@@ -64,16 +65,23 @@ def hold(
     idle: Idle = Idle.FOLLOWS,
     arrives: Value | None = None,
     leaves: Value | None = None,
+    *,
+    domain: str = "sync",
+    reset_less: bool = False,
 ) -> None:
     """`register` takes `value` while it is empty, and keeps it while it `stays_full`.
 
     To clear it must know whether a beat `arrives`, and to be always zero also whether its own `leaves`.
+    If it is `reset_less`, a reset does not empty it.
     """
     parts = zip(*(slices(Value.cast(word), SLICE_BITS) for word in (register, value)), strict=True)
     for index, (part, given) in enumerate(parts):
-        empty = empty_copy(m, f"{name}_empty_{index}", ~stays_full)
+        empty = empty_copy(m, f"{name}_empty_{index}", ~stays_full, domain, reset_less)
         clear: Value | int = 0
-        if idle is not Idle.FOLLOWS:
+        if idle is Idle.CLEARS:
             assert arrives is not None
-            clear = empty & ~arrives if idle is Idle.CLEARS else ResetSignal() | Mux(empty, ~arrives, leaves)
-        take(m, part, given, empty, clear)
+            clear = empty & ~arrives
+        elif idle is Idle.ZERO:
+            assert arrives is not None
+            clear = ResetSignal(domain) | Mux(empty, ~arrives, leaves)
+        take(m, part, given, empty, clear, domain)

@@ -9,7 +9,8 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.sim import Simulator
 
-from pairsmith.gateware.bus.crossing import RECOVERY_CYCLES, Crossing, beat_of
+from pairsmith.gateware.axis import beat_of
+from pairsmith.gateware.bus.crossing import RECOVERY_CYCLES, Crossing
 
 BITS = 16
 

@@ -8,7 +8,9 @@ from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
 from pairsmith.gateware.bus.crossing import CORE_CLOCKING
+from pairsmith.gateware.bus.fields import packed
 from pairsmith.gateware.bus.registers import ADDRESS_BITS, WORD_BITS, Register
+from pairsmith.gateware.delay import wire
 from pairsmith.gateware.shared import shared
 
 OKAY, SLVERR = 0, 2
@@ -70,46 +72,52 @@ class AxiLiteCore(wiring.Component):
         ready = Signal()
         valid = Signal()
         irq_enable = Signal(self._width("IRQ_ENABLE"))
-        # A command reaches the core a cycle after its write, and STATUS must not show the old reply then.
+        pushing, pushes_last, popping = (Signal(name=name) for name in ("pushing", "pushes_last", "popping"))
         m.d.comb += [
-            ready.eq(~core.s_axis_tvalid),
-            valid.eq(core.m_axis_tvalid & ~core.m_axis_tready & ~core_reset),
+            core.s_axis_tvalid.eq(pushing),
+            core.s_axis_tlast.eq(pushes_last),
+            core.m_axis_tready.eq(popping),
         ]
-        flags = {"READY": ready, "VALID": valid, "LAST": valid & core.m_axis_tlast}
-        status = self._pack("STATUS", flags | {"CODE": Mux(valid, core.m_axis_tuser, 0)})
-        m.d.sync += self.irq.eq((self._pack("IRQ_ENABLE", flags) & irq_enable).any())
+        # A command reaches the core a cycle after its write, and STATUS must not show the old reply then.
+        m.d.comb += [ready.eq(~pushing), valid.eq(core.m_axis_tvalid & ~popping & ~core_reset)]
+        flags = {"READY": ready, "VALID": valid, "LAST": wire(m, "last", valid & core.m_axis_tlast)}
+        code = wire(m, "code", Mux(valid, core.m_axis_tuser, 0))
+        status = wire(m, "status", packed(self._registers["STATUS"].fields, flags | {"CODE": code}))
+        m.d.sync += self.irq.eq((packed(self._registers["IRQ_ENABLE"].fields, flags) & irq_enable).any())
 
         readable = {"STATUS": status, "IRQ_ENABLE": irq_enable, "RESULT": core.m_axis_tdata}
         writable: dict[str, Value] = {}
         if "OPERATION" in self._registers:
             under_way = Signal()
-            readable["OPERATION"], writable["OPERATION"] = core.s_axis_tuser, ready & ~under_way
+            operation = Signal(len(core.s_axis_tuser))
+            m.d.comb += core.s_axis_tuser.eq(operation)
+            readable["OPERATION"], writable["OPERATION"] = operation, ready & ~under_way
         self._serve_reads(m, readable, valid)
         clearing = Signal(init=self._wipes)
         command, writes = self._serve_writes(m, core.s_axis_tdata, ready, valid, clearing, writable)
-        ends_request = core.s_axis_tvalid & core.s_axis_tready & core.s_axis_tlast
-        is_over = ends_request | writes["COMMAND"] & command["RESET"]
+        ends_request = wire(m, "ends_request", pushing & core.s_axis_tready & pushes_last)
+        is_over = wire(m, "is_over", ends_request | writes["COMMAND"] & command["RESET"])
         if self._wipes:
             m.d.sync += clearing.eq(is_over)
         if "OPERATION" in self._registers:
             with m.If(is_over):
-                m.d.sync += [core.s_axis_tuser.eq(0), under_way.eq(0)]
-            with m.Elif(core.s_axis_tvalid):
+                m.d.sync += [operation.eq(0), under_way.eq(0)]
+            with m.Elif(pushing):
                 m.d.sync += under_way.eq(1)
             with m.Elif(writes["OPERATION"] & self.s_axi.wstrb[0]):
-                m.d.sync += core.s_axis_tuser.eq(self.s_axi.wdata)
+                m.d.sync += operation.eq(self.s_axi.wdata)
 
-        m.d.sync += [core_reset.eq(0), core.m_axis_tready.eq(0)]
+        m.d.sync += [core_reset.eq(0), popping.eq(0)]
         with m.If(core.s_axis_tready):
-            m.d.sync += core.s_axis_tvalid.eq(0)
+            m.d.sync += pushing.eq(0)
         with m.If(writes["IRQ_ENABLE"] & self.s_axi.wstrb[0]):
             m.d.sync += irq_enable.eq(self.s_axi.wdata)
         with m.If(writes["COMMAND"] & command["RESET"]):
-            m.d.sync += [core_reset.eq(1), core.s_axis_tvalid.eq(0), irq_enable.eq(0)]
+            m.d.sync += [core_reset.eq(1), pushing.eq(0), irq_enable.eq(0)]
         with m.Elif(writes["COMMAND"]):
-            m.d.sync += core.m_axis_tready.eq(command["POP"])
+            m.d.sync += popping.eq(command["POP"])
             with m.If(command["PUSH"]):
-                m.d.sync += [core.s_axis_tvalid.eq(1), core.s_axis_tlast.eq(command["LAST"])]
+                m.d.sync += [pushing.eq(1), pushes_last.eq(command["LAST"])]
         return m
 
     def _serve_reads(self, m: Module, readable: Mapping[str, Value], valid: Value) -> None:
@@ -117,6 +125,7 @@ class AxiLiteCore(wiring.Component):
         refused = Signal(name="read_refused", init=1)
         for register in self._registers.values():
             selected, index = _decode(register, bus.araddr)
+            selected = wire(m, f"araddr_is_{register.name.lower()}", selected)
             value = readable.get(register.name, Const(register.value or 0, WORD_BITS))
             with m.If(selected & (valid if register.name == "RESULT" else 1)):
                 m.d.comb += [refused.eq(0), word.eq(value.word_select(index, WORD_BITS))]
@@ -141,22 +150,27 @@ class AxiLiteCore(wiring.Component):
         """
         bus, registers = self.s_axi, self._registers
         lanes = [bus.wdata.word_select(lane, 8) for lane in range(len(bus.wstrb))]
-        command = {f.name: bus.wdata[f.low] & bus.wstrb[f.low // 8] for f in registers["COMMAND"].fields}
+        command = {
+            f.name: wire(m, f"command_{f.name.lower()}", bus.wdata[f.low] & bus.wstrb[f.low // 8])
+            for f in registers["COMMAND"].fields
+        }
 
         # Dropping bits above the element would turn a number that is not canonical into one that is.
         _, index = _decode(registers["OPERAND"], bus.awaddr)
         last_word, last_lane = divmod(len(element) // 8 - 1, len(lanes))
         spare = [bus.wstrb[lane] & lanes[lane].any() for lane in range(last_lane + 1, len(lanes))]
+        overflows = wire(m, "overflows_operand", (index == last_word) & Cat(spare).any())
         allowed = {
             "COMMAND": command["RESET"] | ((ready | ~command["PUSH"]) & (valid | ~command["POP"])),
             "IRQ_ENABLE": 1,
-            "OPERAND": ready & ~((index == last_word) & Cat(spare).any()),
+            "OPERAND": ready & ~overflows,
             **others,
         }
         writes = {name: Signal(name=f"write_{name.lower()}") for name in allowed}
         taking = Signal(name="write_taking")
         for name, write in writes.items():
-            m.d.comb += write.eq(taking & _decode(registers[name], bus.awaddr)[0] & allowed[name])
+            selected = wire(m, f"awaddr_is_{name.lower()}", _decode(registers[name], bus.awaddr)[0])
+            m.d.comb += write.eq(taking & selected & allowed[name])
 
         # Address and data are taken together, so they may come in either order.
         m.d.sync += taking.eq(bus.awvalid & bus.wvalid & ~taking & (~bus.bvalid | bus.bready))
@@ -183,12 +197,6 @@ class AxiLiteCore(wiring.Component):
 
     def _width(self, register: str) -> int:
         return max(field.low + field.bits for field in self._registers[register].fields)
-
-    def _pack(self, register: str, values: Mapping[str, Value]) -> Value:
-        parts: list[Value] = []
-        for field in self._registers[register].fields:
-            parts += [Const(0, field.low - len(Cat(parts))), values[field.name][: field.bits]]
-        return Cat(parts)
 
 
 def _decode(register: Register, address: Value) -> tuple[Value, Value]:

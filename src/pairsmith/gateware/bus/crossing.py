@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from amaranth import Cat, ClockDomain, DomainRenamer, Module, ResetSignal, Signal, Value
-from amaranth.lib import stream, wiring
+from amaranth import Cat, ClockDomain, DomainRenamer, Module, ResetSignal, Signal
+from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
+from pairsmith.gateware.axis import axis_stream, axis_to_stream, stream_to_axis
 from pairsmith.gateware.bus.crossing_handshakes import BeatHandshake, Path, ResetHandshake
 from pairsmith.gateware.shared import shared
 from pairsmith.gateware.sliced import SLICE_BITS
@@ -76,8 +77,8 @@ class Crossing(wiring.Component):
         domain.rst = Signal(name="core_domain_rst", reset_less=True)
         core = shared("clocked_core", lambda: self._core)
         m.submodules.core = DomainRenamer("core")(core)
-        requests = BeatHandshake(len(beat_of(self, "s_axis")), "sync", "core")
-        replies = BeatHandshake(len(beat_of(self, "m_axis")), "core", "sync", hides=True)
+        requests = BeatHandshake(axis_stream(self, "s_axis"), "sync", "core")
+        replies = BeatHandshake(axis_stream(self, "m_axis"), "core", "sync", hides=True)
         bus_reset, core_reset = ResetHandshake("sync", "core"), ResetHandshake("core", "sync")
         for name, handshake in zip(_HANDSHAKES, (requests, replies, bus_reset, core_reset), strict=True):
             m.submodules[name] = handshake
@@ -88,34 +89,21 @@ class Crossing(wiring.Component):
         ]
         m.d.comb += replies.mute.eq(core_reset.asking | bus_reset.told | core_reset.ending)
         m.d.core += domain.rst.eq(core_reset.asking | bus_reset.told)
-        _send(m, requests.output, core, "s_axis")
-        _receive(m, replies.input, core, "m_axis")
+        stream_to_axis(m, requests.output, core, "s_axis")
+        axis_to_stream(m, core, "m_axis", replies.input)
 
         # A register, and not ResetSignal, so that a ResetInserter around this is told to the core too.
         was_reset = Signal(init=1)
         flushing = Signal(init=1)
-        told = Signal(2, reset_less=True)
+        told_history = Signal(2, reset_less=True)
         m.d.sync += [was_reset.eq(0), flushing.eq(was_reset | bus_reset.asking | core_reset.told)]
-        m.d.sync += told.eq(Cat(core_reset.told, told))
+        m.d.sync += told_history.eq(Cat(core_reset.told, told_history))
         m.d.comb += [bus_reset.reset.eq(was_reset), requests.drop.eq(flushing), replies.flush.eq(flushing)]
-        m.d.comb += [requests.mute.eq(core_reset.told | bus_reset.ending), self.abandoned.eq(told[-1])]
+        m.d.comb += [
+            requests.mute.eq(core_reset.told | bus_reset.ending),
+            self.abandoned.eq(told_history[-1]),
+        ]
         m.d.comb += requests.shut.eq(ResetSignal() | flushing | self.abandoned)
-        _receive(m, requests.input, self, "s_axis")
-        _send(m, replies.output, self, "m_axis")
+        axis_to_stream(m, self, "s_axis", requests.input)
+        stream_to_axis(m, replies.output, self, "m_axis")
         return m
-
-
-def beat_of(ports: wiring.Component, side: str) -> Value:
-    """All that a beat carries on `s_axis` or `m_axis`."""
-    names = (f"{side}_{part}" for part in ("tdata", "tlast", "tuser"))
-    return Cat(getattr(ports, name) for name in names if name in ports.signature.members)
-
-
-def _receive(m: Module, sink: stream.Interface, ports: wiring.Component, side: str) -> None:
-    m.d.comb += [sink.payload.eq(beat_of(ports, side)), sink.valid.eq(getattr(ports, f"{side}_tvalid"))]
-    m.d.comb += getattr(ports, f"{side}_tready").eq(sink.ready)
-
-
-def _send(m: Module, source: stream.Interface, ports: wiring.Component, side: str) -> None:
-    m.d.comb += [beat_of(ports, side).eq(source.payload), getattr(ports, f"{side}_tvalid").eq(source.valid)]
-    m.d.comb += source.ready.eq(getattr(ports, f"{side}_tready"))

@@ -1,11 +1,13 @@
 """What a driver of AXI4-Lite registers sees when the core's side is reset beneath it."""
 
-from amaranth import Cat, Const, Module, Mux, Signal
+from amaranth import Module, Mux, Signal
 from amaranth.lib import wiring
 
 from pairsmith.devices import Area
+from pairsmith.gateware.axis import beat_of
 from pairsmith.gateware.beat import STATUS_BITS
-from pairsmith.gateware.bus.crossing import CORE_CLOCKING, Crossing, beat_of
+from pairsmith.gateware.bus.crossing import CORE_CLOCKING, Crossing
+from pairsmith.gateware.delay import wire
 
 LOST_CODE = (1 << STATUS_BITS) - 1
 """No core gives this status, so every driver that was ever released reports it as a fault of the device."""
@@ -63,22 +65,24 @@ class CrossingGuard(wiring.Component):
             self.s_axis_tready.eq(core.s_axis_tready | lost),
             core.m_axis_tready.eq(~self.m_axis_tvalid),
         ]
-        sends = core.s_axis_tvalid & core.s_axis_tready
-        begins, ends = sends & ~under_way, core.m_axis_tvalid & core.m_axis_tready & core.m_axis_tlast
+        sends = wire(m, "sends", core.s_axis_tvalid & core.s_axis_tready)
+        begins = wire(m, "request_begins", sends & ~under_way)
+        ends = wire(m, "reply_ends", core.m_axis_tvalid & core.m_axis_tready & core.m_axis_tlast)
         with m.If(sends):
             m.d.sync += under_way.eq(~self.s_axis_tlast)
         with m.If(begins != ends):
-            m.d.sync += owed.eq(owed + Mux(ends, -1, 1))
+            m.d.sync += owed.eq(owed + wire(m, "owed_step", Mux(ends, -1, 1)))
         with m.If(core.abandoned & (under_way | owed.any())):
             m.d.sync += lost.eq(1)
 
-        offer = Cat(beat_of(self, "m_axis"), self.m_axis_tvalid)
-        # Nothing comes from the crossing after a loss, and its outputs are then zero.
-        notice = Cat(
-            Const(0, len(self.m_axis_tdata)), lost, Mux(lost, Const(LOST_CODE, STATUS_BITS), 0), lost
-        )
         with m.If(self.m_axis_tvalid & self.m_axis_tready):
-            m.d.sync += offer.eq(0)
+            m.d.sync += [beat_of(self, "m_axis").eq(0), self.m_axis_tvalid.eq(0)]
         with m.Elif(~self.m_axis_tvalid):
-            m.d.sync += offer.eq(Cat(beat_of(core, "m_axis"), core.m_axis_tvalid) | notice)
+            # Nothing comes from the crossing after a loss, and its outputs are then zero.
+            m.d.sync += [
+                self.m_axis_tdata.eq(core.m_axis_tdata),
+                self.m_axis_tlast.eq(core.m_axis_tlast | lost),
+                self.m_axis_tuser.eq(core.m_axis_tuser | Mux(lost, LOST_CODE, 0)),
+                self.m_axis_tvalid.eq(core.m_axis_tvalid | lost),
+            ]
         return m

@@ -5,12 +5,13 @@ No reset touches a flag that the other clock reads, as the other side would take
 
 from typing import NamedTuple
 
-from amaranth import Module, Mux, ResetSignal, Signal, Value
+from amaranth import Module, Mux, Signal, Value
 from amaranth.lib import stream, wiring
 from amaranth.lib.cdc import FFSynchronizer
 from amaranth.lib.wiring import In, Out
 
-from pairsmith.gateware.sliced import SLICE_BITS, empty_copy, slices, take
+from pairsmith.gateware.delay import wire
+from pairsmith.gateware.link import Idle, hold
 
 
 class Path(NamedTuple):
@@ -58,15 +59,15 @@ class BeatHandshake(wiring.Component):
 
     PATHS = (Path("held", "copied"), *_flag_paths("sent", "taken"))
 
-    def __init__(self, width: int, source: str, target: str, *, hides: bool = False) -> None:
+    def __init__(self, beats: stream.Signature, source: str, target: str, *, hides: bool = False) -> None:
         self._source, self._target, self._hides = source, target, hides
-        beats = stream.Signature(width)
         controls = dict.fromkeys(("shut", "mute", "drop", "flush"), In(1))
         super().__init__({"input": In(beats), "output": Out(beats), **controls})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        held = Signal(len(self.input.payload), reset_less=True)
+        # One word without fields, as the constraints know it by one name. So is its copy.
+        held = Signal(len(Value.cast(self.input.payload)), reset_less=True)
         sent = Signal(reset_less=True)
         taken = Signal(reset_less=True)
         self._send(m, held, sent, _synchronised(m, taken, self._source))
@@ -77,30 +78,39 @@ class BeatHandshake(wiring.Component):
         source, domain = self.input, self._source
         free = Signal(init=1, reset_less=True)
         unsent = Signal(reset_less=True)
-        offered = source.valid & ~self.shut  # `shut` may follow a reset at once, so it steers no word
-        is_due = (free & offered | unsent) & ~self.drop
-        stays_free = Mux(free, ~offered, ~unsent & (sent == taken))
+        # `shut` may follow a reset at once, so it steers no word.
+        offered = wire(m, "offered", source.valid & ~self.shut)
+        is_due = wire(m, "is_due", (free & offered | unsent) & ~self.drop)
+        stays_held = wire(m, "stays_held", Mux(free, offered, unsent | (sent != taken)))
         m.d.comb += source.ready.eq(free & ~self.shut)
-        m.d[domain] += [free.eq(stays_free), unsent.eq(is_due & self.mute)]
+        m.d[domain] += [free.eq(~stays_held), unsent.eq(is_due & self.mute)]
         m.d[domain] += sent.eq(sent ^ (is_due & ~self.mute))
-        for register, value in zip(slices(held, SLICE_BITS), slices(source.payload, SLICE_BITS), strict=True):
-            empty = empty_copy(m, "held_empty", stays_free, domain, reset_less=True)
-            take(m, register, value, empty, empty & ~source.valid, domain)
+        hold(
+            m,
+            "held",
+            held,
+            source.payload,
+            stays_held,
+            Idle.CLEARS,
+            source.valid,
+            domain=domain,
+            reset_less=True,
+        )
 
     def _receive(self, m: Module, held: Signal, sent: Value, taken: Signal) -> None:
         sink, domain = self.output, self._target
         copied = Signal.like(held)
-        stays_full = Mux(sink.valid, ~sink.ready, sent != taken) & ~self.flush
+        arrives = wire(m, "is_announced", sent != taken)
+        stays_full = wire(m, "stays_full", Mux(sink.valid, ~sink.ready, arrives) & ~self.flush)
         m.d.comb += sink.payload.eq(copied)
         m.d[domain] += sink.valid.eq(stays_full)
         with m.If(~sink.valid):
             m.d[domain] += taken.eq(sent)
-        for register, value in zip(slices(copied, SLICE_BITS), slices(held, SLICE_BITS), strict=True):
-            empty = empty_copy(m, "copied_empty", ~stays_full, domain)
-            clear = empty & (sent == taken)
-            if self._hides:
-                clear |= ResetSignal(domain) | self.flush | ~empty & sink.ready
-            take(m, register, value, empty, clear, domain)
+        if self._hides:
+            is_shown, leaves = arrives & ~self.flush, sink.ready | self.flush
+            hold(m, "copied", copied, held, stays_full, Idle.ZERO, is_shown, leaves, domain=domain)
+        else:
+            hold(m, "copied", copied, held, stays_full, Idle.CLEARS, arrives, domain=domain)
 
 
 class ResetHandshake(wiring.Component):

@@ -7,6 +7,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
+from pairsmith.gateware.axis import axis_to_stream, stream_to_axis
 from pairsmith.gateware.buffer import BUFFER_DEPTH, Buffer, buffer_area
 from pairsmith.gateware.bus.crossing import CORE_CLOCKING
 from pairsmith.gateware.bus.dma_beats import Packer, Unpacker
@@ -15,6 +16,7 @@ from pairsmith.gateware.bus.dma_layout import MOST_IN_FLIGHT, DmaLayout
 from pairsmith.gateware.bus.dma_parser import RequestParser
 from pairsmith.gateware.bus.dma_words import TICKETS
 from pairsmith.gateware.bus.dma_writer import ReplyWriter
+from pairsmith.gateware.delay import wire
 from pairsmith.gateware.shared import shared
 
 assert BUFFER_DEPTH >= MOST_IN_FLIGHT
@@ -84,19 +86,19 @@ class DmaCore(wiring.Component):
         m.submodules.writer = writer = shared("dma_writer", lambda: ReplyWriter(layout))
         m.submodules.packer = packer = shared("dma_packer", lambda: Packer(self._bits))
 
-        _join(m, _axis(self, "s_axis"), _fields(unpacker.input))
+        axis_to_stream(m, self, "s_axis", unpacker.input)
         wiring.connect(m, unpacker.output, parser.input)
         wiring.connect(m, parser.output, joiner.input)
         m.d.comb += [parser.starts.eq(joiner.starts), parser.completes.eq(joiner.completes)]
-        _join(m, _fields(joiner.output, code="user"), _axis(core, "s_axis"))
+        stream_to_axis(m, joiner.output, core, "s_axis")
         wiring.connect(m, parser.tickets, tickets.input)
         wiring.connect(m, tickets.output, writer.tickets)
-        _join(m, _axis(core, "m_axis"), _fields(splitter.input, status="user"))
+        axis_to_stream(m, core, "m_axis", splitter.input)
         wiring.connect(m, splitter.output, writer.input)
         wiring.connect(m, writer.output, packer.input)
-        _join(m, _fields(packer.output), _axis(self, "m_axis"))
+        stream_to_axis(m, packer.output, self, "m_axis")
 
-        m.d.comb += [parser.halt.eq(voiding), writer.void.eq(voiding)]
+        m.d.comb += [parser.halt.eq(voiding), writer.voiding.eq(voiding)]
         if self._clocking:
             m.d.comb += [getattr(core, name).eq(getattr(self, name)) for name in self._clocking]
             is_busy = parser.in_packet | _owes_packets(m, parser.tickets, writer.output)
@@ -107,27 +109,9 @@ class DmaCore(wiring.Component):
 def _owes_packets(m: Module, tickets: Any, words: Any) -> Value:
     """Whether a packet has had its last ticket, and not yet its last word."""
     owed = Signal(range(2 * BUFFER_DEPTH))
-    opens = tickets.valid & tickets.ready & tickets.payload.ends
+    opens = wire(m, "opens", tickets.valid & tickets.ready & tickets.payload.ends)
     closed = Signal()  # a cycle late, which only prolongs a flush
     m.d.sync += closed.eq(words.valid & words.ready & words.payload.last)
     with m.If(opens != closed):
-        m.d.sync += owed.eq(owed + Mux(closed, -1, 1))
+        m.d.sync += owed.eq(owed + wire(m, "owed_step", Mux(closed, -1, 1)))
     return owed.any()
-
-
-def _axis(ports: wiring.Component, side: str) -> dict[str, Value]:
-    prefix = f"{side}_t"
-    names = (name for name in ports.signature.members if name.startswith(prefix))
-    return {name.removeprefix(prefix): getattr(ports, name) for name in names}
-
-
-def _fields(beats: Any, **renamed: str) -> dict[str, Value]:
-    """A stream's signals, by the names that they have in AXI4-Stream."""
-    fields = {renamed.get(name, name): beats.payload[name] for name, _ in beats.payload.shape()}
-    return fields | {"valid": beats.valid, "ready": beats.ready}
-
-
-def _join(m: Module, source: dict[str, Value], sink: dict[str, Value]) -> None:
-    m.d.comb += [
-        source[name].eq(value) if name == "ready" else value.eq(source[name]) for name, value in sink.items()
-    ]

@@ -7,6 +7,7 @@ from amaranth.lib.wiring import In, Out
 from pairsmith.gateware.bus.dma_layout import WORD_BYTES
 from pairsmith.gateware.bus.dma_words import RECEIVED_WORDS, SENT_WORDS, SkidBuffer, word_at
 from pairsmith.gateware.bus.registers import WORD_BITS
+from pairsmith.gateware.delay import wire
 from pairsmith.gateware.link import Idle, LinkRegister
 from pairsmith.gateware.sliced import empty_copy, slices, take
 
@@ -101,18 +102,20 @@ class Packer(wiring.Component):
         wiring.connect(m, wiring.flipped(self.input), skid.input)
         word, gathered = skid.output, Signal.like(beat.input.payload, name="gathered", reset_less=True)
         position = Signal(count, init=1)  # one-hot
+        is_gathered = Signal()
+        completes = wire(m, "completes", word.valid & (word.payload.last | position[-1]))
 
         # The first word of a beat may come on the cycle that the beat before it leaves.
-        m.d.comb += [beat.input.payload.eq(gathered), word.ready.eq(~beat.input.valid | beat.input.ready)]
+        m.d.comb += word.ready.eq(~is_gathered | beat.input.ready)
+        m.d.comb += [beat.input.payload.eq(gathered), beat.input.valid.eq(is_gathered)]
         for place, register in enumerate(slices(gathered.data, WORD_BITS)):
             kept = gathered.kept[place]
             # With `kept` in it, each place has a LUT of its own to clear it.
-            leaves = kept & beat.input.valid & beat.input.ready if place else 0
+            leaves = kept & is_gathered & beat.input.ready if place else 0
             enable = position[place] & (1 if place else word.ready)
             take(m, Cat(register, kept), Cat(word.payload.data, word.valid), enable, ResetSignal() | leaves)
         with m.If(word.ready):
-            completes = word.valid & (word.payload.last | position[-1])
-            m.d.sync += [beat.input.valid.eq(completes), gathered.last.eq(word.payload.last)]
+            m.d.sync += [is_gathered.eq(completes), gathered.last.eq(word.payload.last)]
             with m.If(word.valid):
                 m.d.sync += position.eq(Mux(completes, 1, position << 1))
 

@@ -8,6 +8,7 @@ from pairsmith.gateware.beat import beat_stream
 from pairsmith.gateware.bus.dma_layout import DmaLayout
 from pairsmith.gateware.bus.dma_words import REPLY_WORDS, REQUEST_WORDS, SkidBuffer, swapped, word_at
 from pairsmith.gateware.bus.registers import WORD_BITS
+from pairsmith.gateware.delay import wire
 from pairsmith.gateware.sliced import slices, take
 from pairsmith.packets import CODE_BITS
 
@@ -43,21 +44,26 @@ class Joiner(wiring.Component):
         m = Module()
         word, sink = self.input, self.output
         position = Signal(self._layout.element_words)  # one-hot, and zero during a rest
-        element = Signal(len(sink.payload.as_value()), reset_less=True)
+        element = Signal.like(sink.payload, name="element", reset_less=True)
         clearing = Signal(init=1)
         m.d.comb += sink.payload.eq(element)
         m.d.comb += [self.starts.eq(position[0]), self.completes.eq(position[-1])]
 
         # A place loads on every cycle until its word comes, so that VALID need not reach it.
-        bits = self._layout.data_bits
-        for place, register in enumerate(reversed(slices(element[:bits], WORD_BITS))):
+        for place, register in enumerate(reversed(slices(element.data, WORD_BITS))):
             take(m, register, swapped(word.payload.data), position[place], clearing)
-        take(m, element[bits:], Cat(word.payload.last, word.payload.code), position[-1], clearing)
+        take(
+            m,
+            Cat(element.last, element.code),
+            Cat(word.payload.last, word.payload.code),
+            position[-1],
+            clearing,
+        )
 
         is_dropped = Signal()
-        is_taken = sink.valid & sink.ready | is_dropped
-        opens = clearing | is_taken & ~sink.payload.last
-        fills = word.valid & self.completes
+        is_taken = wire(m, "is_taken", sink.valid & sink.ready | is_dropped)
+        opens = wire(m, "opens", clearing | is_taken & ~sink.payload.last)
+        fills = wire(m, "fills", word.valid & self.completes)
         m.d.sync += [
             clearing.eq(is_taken & sink.payload.last),
             position.eq(Mux(word.valid, position << 1, position) | opens),

@@ -3,12 +3,13 @@
 from typing import Any
 
 from amaranth import Cat, Module, Signal, Value
-from amaranth.lib import wiring
+from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from pairsmith.gateware.bus.dma_layout import REQUEST, REQUEST_HEADER_WORDS, DmaLayout
+from pairsmith.gateware.bus.dma_layout import REQUEST, DmaLayout
 from pairsmith.gateware.bus.dma_words import RECEIVED_WORDS, REQUEST_WORDS, TICKETS
 from pairsmith.gateware.bus.registers import WORD_BITS
+from pairsmith.gateware.delay import wire
 from pairsmith.gateware.one_hot import OneHot
 
 
@@ -52,48 +53,58 @@ class RequestParser(wiring.Component):
         ticket = Signal.like(self.tickets.payload, name="ticket")
         saw_last = Signal()
         count = Signal(WORD_BITS, reset_less=True)
-        wrong_words = Signal(REQUEST_HEADER_WORDS, reset_less=True)
+        wrong = Signal(
+            data.StructLayout({"fingerprint": 1, "reserved": 1, "count": 1}), name="wrong", reset_less=True
+        )
         is_final = Signal()
         is_known = Signal()
+        in_header = Signal()
         clearing = Signal(init=1)
-        is_stray = word.present & ~word.whole
-        ends_element = word.whole & self.completes
+        is_stray = wire(m, "is_stray", word.present & ~word.whole)
+        breaks_off = wire(m, "breaks_off", word.last | is_stray)
+        ends_element = wire(m, "ends_element", word.whole & self.completes)
         padding = word.data[: self._layout.element_words * WORD_BITS - self._layout.data_bits]
+        has_dirty_padding = wire(m, "has_dirty_padding", padding.any())
         # It is a cycle old, which the joiner's rest after each element allows.
         m.d.sync += is_final.eq(count == 1)
         # An engine takes as long to refuse a pairing as to compute one, so other codes never reach it.
         m.d.sync += is_known.eq(ticket.code.matches(*self._layout.reply_elements))
 
-        def field(name: str) -> Value:
-            return Value.cast(word.data[REQUEST[name].low :][: REQUEST[name].bits])
+        header = {
+            name: wire(m, f"header_{name.lower()}", word.data[field.low :][: field.bits])
+            for name, field in REQUEST.items()
+        }
 
         def end_packet() -> None:
             m.d.sync += ticket.ends.eq(1)
             fsm.go("TICKET")
 
-        def read_header_word(place: int, is_wrong: Value, then: str, *readings: Any) -> None:
+        def read_header_word(flag: Value, is_wrong: Value, then: str, *readings: Any) -> None:
             with m.If(source.valid & word.whole):  # any other word may hold data
-                m.d.sync += [wrong_words[place].eq(is_wrong), *readings]
-            m.d.comb += source.ready.eq(~self.halt)
+                m.d.sync += [flag.eq(is_wrong), *readings]
+            m.d.comb += in_header.eq(1)
             with m.If(self.halt & self.in_packet):
                 end_packet()
             with m.Elif(source.valid & ~self.halt):
-                m.d.sync += [self.in_packet.eq(1), saw_last.eq(word.last)]
-                with m.If(word.last | is_stray):
-                    m.d.sync += ticket.malformed.eq(1)
+                with m.If(breaks_off):
                     end_packet()
                 with m.Elif(word.present):
                     fsm.go(then)
 
+        m.d.comb += source.ready.eq(in_header & ~self.halt)
+        with m.If(in_header & source.valid & ~self.halt):
+            m.d.sync += [self.in_packet.eq(1), saw_last.eq(word.last)]
+            with m.If(breaks_off):
+                m.d.sync += ticket.malformed.eq(1)
         with fsm.state("FINGERPRINT"):
-            read_header_word(0, word.data != self._layout.fingerprint, "FIELDS")
+            read_header_word(wrong.fingerprint, word.data != self._layout.fingerprint, "FIELDS")
         with fsm.state("FIELDS"):
-            readings = (ticket[name.lower()].eq(field(name)) for name in ("TAG", "CODE", "VERDICT"))
-            read_header_word(1, field("RESERVED").any(), "COUNT", *readings)
+            readings = (ticket[name.lower()].eq(header[name]) for name in ("TAG", "CODE", "VERDICT"))
+            read_header_word(wrong.reserved, header["RESERVED"].any(), "COUNT", *readings)
         with fsm.state("COUNT"):
-            read_header_word(2, word.data == 0, "CHECK", count.eq(word.data))
+            read_header_word(wrong.count, word.data == 0, "CHECK", count.eq(word.data))
         with fsm.state("CHECK"):
-            with m.If(wrong_words.any() | self.halt):
+            with m.If(wrong.as_value().any() | self.halt):
                 m.d.sync += ticket.malformed.eq(1)
                 end_packet()
             # Room for the ticket comes first, so that no request waits half inside the core.
@@ -106,7 +117,7 @@ class RequestParser(wiring.Component):
             m.d.comb += [sink.payload.data.eq(word.data), sink.payload.last.eq(is_final)]
             with m.If(sink.ready):
                 m.d.sync += saw_last.eq(word.last)
-            with m.If(word.whole & self.starts & padding.any()):
+            with m.If(word.whole & self.starts & has_dirty_padding):
                 m.d.sync += ticket.overflows.eq(1)
             with m.If(ends_element):
                 m.d.sync += count.eq(count - 1)
@@ -114,7 +125,7 @@ class RequestParser(wiring.Component):
                 end_packet()
             with m.Elif(ends_element & is_final):
                 fsm.go("LOOK_AHEAD")
-            with m.Elif(sink.ready & (word.last | is_stray)):
+            with m.Elif(sink.ready & breaks_off):
                 fsm.go("CLOSE")
         with fsm.state("CLOSE"):
             m.d.comb += [sink.valid.eq(1), sink.payload.last.eq(1)]
@@ -148,5 +159,5 @@ class RequestParser(wiring.Component):
 
         m.d.sync += clearing.eq(self.tickets.valid & self.tickets.ready)
         with m.If(clearing):
-            m.d.sync += Cat(count, ticket.tag, ticket.code, ticket.verdict, wrong_words[1:]).eq(0)
+            m.d.sync += Cat(count, ticket.tag, ticket.code, ticket.verdict, wrong.reserved, wrong.count).eq(0)
         return m

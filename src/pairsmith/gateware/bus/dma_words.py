@@ -66,7 +66,9 @@ class SkidBuffer(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         source, sink, given = self.input, self.output, Value.cast(self.input.payload)
-        offered, spare = (Signal(len(given), name=name, reset_less=True) for name in ("offered", "spare"))
+        offered, spare = (
+            Signal.like(source.payload, name=name, reset_less=True) for name in ("offered", "spare")
+        )
         is_full = Signal()
         advances = cut(m, "advances", ~sink.valid | sink.ready)
         m.d.comb += [source.ready.eq(~is_full), sink.payload.eq(offered)]

@@ -7,6 +7,8 @@ from amaranth.lib.wiring import In, Out
 from pairsmith.gateware.beat import STATUS_BITS
 from pairsmith.gateware.bus.dma_layout import REPLY, REPLY_MARK, DmaLayout, PacketFault
 from pairsmith.gateware.bus.dma_words import REPLY_WORDS, SENT_WORDS, TICKETS, swapped
+from pairsmith.gateware.bus.fields import packed
+from pairsmith.gateware.delay import wire
 from pairsmith.gateware.one_hot import OneHot
 from pairsmith.status import Status
 
@@ -23,7 +25,7 @@ class ReplyWriter(wiring.Component):
         The words of the core's replies.
     output : Out(SENT_WORDS)
         The words of the packets of replies.
-    void : In(1)
+    voiding : In(1)
         Ignore the core: finish with zeros a reply whose header is out, begin no other, and end each packet in
         ABANDONED. It must stay high until the last of those packets has ended.
     """
@@ -33,7 +35,7 @@ class ReplyWriter(wiring.Component):
     def __init__(self, layout: DmaLayout) -> None:
         self._layout = layout
         ports = {"tickets": In(TICKETS), "input": In(REPLY_WORDS), "output": Out(SENT_WORDS)}
-        super().__init__({**ports, "void": In(1)})
+        super().__init__({**ports, "voiding": In(1)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -43,7 +45,13 @@ class ReplyWriter(wiring.Component):
         status = Signal(STATUS_BITS)
         has_elements, is_one, past_first = (Signal(name=n) for n in ("has_elements", "is_one", "past_first"))
         lengths = {code: count * layout.element_words for code, count in layout.reply_elements.items()}
-        countdown = Signal(range(-2, max(lengths.values())))  # negative on the last word
+        countdown = Signal(range(-2, max(lengths.values())))
+        is_last_word = wire(m, "is_last_word", countdown[-1])  # its sign
+        differs_from_one = wire(m, "differs_from_one", swapped(word.data) != (word.completes & ~past_first))
+        fields = {"TAG": ticket.tag, "CODE": ticket.code, "STATUS": status}
+        reply_header = _header(m, "reply_header", **fields, TRUE=is_one, ELEMENTS=has_elements)
+        fault = Mux(self.voiding, PacketFault.ABANDONED.value, PacketFault.MALFORMED.value)
+        fault_header = _header(m, "fault_header", STATUS=wire(m, "fault_status", fault))
 
         def finish(fault: Value) -> None:
             with m.If(fault):
@@ -65,7 +73,7 @@ class ReplyWriter(wiring.Component):
                         m.d.sync += has_elements.eq(~ticket.verdict & ~ticket.malformed if words else 0)
             fsm.go("AWAIT")
         with fsm.state("AWAIT"):
-            with m.If(self.void | ~ticket.entered & ticket.malformed):
+            with m.If(self.voiding | ~ticket.entered & ticket.malformed):
                 finish(ticket.ends)
             with m.Elif(~ticket.entered):
                 m.d.sync += status.eq(Status.UNKNOWN_OPERATION.value)
@@ -83,10 +91,10 @@ class ReplyWriter(wiring.Component):
 
         with fsm.state("SCAN"):
             m.d.comb += source.ready.eq(1)
-            with m.If(self.void):
+            with m.If(self.voiding):
                 finish(ticket.ends)
             with m.Elif(source.valid):
-                with m.If((swapped(word.data) != (word.completes & ~past_first)) | status.any()):
+                with m.If(differs_from_one | status.any()):
                     m.d.sync += is_one.eq(0)
                 m.d.sync += past_first.eq(past_first | word.completes)
                 with m.If(word.last & ticket.malformed):
@@ -94,34 +102,28 @@ class ReplyWriter(wiring.Component):
                 with m.Elif(word.last):
                     fsm.go("HEADER")
         with fsm.state("HEADER"):
-            fields = {"TAG": ticket.tag, "CODE": ticket.code, "STATUS": status}
-            m.d.comb += sink.payload.data.eq(_header(**fields, TRUE=is_one, ELEMENTS=has_elements))
+            m.d.comb += sink.payload.data.eq(reply_header)
             m.d.comb += [sink.valid.eq(1), sink.payload.last.eq(ticket.ends & ~has_elements)]
             with m.If(sink.ready & has_elements):
                 fsm.go("ELEMENTS")
             with m.Elif(sink.ready):
                 fsm.go("IDLE")
         with fsm.state("ELEMENTS"):
-            m.d.comb += [source.ready.eq(sink.ready), sink.valid.eq(source.valid | self.void)]
-            with m.If(~self.void):
+            m.d.comb += [source.ready.eq(sink.ready), sink.valid.eq(source.valid | self.voiding)]
+            with m.If(~self.voiding):
                 m.d.comb += sink.payload.data.eq(word.data)
-                m.d.comb += sink.payload.last.eq(countdown[-1] & ticket.ends)
+                m.d.comb += sink.payload.last.eq(is_last_word & ticket.ends)
             with m.If(sink.valid & sink.ready):
                 m.d.sync += countdown.eq(countdown - 1)
-                with m.If(countdown[-1]):
-                    finish(self.void & ticket.ends)
+                with m.If(is_last_word):
+                    finish(self.voiding & ticket.ends)
         with fsm.state("FAULT"):
-            fault = Mux(self.void, PacketFault.ABANDONED.value, PacketFault.MALFORMED.value)
-            m.d.comb += sink.payload.data.eq(_header(STATUS=fault))
+            m.d.comb += sink.payload.data.eq(fault_header)
             m.d.comb += [sink.valid.eq(1), sink.payload.last.eq(1)]
             with m.If(sink.ready):
                 fsm.go("IDLE")
         return m
 
 
-def _header(**values: Value) -> Value:
-    parts: list[Value] = []
-    for name, field in REPLY.items():
-        value = Const(REPLY_MARK) if name == "MARK" else values.get(name, Const(0, 0))
-        parts += [Const(0, field.low - len(Cat(parts))), value]
-    return Cat(parts)
+def _header(m: Module, name: str, **values: Value) -> Value:
+    return wire(m, name, packed(REPLY.values(), {**values, "MARK": Const(REPLY_MARK)}))

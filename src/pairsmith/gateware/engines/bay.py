@@ -5,22 +5,17 @@ from itertools import pairwise
 from typing import Any
 
 from amaranth import Module, Mux, Signal
-from amaranth.lib import data, stream, wiring
+from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
+from pairsmith.gateware.axis import axis_stream, axis_to_stream, stream_to_axis
 from pairsmith.gateware.beat import STATUS_BITS, beat_stream
 from pairsmith.gateware.buffer import Buffer, buffer_area
-from pairsmith.gateware.delay import cut
+from pairsmith.gateware.delay import cut, wire
 from pairsmith.gateware.link import Idle, LinkRegister, link_area
 from pairsmith.gateware.shared import shared
 from pairsmith.packets import CODE_BITS
-
-
-def request_stream(engine: Any) -> stream.Signature:
-    """What the request port of an engine carries."""
-    code = {"code": CODE_BITS} if "s_axis_tuser" in engine.signature.members else {}
-    return stream.Signature(data.StructLayout({"data": len(engine.s_axis_tdata), "last": 1, **code}))
 
 
 def bay_area(data_bits: int, is_buffered: bool) -> Area:
@@ -49,7 +44,7 @@ class Bay(wiring.Component):
 
     def __init__(self, engine: Any, contexts: int | None, wipes: bool) -> None:
         self._engine, self._contexts = engine, contexts
-        requests, replies = request_stream(engine), beat_stream(len(engine.m_axis_tdata))
+        requests, replies = axis_stream(engine, "s_axis"), beat_stream(len(engine.m_axis_tdata))
         self._inward: dict[str, Any] = {
             "request_start": LinkRegister(requests, Idle.CLEARS),
             "request_end": LinkRegister(requests),
@@ -71,24 +66,11 @@ class Bay(wiring.Component):
         m.submodules.engine = engine = shared("engine", lambda: self._engine)
         first, last = _chain(m, self._inward)
         wiring.connect(m, wiring.flipped(self.input), first)
-        m.d.comb += [
-            engine.s_axis_tdata.eq(last.payload.data),
-            engine.s_axis_tlast.eq(last.payload.last),
-            engine.s_axis_tvalid.eq(last.valid),
-            last.ready.eq(engine.s_axis_tready),
-        ]
-        if "s_axis_tuser" in engine.signature.members:
-            m.d.comb += engine.s_axis_tuser.eq(last.payload.code)
+        stream_to_axis(m, last, engine, "s_axis")
 
         first, last = _chain(m, self._outward)
         wiring.connect(m, last, wiring.flipped(self.output))
-        m.d.comb += [
-            first.payload.data.eq(engine.m_axis_tdata),
-            first.payload.last.eq(engine.m_axis_tlast),
-            first.payload.status.eq(engine.m_axis_tuser),
-            first.valid.eq(engine.m_axis_tvalid),
-            engine.m_axis_tready.eq(first.ready),
-        ]
+        axis_to_stream(m, engine, "m_axis", first)
         if self._contexts:
             self._invite(m, engine, self._contexts)
         return m
@@ -101,12 +83,12 @@ class Bay(wiring.Component):
         working = Signal(range(-1, contexts + 1))
         gives = engine.m_axis_tvalid & engine.m_axis_tready
         enters = cut(m, "enters", engine.s_axis_tvalid & engine.s_axis_tready & engine.s_axis_tlast)
-        replies = cut(m, "replies", gives & ~in_reply)
+        reply_begins = cut(m, "reply_begins", gives & ~in_reply)
         with m.If(gives):
             m.d.sync += in_reply.eq(~engine.m_axis_tlast)
-        with m.If(enters != replies):
-            m.d.sync += working.eq(Mux(replies, working - 1, working + 1))
-        invites = ~has_invited & (working != contexts)
+        with m.If(enters != reply_begins):
+            m.d.sync += working.eq(Mux(reply_begins, working - 1, working + 1))
+        invites = wire(m, "will_invite", ~has_invited & (working != contexts))
         m.d.sync += [self.invites.eq(invites), has_invited.eq(invites | has_invited & ~enters)]
 
 

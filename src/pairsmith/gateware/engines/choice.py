@@ -59,11 +59,11 @@ class Invitations(wiring.Component):
 
         # Each node says whether any engine below it has invited, and which is the first.
         level: list[tuple[Value, Value]] = [(flag, Const(0, 0)) for flag in invited]
-        while len(level) > 1:
+        for height in range(levels(count)):
             parents = []
-            for children in siblings(level):
-                found = Signal(name="found")
-                first = Signal(len(level[0][1]) + DIGIT_BITS, name="first", reset_less=True)
+            for place, children in enumerate(siblings(level)):
+                found = Signal(name=f"found_{height}_{place}")
+                first = Signal(len(level[0][1]) + DIGIT_BITS, name=f"first_{height}_{place}", reset_less=True)
                 m.d.sync += [found.eq(Cat(flag for flag, _ in children).any()), first.eq(0)]
                 for digit, (flag, number) in reversed(list(enumerate(children))):
                     with m.If(flag):

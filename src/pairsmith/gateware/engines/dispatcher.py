@@ -6,7 +6,7 @@ from amaranth.lib.wiring import In, Out
 
 from pairsmith.gateware.delay import cut
 from pairsmith.gateware.engines.fork import Fork
-from pairsmith.gateware.engines.tree import DIGIT_BITS, levels, siblings
+from pairsmith.gateware.engines.tree import levels, siblings
 
 
 class Dispatcher(wiring.Component):
@@ -69,8 +69,7 @@ class Dispatcher(wiring.Component):
         for height in range(levels(len(self.outputs))):
             parents = []
             for place, children in enumerate(siblings(level)):
-                m.submodules[f"fork_{height}_{place}"] = fork = Fork(addressed, len(children))
-                m.d.comb += fork.digit.eq(fork.input.payload.engine >> DIGIT_BITS * height)
+                m.submodules[f"fork_{height}_{place}"] = fork = Fork(addressed, len(children), height)
                 for branch, child in zip(fork.outputs, children, strict=True):
                     m.d.comb += [child.valid.eq(branch.valid), branch.ready.eq(child.ready)]
                     m.d.comb += child.payload.eq(branch.payload if height else branch.payload.beat)
