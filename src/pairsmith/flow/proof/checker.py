@@ -78,11 +78,12 @@ class Checker:
 
 def sby_command() -> list[str]:
     """SymbiYosys, told where its own tools are."""
+    sby = find_tool("sby")
     tools = {"yosys": [find_tool("yosys")], "witness": [find_tool("yosys-witness")]}
     tools["abc"] = [sys.executable, "-P", str(Path(built_in_abc.__file__)), *tools["yosys"]]
     if is_installed("yosys-abc"):
         tools["abc"] = [find_tool("yosys-abc")]
-    return [find_tool("sby"), *(f"--{name}={shlex.join(words)}" for name, words in tools.items())]
+    return [sby, *(f"--{name}={shlex.join(words)}" for name, words in tools.items())]
 
 
 def _counterexample(status: str, log: str, vcd: str) -> Counterexample | None:

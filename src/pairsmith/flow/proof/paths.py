@@ -46,7 +46,7 @@ def separate(layer: Layer, graph: Dependence, shared: Collection[Bit], reveals_s
             way: list[Node] = [node]
             while (following := control[way[-1]]) is not None:
                 way.append(following)
-            path = " -> ".join([*_names(layer, way[:-1]), guarded[way[-1]]])
+            path = " -> ".join(name for name, _ in groupby([*_names(layer, way), guarded[way[-1]]]))
             raise Fault(f"in {layer.name}, a path leads from data to control: {path}")
     data = graph.effects([*sources, *shared], stops=lambda node: node in control and node not in shared)
     return Separation(
@@ -75,4 +75,4 @@ def _names(layer: Layer, way: Iterable[Node]) -> list[str]:
         node[0].lstrip("\\") if isinstance(node, tuple) else isinstance(node, int) and layer.name_of(node)
         for node in way
     )
-    return [name for name, _ in groupby(names) if name]
+    return [name for name in names if name]
