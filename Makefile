@@ -14,7 +14,7 @@ run: .venv/base  ## Build a core, verify it, and check a signature on it
 test: lint simulators  ## Lint, check types and imports, and run the tests on toy curves and one full-size core
 	$(BIN)/pytest -n 2
 
-test-slow: .venv/all simulators  ## Run the tests on full-size curves, and those that synthesise
+test-slow: .venv/all simulators  ## Run the tests on full-size curves, and those that synthesise or prove
 	$(BIN)/pytest -n 2 -m slow
 
 lint: .venv/all

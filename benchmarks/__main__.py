@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import pairsmith
-from benchmarks import engines, measure, multipliers, wrappers
+from benchmarks import engines, measure, multipliers, proofs, wrappers
 from benchmarks.results import ROOT, ResultsFile
 from benchmarks.rows import BEUCHAT, OPERATION_SIZES, ROWS
 from benchmarks.steps import STEPS, Figures, RunOptions, Saves
@@ -39,6 +39,7 @@ MEASURES: dict[str, Measure] = {
     wrappers.TWO_CLOCKS: wrappers.measure_two_clocks,
     **{name: partial(engines.measure_bank, name) for name in engines.BANKS},
     **{name: partial(engines.measure_card, name) for name in engines.CARDS},
+    **{name: _in_one_step(proofs.measure_proof, name, step="simulate") for name in proofs.CORES},
     "blst": _in_one_step(measure.measure_blst),
     "find": _in_one_step(measure.measure_find),
     "frobenius": _in_one_step(measure.measure_frobenius),

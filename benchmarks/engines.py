@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pairsmith
 from benchmarks.markdown import table
-from benchmarks.measure import run_command
 from benchmarks.paper_tables import Results
 from benchmarks.steps import Figures, RunOptions, Saves, exceeded, standing, synthesis_steps
+from benchmarks.stopwatch import run_command
 from benchmarks.yosys_run import Sources
 from pairsmith.flow.requests import open_core
 from pairsmith.flow.runs import Case, burst, play_all

@@ -15,19 +15,14 @@ from pathlib import Path
 from typing import Any
 
 import pairsmith
-from benchmarks import stopwatch
 from benchmarks.paper_tables import FROBENIUS
 from benchmarks.rows import Row
 from benchmarks.steps import Figures, RunOptions, Saves, exceeded, standing, synthesis_steps
+from benchmarks.stopwatch import run_command
 from benchmarks.yosys_run import Sources
 from pairsmith.flow.requests import open_core
 from pairsmith.flow.script import packet
 from pairsmith.reference.requests import groups, random_pair
-
-
-def run_command(*words: object) -> dict[str, float]:
-    """The time and peak memory of one `pairsmith` command, start-up included."""
-    return json.loads(subprocess.check_output([sys.executable, stopwatch.__file__, *map(str, words)]))
 
 
 def measure_row(row: Row, options: RunOptions, earlier: Figures) -> Saves:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pairsmith
 from benchmarks.markdown import area_cells, clock_cell, table
-from benchmarks.measure import run_command
 from benchmarks.paper_tables import Results
 from benchmarks.steps import Figures, RunOptions, Saves, standing, synthesis_steps
+from benchmarks.stopwatch import run_command
 from benchmarks.yosys_run import Sources
 from pairsmith.cores import catalog, registry
 from pairsmith.cores.core import Multiplier

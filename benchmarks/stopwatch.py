@@ -10,6 +10,11 @@ import sys
 import time
 
 
+def run_command(*words: object) -> dict[str, float]:
+    """The time and peak memory of one `pairsmith` command, start-up included."""
+    return json.loads(subprocess.check_output([sys.executable, __file__, *map(str, words)]))
+
+
 def main() -> int:
     start = time.perf_counter()
     process = subprocess.Popen([sys.executable, "-m", "pairsmith", *sys.argv[1:]], stdout=subprocess.DEVNULL)

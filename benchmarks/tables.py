@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Iterable, Sequence
 
 import pairsmith
-from benchmarks import engines, multipliers, paper_tables, wrappers
+from benchmarks import engines, multipliers, paper_tables, proofs, wrappers
 from benchmarks.markdown import area_cells, clock_cell, table
 from benchmarks.paper_tables import Results
 from benchmarks.rows import BIT_SERIAL, CURVE_CHECKS, OPERATION_SIZES, Row
@@ -51,7 +51,9 @@ def blocks(rows: Sequence[Row], results: Results) -> dict[tuple[str, str], str]:
             sizes, results["bls12-381:medium"]["latency"]
         )
         texts["README.md", "operations"] = operation_cores_table(sizes, _HEADLINE_OPERATIONS)
-    return texts | engines.blocks(results) | multipliers.blocks(results) | wrappers.blocks(results)
+    for module in (engines, multipliers, wrappers, proofs):
+        texts |= module.blocks(results)
+    return texts
 
 
 def operations_table(sizes: Results, pairing: int) -> str:

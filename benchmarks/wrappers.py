@@ -11,10 +11,10 @@ from amaranth.lib import wiring
 
 from benchmarks import stand_in
 from benchmarks.markdown import area_cells, table
-from benchmarks.measure import run_command
 from benchmarks.paper_tables import Results
 from benchmarks.stand_in import StandIn
 from benchmarks.steps import Figures, RunOptions, Saves, standing, synthesis_steps
+from benchmarks.stopwatch import run_command
 from benchmarks.yosys_run import Sources
 from pairsmith.cores.ports import DmaBits
 from pairsmith.export import verilog

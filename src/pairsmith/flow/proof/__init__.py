@@ -15,7 +15,7 @@ from pairsmith.flow.proof.checker import PATIENCE_SECONDS, Checker, Counterexamp
 from pairsmith.flow.proof.contracts import Contract, contract_of
 from pairsmith.flow.proof.dependence import Dependence
 from pairsmith.flow.proof.layers import Layer, read_layers
-from pairsmith.flow.proof.model import model_of
+from pairsmith.flow.proof.model import Model
 from pairsmith.flow.proof.paths import Separation, separate
 from pairsmith.flow.synthesis import yosys_version
 from pairsmith.flow.templates import render
@@ -68,13 +68,12 @@ def prove_core(folder: Path, manifest: CoreManifest, progress: Progress) -> Proo
 def _checker(layer: Layer, contract: Contract, graph: Dependence, separation: Separation) -> Checker | None:
     if contract.rules is None:
         return None
-    model = model_of(layer, graph, separation, contract.shared, contract.watched)
+    model = Model(layer, graph, separation, contract.shared, contract.watched)
     inputs, outputs = (
-        {name: len(port["bits"]) for name, port in model["ports"].items() if port["direction"] == direction}
-        for direction in ("input", "output")
+        {name: len(bits) for name, bits in each.items()} for each in (model.inputs, model.outputs)
     )
     rules = render(f"rules/{contract.rules}.v", inputs=inputs, outputs=outputs, **contract.values)
-    return Checker(model, rules, deep=not contract.shared)
+    return Checker(model.as_json(), rules, deep=not contract.shared)
 
 
 def _check(layer: Layer, checker: Checker) -> dict[str, int]:

@@ -37,7 +37,7 @@ class Checker:
     """
 
     def __init__(self, model: Mapping[str, Any], rules: str, deep: bool) -> None:
-        self._files = {"model.json": json.dumps({"modules": {"model": model}}), "rules.v": rules}
+        self._files = {"model.json": json.dumps(model), "rules.v": rules}
         self._files["cover_as_assert.v"] = render("rules/cover_as_assert.v")
         self._deep = deep
         self.rules, self.covers = (re.findall(rf"(\w+): {kind}\b", rules) for kind in ("assert", "cover"))

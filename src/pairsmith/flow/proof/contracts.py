@@ -7,7 +7,6 @@ must keep finding them.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from pairsmith.errors import Fault
 from pairsmith.export.headers import FIRST_RELEASE
 from pairsmith.export.manifest import CoreManifest
 from pairsmith.flow.proof.layers import Bit, Layer
@@ -60,10 +59,13 @@ def contract_of(layer: Layer, manifest: CoreManifest) -> Contract:
     if manifest.generator == FIRST_RELEASE:
         # Its sequencer leaves it to the program to reply only once, and the model has no program.
         return Contract("engine", "stream")
-    sequencer = _instance(layer, "u_sequencer")
-    return Contract(
-        "engine", "engine", {name: layer.net(f"{sequencer}.{name}") for name in ("load", "load_last")}
-    )
+    return Contract("engine", "engine", {name: _sequencers(layer, name) for name in ("load", "load_last")})
+
+
+def _sequencers(layer: Layer, signal: str) -> Sequence[Bit]:
+    """The processor lies deeper in some engines than in others."""
+    name = f"u_sequencer.{signal}"
+    return layer.net(next(iter(layer.nets_called(name)), name))
 
 
 def _queue(layer: Layer, instance: str, ends: Sequence[str] = ()) -> dict[str, Sequence[Bit]]:
@@ -88,11 +90,3 @@ def _words(layer: Layer) -> dict[str, Sequence[Bit]]:
         names |= {f"word_{name}": f"u_parser.input_{name}", f"sent_{name}": f"u_packer.input_{name}"}
     names["sent_last"] = "u_packer.input_payload_last"
     return {port: layer.net(name) for port, name in names.items()}
-
-
-def _instance(layer: Layer, label: str) -> str:
-    """The full name of the instance with this label, at whatever depth."""
-    for net in layer.module["netnames"]:
-        if (parent := net.rpartition(".")[0]).rpartition(".")[2] == label:
-            return str(parent)
-    raise Fault(f"{layer.name} has no instance {label}")

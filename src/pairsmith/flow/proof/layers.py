@@ -67,6 +67,14 @@ class Layer:
         bits: list[Bit] = self.module["netnames"][name]["bits"]
         return bits
 
+    def nets_called(self, *own_names: str) -> list[str]:
+        """Their full names, in whatever instance they are."""
+        return [
+            name
+            for name in self.module["netnames"]
+            if any(f".{name}".endswith(f".{own}") for own in own_names)
+        ]
+
     def inner_layers(self) -> dict[str, Cell]:
         return {name: cell for name, cell in self.cells.items() if is_layer(cell)}
 

@@ -4,8 +4,8 @@ Each signal that is cut becomes an input, which may be anything on any cycle. So
 the layer can, and what is proved of it holds of the layer.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, count
 from typing import Any
 
 from pairsmith.flow.proof.dependence import Dependence, Node, holds_state
@@ -17,91 +17,105 @@ _TIMERS = ("wipe_countdown", "remaining")
 would count through them a cycle at a time."""
 
 
-def model_of(
-    layer: Layer,
-    graph: Dependence,
-    separation: Separation,
-    shared: Sequence[Bit],
-    watched: Mapping[str, Sequence[Bit]],
-) -> dict[str, Any]:
-    """A module in Yosys's JSON. It has the layer's ports, the outputs `watched`, and the input `cut`.
+class Model:
+    """It has the layer's ports, the outputs `watched`, and the input `cut`. Of the registers that hold data,
+    it keeps only those that drive its outputs.
 
-    Of the data, it keeps only the registers that drive the outputs. If there are `shared` bits, the output
-    `taken` is all that control takes from them on this cycle, and `other_taken` is what it would take if they
-    were the input `other_word`.
+    If there are `shared` bits, the output `taken` is all that control takes from them on this cycle, and
+    `other_taken` is what it would take if they were the input `other_word`.
     """
-    outputs = {**layer.ports("output"), **watched}
-    taken = _taken(layer, graph, separation, shared)
-    cells = _kept_cells(layer, graph, separation, [*(b for bits in outputs.values() for b in bits), *taken])
-    fresh = count(1 + max(bit for net in layer.module["netnames"].values() for bit in _wires(net["bits"])))
-    cells = {name: _rewired(cell, {"x": next(fresh), "z": next(fresh)}) for name, cell in cells.items()}
-    inputs = layer.ports("input")
-    if shared:
-        inputs["other_word"] = [next(fresh) for _ in shared]
-        twins = dict(zip(shared, inputs["other_word"], strict=True))
-        within_the_cycle = graph.effects(
-            shared, stops=lambda n: n not in twins and _is_state(layer, graph, n)
-        )
-        logic = [name for name in cells if not holds_state(cells[name])]
-        twins |= {
-            bit: next(fresh)
-            for name in logic
-            for bit in cells[name]["connections"]["Y"]
-            if bit in within_the_cycle
+
+    def __init__(
+        self,
+        layer: Layer,
+        graph: Dependence,
+        separation: Separation,
+        shared: Sequence[Bit],
+        watched: Mapping[str, Sequence[Bit]],
+    ) -> None:
+        self._layer, self._graph, self._separation = layer, graph, separation
+        self._fresh_bits = count(1 + max(_wires(net["bits"] for net in layer.module["netnames"].values())))
+        self.inputs = layer.ports("input")
+        self.outputs: dict[str, Sequence[Bit]] = {**layer.ports("output"), **watched}
+        shared_logic, taken = self._fan_out(shared)
+        self._cells = {
+            name: _rewired(layer.cells[name], {"x": next(self._fresh_bits), "z": next(self._fresh_bits)})
+            for name in self._needed_cells([*chain(*self.outputs.values()), *taken])
         }
-        for name in logic:
-            if any(bit in twins for bit in cells[name]["connections"]["Y"]):
-                spare = {bit: next(fresh) for bit in cells[name]["connections"]["Y"] if bit not in twins}
-                twin = _rewired(cells[name], twins)
-                twin["connections"]["Y"] = [spare.get(bit, bit) for bit in twin["connections"]["Y"]]
-                cells[f"{name}$other"] = twin
-        outputs |= {"taken": ["0", *taken], "other_taken": ["0", *(twins[bit] for bit in taken)]}
+        if shared:
+            twins = self._duplicate(shared, shared_logic)
+            self.inputs["other_word"] = [twins[bit] for bit in shared]
+            self.outputs |= {"taken": ["0", *taken], "other_taken": ["0", *(twins[bit] for bit in taken)]}
+        undriven = _wires([*self._pins("input"), *self.outputs.values()]) - self._driven()
+        # With one bit to spare, since no port may be empty.
+        self.inputs["cut"] = [*sorted(undriven), next(self._fresh_bits)]
 
-    driven = _pin_bits(cells, "output") | {bit for bits in inputs.values() for bit in bits}
-    needed = _pin_bits(cells, "input") | {bit for bits in outputs.values() for bit in _wires(bits)}
-    inputs["cut"] = [*sorted(needed - driven), next(fresh)]
-    ports = {name: {"direction": "input", "bits": bits} for name, bits in inputs.items()}
-    ports |= {name: {"direction": "output", "bits": bits} for name, bits in outputs.items()}
-    nets = {name: net for name, net in layer.module["netnames"].items() if not driven.isdisjoint(net["bits"])}
-    return {"ports": ports, "cells": cells, "netnames": nets}
+    def as_json(self) -> dict[str, Any]:
+        """As Yosys reads a design. Its nets give registers their initial values, and a trace its names."""
+        ports = {name: {"direction": "input", "bits": bits} for name, bits in self.inputs.items()}
+        ports |= {name: {"direction": "output", "bits": bits} for name, bits in self.outputs.items()}
+        driven, nets = self._driven(), self._layer.module["netnames"]
+        nets = {name: net for name, net in nets.items() if not driven.isdisjoint(net["bits"])}
+        return {"modules": {"model": {"ports": ports, "cells": self._cells, "netnames": nets}}}
 
+    def _needed_cells(self, outputs: Sequence[Bit]) -> list[str]:
+        layer, graph = self._layer, self._graph
+        timers = {bit for name in layer.nets_called(*_TIMERS) for bit in layer.net(name)}
+        last_registers = graph.causes(outputs, stops=self._is_state)
 
-def _kept_cells(
-    layer: Layer, graph: Dependence, separation: Separation, outputs: Sequence[Bit]
-) -> dict[str, Cell]:
-    last_registers = graph.causes(outputs, stops=lambda node: _is_state(layer, graph, node))
-    clock = layer.net("clk")
-    nets = layer.module["netnames"]
-    timers = {bit for name in nets if name.rpartition(".")[2] in _TIMERS for bit in layer.net(name)}
+        def is_cut(node: Node) -> bool:
+            if not self._is_state(node):
+                return False
+            is_inner_data = (
+                isinstance(node, int) and node in self._separation.data and node not in last_registers
+            )
+            return is_inner_data or node in timers or not self._is_clocked_register(node)
 
-    def is_cut(node: Node) -> bool:
-        if not _is_state(layer, graph, node):
+        reached = graph.causes(outputs, stops=is_cut)
+        return [graph.drivers[node] for node in reached if node in graph.drivers and not is_cut(node)]
+
+    def _fan_out(self, shared: Sequence[Bit]) -> tuple[list[int], list[int]]:
+        """The bits that follow from `shared` within a cycle, and those of them that control takes.
+
+        Such a bit is itself guarded, or else an input of one of control's registers.
+        """
+        reached = self._graph.effects(shared, stops=lambda node: node not in shared and self._is_state(node))
+        state = {node for node in reached if node not in shared and self._is_state(node)}
+        logic = [node for node in reached if isinstance(node, int) and node not in state]
+        control = {node for node in state if node in self._separation.control}
+        feeding = self._graph.causes(control, stops=lambda node: node not in control)
+        return logic, [bit for bit in logic if bit in feeding or bit in self._separation.guarded]
+
+    def _duplicate(self, given: Sequence[Bit], bits: Iterable[Bit]) -> dict[Bit, Bit]:
+        """Give each bit a twin, and each gate that reads one a copy. The twins of `given` have no driver."""
+        twins: dict[Bit, Bit] = {bit: next(self._fresh_bits) for bit in bits}
+        for name, cell in list(self._cells.items()):
+            if any(bit in twins for _, pin in pins(cell, "input") for bit in pin) and not holds_state(cell):
+                copy = self._cells[f"{name}$other"] = _rewired(cell, twins)
+                copy["connections"]["Y"] = [
+                    twins[bit] if bit in twins and bit not in given else next(self._fresh_bits)
+                    for bit in cell["connections"]["Y"]
+                ]
+        return twins
+
+    def _is_state(self, node: Node) -> bool:
+        is_memory_column = isinstance(node, tuple)
+        driver = self._graph.drivers.get(node)
+        return is_memory_column or (driver is not None and holds_state(self._layer.cells[driver]))
+
+    def _is_clocked_register(self, node: Node) -> bool:
+        """A plain one, on the rising edge of `clk`."""
+        cell = self._layer.cells.get(self._graph.drivers.get(node, ""))
+        if cell is None or cell["type"] not in ("$dff", "$dffe"):
             return False
-        cell = layer.cells.get(graph.drivers.get(node, ""))
-        if node in timers or cell is None or cell["type"] not in ("$dff", "$dffe"):
-            return True
-        is_on_the_clock = cell["connections"]["CLK"] == clock and int(cell["parameters"]["CLK_POLARITY"], 2)
-        is_inner_data = isinstance(node, int) and node in separation.data and node not in last_registers
-        return is_inner_data or not is_on_the_clock
+        is_rising = bool(int(cell["parameters"]["CLK_POLARITY"], 2))
+        return is_rising and cell["connections"]["CLK"] == self._layer.net("clk")
 
-    kept = (graph.drivers[n] for n in graph.causes(outputs, is_cut) if n in graph.drivers and not is_cut(n))
-    return {name: layer.cells[name] for name in kept}
+    def _pins(self, direction: str) -> list[list[Bit]]:
+        return [bits for cell in self._cells.values() for _, bits in pins(cell, direction)]
 
-
-def _taken(layer: Layer, graph: Dependence, separation: Separation, shared: Sequence[Bit]) -> list[Bit]:
-    """The bits at which `shared` reaches control: a guarded bit itself, or the input of a register."""
-    reached = graph.effects(shared, stops=lambda node: node not in shared and _is_state(layer, graph, node))
-    logic = {node for node in reached if node in shared or not _is_state(layer, graph, node)}
-    stored = [node for node in reached if node not in logic and node in separation.control]
-    feeding = graph.causes(stored, stops=lambda node: node not in stored)
-    ends = (logic & set(feeding)) | (logic & set(separation.guarded))
-    return sorted(node for node in ends if isinstance(node, int))
-
-
-def _is_state(layer: Layer, graph: Dependence, node: Node) -> bool:
-    return isinstance(node, tuple) or (
-        node in graph.drivers and holds_state(layer.cells[graph.drivers[node]])
-    )
+    def _driven(self) -> set[int]:
+        return _wires([*self._pins("output"), *self.inputs.values()])
 
 
 def _rewired(cell: Cell, changes: Mapping[Bit, Bit]) -> Cell:
@@ -109,9 +123,6 @@ def _rewired(cell: Cell, changes: Mapping[Bit, Bit]) -> Cell:
     return cell | {"connections": connections}
 
 
-def _pin_bits(cells: Mapping[str, Cell], direction: str) -> set[int]:
-    return {bit for cell in cells.values() for _, bits in pins(cell, direction) for bit in _wires(bits)}
-
-
-def _wires(bits: Sequence[Bit]) -> Iterator[int]:
-    return (bit for bit in bits if isinstance(bit, int))
+def _wires(words: Iterable[Sequence[Bit]]) -> set[int]:
+    """Their bits, without the constants."""
+    return {bit for bits in words for bit in bits if isinstance(bit, int)}
