@@ -36,6 +36,7 @@ def synthesised(curve_file, tmp_path_factory):
 def run_bench(folder, netlist):
     (folder / "tried.v").write_text(netlist)
     options = ["--binary", "-O1", "-Wno-fatal", "-Wno-lint", "-Wno-style", "--top-module", "toy_bench"]
+    options += ["-MAKEFLAGS", "OPT_FAST=-O0"]  # compiling takes far longer than running
     run_tool(["verilator", *options, "bench/toy_bench.v", "tried.v", "cells.v", "-o", "bench"], folder)
     return run_tool([str(folder / "obj_dir" / "bench")], folder)
 

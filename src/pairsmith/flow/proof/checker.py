@@ -58,9 +58,9 @@ class Checker:
     def prove(self) -> Counterexample | bool:
         """True if every rule holds on every cycle of every run, and False if that stays undecided."""
         # Induction settles the rules on counters, over which PDR would take hours.
-        status, log, vcd = self._run(mode="prove", engine="scorr -C 100000; pdr -nct", depth=None, cover=None)
+        status, log, vcd = self._run(mode="prove", engine="scorr -C 100000; pdr -t", depth=None, cover=None)
         if status == "UNKNOWN":  # as PDR says when induction has left it nothing to prove
-            status, log, vcd = self._run(mode="prove", engine="pdr -nct", depth=None, cover=None)
+            status, log, vcd = self._run(mode="prove", engine="pdr -t", depth=None, cover=None)
         return _counterexample(status, log, vcd) or status == "PASS"
 
     def _run(self, **options: object) -> tuple[str, str, str]:

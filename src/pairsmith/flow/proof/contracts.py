@@ -21,6 +21,7 @@ _QUEUE_SIGNALS = (
     "write_next",
     "read_at",
 )
+_SEQUENCER_SIGNALS = ("load", "load_last", "replying", "reply_taken")
 _WIPING_SIGNALS = ("sweeping", "has_run_empty")
 
 
@@ -59,7 +60,7 @@ def contract_of(layer: Layer, manifest: CoreManifest) -> Contract:
     if manifest.generator == FIRST_RELEASE:
         # Its sequencer leaves it to the program to reply only once, and the model has no program.
         return Contract("engine", "stream")
-    return Contract("engine", "engine", {name: _sequencers(layer, name) for name in ("load", "load_last")})
+    return Contract("engine", "engine", {name: _sequencers(layer, name) for name in _SEQUENCER_SIGNALS})
 
 
 def _sequencers(layer: Layer, signal: str) -> Sequence[Bit]:

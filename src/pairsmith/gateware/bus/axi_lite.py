@@ -159,7 +159,9 @@ class AxiLiteCore(wiring.Component):
         _, index = _decode(registers["OPERAND"], bus.awaddr)
         last_word, last_lane = divmod(len(element) // 8 - 1, len(lanes))
         spare = [bus.wstrb[lane] & lanes[lane].any() for lane in range(last_lane + 1, len(lanes))]
-        overflows = wire(m, "overflows_operand", (index == last_word) & Cat(spare).any())
+        is_last_word = Signal(name="awaddr_is_last_word", reset_less=True)
+        m.d.sync += is_last_word.eq(index == last_word)
+        overflows = wire(m, "overflows_operand", is_last_word & Cat(spare).any())
         allowed = {
             "COMMAND": command["RESET"] | ((ready | ~command["PUSH"]) & (valid | ~command["POP"])),
             "IRQ_ENABLE": 1,
@@ -168,12 +170,14 @@ class AxiLiteCore(wiring.Component):
         }
         writes = {name: Signal(name=f"write_{name.lower()}") for name in allowed}
         taking = Signal(name="write_taking")
-        for name, write in writes.items():
-            selected = wire(m, f"awaddr_is_{name.lower()}", _decode(registers[name], bus.awaddr)[0])
-            m.d.comb += write.eq(taking & selected & allowed[name])
-
         # Address and data are taken together, so they may come in either order.
-        m.d.sync += taking.eq(bus.awvalid & bus.wvalid & ~taking & (~bus.bvalid | bus.bready))
+        will_take = wire(m, "write_is_next", bus.awvalid & bus.wvalid & ~taking & (~bus.bvalid | bus.bready))
+        m.d.sync += taking.eq(will_take)
+        # The address is on offer a cycle before it is taken, which is the time to decode it.
+        for name, write in writes.items():
+            selected = Signal(name=f"write_selects_{name.lower()}")
+            m.d.sync += selected.eq(will_take & _decode(registers[name], bus.awaddr)[0])
+            m.d.comb += write.eq(selected & allowed[name])
         m.d.comb += [port.eq(taking & ~ResetSignal()) for port in (bus.awready, bus.wready)]
         with m.If(taking):
             m.d.sync += [bus.bvalid.eq(1), bus.bresp.eq(Mux(Cat(writes.values()).any(), OKAY, SLVERR))]
