@@ -28,7 +28,7 @@ CORES = {
     "operations": ("bls12-toy", {"arch": "small", "ops": "all"}),
     "large, operations": ("bn-toy", {"arch": "large", "settings": {"contexts": 3}, "ops": "g1-sum"}),
     "axi-lite": ("eta3-5p", {"arch": "serial", "bus": "axi-lite"}),
-    "axi-lite, operations": ("bls12-toy", {"arch": "small", "bus": "axi-lite", "ops": "g1-mul"}),
+    "axi-lite, operations": ("bls12-toy", {"arch": "small", "bus": "axi-lite", "ops": "g1-sum"}),
     "axi-lite, two clocks": ("eta2-7a", {"arch": "serial", "bus": "axi-lite", "bus_mhz": 50}),
     "dma": ("eta3-5p", {"arch": "serial", "bus": "dma", "dma_bits": 32}),
     "dma, operations, engines": ("bls12-toy", {"arch": "small", "bus": "dma", "ops": "g1-sum", "cores": 2}),
