@@ -213,6 +213,28 @@ def test_fields_and_states_have_names():
         assert line in in_vhdl
 
 
+def test_a_wire_is_not_named_for_the_part_that_reads_it():
+    def gateware(m, stimulus):
+        operand, total = Signal(8, name="operand"), Signal(8, name="total")
+        m.d.comb += operand.eq(~stimulus)
+        m.submodules.reader = part = Module()
+        part.d.sync += total.eq(operand + 1)
+        return total + operand
+
+    assert ".operand(operand)" in texts(verilog, gateware)["top"]
+
+
+def test_a_state_keeps_its_name_beside_a_wider_constant():
+    def gateware(m, stimulus):
+        light = Signal(Colour, name="light")
+        m.d.comb += light.eq(stimulus)
+        return Cat(light.as_value() == Const(value, 4) for value in (3, 7))
+
+    text = texts(verilog, gateware)["top"]
+    assert "light == COLOUR_GREEN" in text
+    assert "{1'b0, light} == 3'd7" in text
+
+
 def test_registers_are_assigned_as_they_were_written(tmp_path):
     def gateware(m, stimulus):
         word = Signal(8)

@@ -34,7 +34,7 @@ def simulate(unit, rows, folder):
     """
     bits, count = len(unit.result), len(unit.operands)
     ports = [f".operands_{i}(row[{OPERANDS_AT + i * bits} +: {bits}])" for i in range(count)]
-    ports += [f".control(row[2 +: {len(unit.control)}])"] * bool(len(unit.control))
+    ports += [f".control(row[2 +: {unit.control_bits}])"] * bool(unit.control_bits)
     top = OPERANDS_AT + count * bits - 1
     files = {"bench.v": BENCH.format(top=top, last=len(rows) - 1, bits=bits, ports=", ".join(ports))}
     files |= emit(unit, "unit")

@@ -121,6 +121,17 @@ class Core:
     lacking: tuple[str, ...] = ()
     """The `--set` keys of the budgets that struck out an engine which might be faster."""
 
+    def __post_init__(self) -> None:
+        """Put the latency into the heading of the top module, which cannot work it out from its parts."""
+        # Amaranth is slow to load, and listing the architectures does not need it.
+        from pairsmith.gateware.description import describe
+        from pairsmith.gateware.stream_ports import StreamPorts
+
+        latency = f"{self.latency} cycles for one pairing, from its first beat in to its last beat out."
+        if not isinstance(self.top, StreamPorts):
+            latency = f"{self.top.latency} The core itself takes {latency}"
+        describe(self.top, latency=latency)
+
 
 @dataclass(frozen=True)
 class Architecture:

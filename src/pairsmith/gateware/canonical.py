@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from math import ceil
 from typing import Protocol
 
-from amaranth import Cat, Value
+from amaranth import Cat, Const, Module, Signal, Value
+from amaranth.lib import data
 
+from pairsmith.gateware.delay import wire
 from pairsmith.gateware.sliced import slices
 
 # What one partial check covers.
@@ -20,15 +22,21 @@ class CanonicalForm(Protocol):
     def data_bits(self) -> int:
         """The width of a beat, in whole bytes."""
 
-    def partial_checks(self, beat: Value) -> Value:
+    def partial_checks(self, m: Module, beat: Value) -> data.View:
         """A few bits about parts of the beat."""
 
-    def is_noncanonical(self, checks: Value) -> Value:
+    def is_noncanonical(self, checks: data.View) -> Value:
         """Whether the beat of these partial checks is not canonical."""
 
 
 def _whole_bytes(bits: int) -> int:
     return ceil(bits / 8) * 8
+
+
+def _named(m: Module, checks: dict[str, Value]) -> data.View:
+    offered = Signal(data.StructLayout({name: len(check) for name, check in checks.items()}), name="offered")
+    m.d.comb += [offered[name].eq(check) for name, check in checks.items()]
+    return offered
 
 
 @dataclass(frozen=True)
@@ -46,13 +54,14 @@ class PolynomialForm:
     def data_bits(self) -> int:
         return _whole_bytes(self.word_bits)
 
-    def partial_checks(self, beat: Value) -> Value:
+    def partial_checks(self, m: Module, beat: Value) -> data.View:
         trits = slices(beat[: self.word_bits], 2) if self.characteristic == 3 else []
-        wrong = Cat(*(trit.all() for trit in trits), beat[self.word_bits :])
-        return Cat(part.any() for part in slices(wrong, _ORED_BITS))
+        threes = wire(m, "trit_is_3", Cat(trit.all() for trit in trits))
+        wrong = Cat(threes, wire(m, "stray_bits", beat[self.word_bits :]))
+        return _named(m, {"has_wrong_bits": Cat(part.any() for part in slices(wrong, _ORED_BITS))})
 
-    def is_noncanonical(self, checks: Value) -> Value:
-        return checks.any()
+    def is_noncanonical(self, checks: data.View) -> Value:
+        return checks.has_wrong_bits.any()
 
 
 @dataclass(frozen=True)
@@ -65,17 +74,20 @@ class IntegerForm:
     def data_bits(self) -> int:
         return _whole_bytes(self.modulus.bit_length())
 
-    def partial_checks(self, beat: Value) -> Value:
+    def partial_checks(self, m: Module, beat: Value) -> data.View:
         """For each part: whether it is above the modulus's, and whether it is not below."""
         # These map to carry chains. Written as trees of gates, synthesis would stretch them to save LUTs.
-        parts = enumerate(slices(beat, _COMPARED_BITS))
-        limits = (
-            (part, (self.modulus >> index * _COMPARED_BITS) % (1 << _COMPARED_BITS)) for index, part in parts
-        )
-        return Cat(Cat(part > limit, part >= limit) for part, limit in limits)
+        checks = {}
+        for index, part in enumerate(slices(beat, _COMPARED_BITS)):
+            limit = Const((self.modulus >> index * _COMPARED_BITS) % (1 << _COMPARED_BITS), len(part))
+            name = f"p_part_{index}" if len(beat) > _COMPARED_BITS else "p"
+            # The exporter must see a limit that decides a comparison alone, or linters would warn.
+            named = wire(m, f"modulus_{name}", limit) if 0 < limit.value < (1 << len(part)) - 1 else limit
+            checks |= {f"is_above_{name}": part > named, f"is_at_least_{name}": part >= named}
+        return _named(m, checks)
 
-    def is_noncanonical(self, checks: Value) -> Value:
-        reaches = checks[1]
-        for above, not_below in slices(checks[2:], 2):
+    def is_noncanonical(self, checks: data.View) -> Value:
+        (_, reaches), *higher = slices(checks.as_value(), 2)
+        for above, not_below in higher:
             reaches = above | not_below & reaches
         return reaches

@@ -29,6 +29,8 @@ class Description:
     latency: Latency | None = None
     ports: Mapping[str, str] = field(default_factory=dict)
     """The meaning of each member or, in a bare module, of each signal that crosses its boundary."""
+    kind: str | None = None
+    """What to call its module, where its class's name would not tell it from others."""
 
     def meaning(self, port: str) -> str:
         """A port's own entry, or that of the interface or array whose name begins the port's."""
@@ -39,18 +41,25 @@ class Description:
     def __or__(self, other: "Description") -> "Description":
         """What either says. Where both speak, `other` wins."""
         latency = self.latency if other.latency is None else other.latency
-        return Description(other.job or self.job, latency, {**self.ports, **other.ports})
+        return Description(
+            other.job or self.job, latency, {**self.ports, **other.ports}, other.kind or self.kind
+        )
 
 
 def describe(
-    part: T, *, job: str | None = None, latency: Latency | None = None, ports: Mapping[str, str] | None = None
+    part: T,
+    *,
+    job: str | None = None,
+    latency: Latency | None = None,
+    ports: Mapping[str, str] | None = None,
+    kind: str | None = None,
 ) -> T:
     """Describe a bare `Module`, or one instance of a component, and return it.
 
     What is left out comes from the component's class. A key of `ports` may list several names, with commas.
     """
     meanings = {name.strip(): text for names, text in (ports or {}).items() for name in names.split(",")}
-    vars(part)[_GIVEN] = vars(part).get(_GIVEN, Description()) | Description(job, latency, meanings)
+    vars(part)[_GIVEN] = vars(part).get(_GIVEN, Description()) | Description(job, latency, meanings, kind)
     return part
 
 

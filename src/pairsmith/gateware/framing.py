@@ -40,8 +40,8 @@ class Framing(StreamPorts):
     def _frame_requests(self, m: Module) -> None:
         request = self.inner.input
         beat_leaves = Signal()
-        checks = wire(m, "partial_checks", self._form.partial_checks(self.s_axis_tdata))
-        beat = self._request_register(m, beat_leaves, checks)
+        checks = self._form.partial_checks(m, self.s_axis_tdata)
+        beat = self._request_register(m, beat_leaves, checks, sideband_name="beat")
         position = Signal(self._group, init=1)  # one-hot
         ends_group = wire(m, "ends_group", position[-1])
         packet = PacketMachine(m, beat, request, may_end=ends_group, must_end=not self._many_groups)
@@ -57,8 +57,10 @@ class Framing(StreamPorts):
                 position.eq(position.rotate_left(1)),
                 was_noncanonical.eq(is_noncanonical & ~request.payload.last),
             ]
+        status = Signal(Status)
+        m.d.comb += request.payload.status.eq(status)
         with m.If(request.payload.last):
             with m.If(packet.has_wrong_length):
-                m.d.comb += request.payload.status.eq(Status.LENGTH.value)
+                m.d.comb += status.eq(Status.LENGTH)
             with m.Elif(is_noncanonical):
-                m.d.comb += request.payload.status.eq(Status.NONCANONICAL.value)
+                m.d.comb += status.eq(Status.NONCANONICAL)

@@ -9,6 +9,7 @@ from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
 from pairsmith.gateware.delay import wire
+from pairsmith.gateware.description import describe
 from pairsmith.gateware.sliced import SLICE_BITS, empty_copy, slices, take
 
 
@@ -21,6 +22,13 @@ class Idle(Enum):
     """Zero, after that one cycle."""
     ZERO = auto()
     """Zero on every cycle, as a public port needs."""
+
+
+_KINDS = {
+    Idle.FOLLOWS: "link_register",
+    Idle.CLEARS: "clearing_link_register",
+    Idle.ZERO: "zeroed_link_register",
+}
 
 
 def link_area(bits: int, idle: Idle = Idle.FOLLOWS) -> Area:
@@ -44,6 +52,8 @@ class LinkRegister(wiring.Component):
     def __init__(self, beats: stream.Signature, idle: Idle = Idle.FOLLOWS) -> None:
         self._idle = idle
         super().__init__({"input": In(beats), "output": Out(beats)})
+        bits = len(Value.cast(self.input.payload))
+        describe(self, kind=f"{_KINDS[idle]}_of_{bits}_bits")
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

@@ -59,7 +59,7 @@ class MultiplierPorts(wiring.Component):
             self.out_valid.eq(unit.done),
             self.product.eq(unit.result),
         ]
-        if len(unit.control):
+        if unit.control_bits:
             m.d.comb += unit.control.eq(self._operation.control)
         if self.interval == 1:
             m.d.comb += self.in_ready.eq(~ResetSignal())

@@ -60,10 +60,12 @@ class OperationFraming(StreamPorts):
             request.payload.operation.eq(operation),
             request.payload.ends.eq(ends_part),
         ]
-        with m.If(operation == codes.index(UNKNOWN)):
-            m.d.comb += request.payload.status.eq(Status.UNKNOWN_OPERATION.value)
+        status = Signal(Status)
+        m.d.comb += request.payload.status.eq(status)
+        with m.If(wire(m, "is_unknown", operation == codes.index(UNKNOWN))):
+            m.d.comb += status.eq(Status.UNKNOWN_OPERATION)
         with m.Elif(packet.has_wrong_length):
-            m.d.comb += request.payload.status.eq(Status.LENGTH.value)
+            m.d.comb += status.eq(Status.LENGTH)
 
         with m.If(request.valid & request.ready):
             m.d.sync += position.eq(Mux(ends_part, 0, position + 1))

@@ -21,7 +21,7 @@ class HeldBeat(NamedTuple):
     valid: Value
     data: Value
     last: Value
-    sideband: Value
+    sideband: Any
 
 
 class StreamPorts(wiring.Component):
@@ -103,11 +103,17 @@ class StreamPorts(wiring.Component):
             m.d.sync += wipe_countdown.eq(wipe_countdown - 1)
         return is_open
 
-    def _request_register(self, m: Module, beat_leaves: Value, sideband: Value = _NO_SIDEBAND) -> HeldBeat:
+    def _request_register(
+        self,
+        m: Module,
+        beat_leaves: Value,
+        sideband: Any = _NO_SIDEBAND,
+        sideband_name: str = "beat_sideband",
+    ) -> HeldBeat:
         beat_valid = Signal()
         beat_data = Signal(self.data_bits, reset_less=True)
         beat_last = Signal(reset_less=True)
-        beat_sideband = Signal(len(sideband), reset_less=True)
+        beat_sideband = Signal(sideband.shape(), name=sideband_name, reset_less=True)
         is_open, offered = self._is_open(m), self.s_axis_tvalid
         # A source that leaves reset before this core would lose the beats that it sent meanwhile.
         m.d.comb += self.s_axis_tready.eq(~beat_valid & is_open & ~ResetSignal())

@@ -4,7 +4,7 @@ import random
 from itertools import product
 
 import pytest
-from amaranth import ClockDomain, Module
+from amaranth import ClockDomain, Module, Value
 from amaranth.sim import Simulator
 
 from pairsmith.compiler.machine import Kind, within
@@ -92,7 +92,9 @@ def assert_gateware_computes(plan, jobs, rng):
     def drive(context, job):
         operation, words = job or (None, ())
         context.set(unit.start, job is not None)
-        context.set(unit.control, operation.control if job else rng.getrandbits(len(unit.control)))
+        context.set(
+            Value.cast(unit.control), operation.control if job else rng.getrandbits(unit.control_bits)
+        )
         for index, port in enumerate(unit.operands):
             context.set(port, words[index] if index < len(words) else rng.getrandbits(len(port)))
 

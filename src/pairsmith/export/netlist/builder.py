@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pairsmith.export.netlist.connectivity import Connectivity
@@ -46,6 +46,8 @@ class _Child(NamedTuple):
     module: HdlModule
     nets: list[Net]
     """The net on each of the module's ports."""
+    members: Collection[Net]
+    """Those of a component's own ports. The others only cross its border, and have names of their own."""
 
 
 class ModuleBuilder:
@@ -87,11 +89,12 @@ class ModuleBuilder:
         for child in self._scope.children:
             if connectivity.ports[child]:
                 builder = ModuleBuilder(top, design, connectivity, child, connectivity.ports[child])
-                yield _Child(child.name, builder.module, builder.port_nets)
+                yield _Child(child.name, builder.module, builder.port_nets, child.port_names)
         for use in self._scope.uses:
             if use in connectivity.live:
                 nets = use.inputs | use.outputs
-                yield _Child(use.name, use.module, [nets[port.member] for port in use.module.ports])
+                pins = [nets[port.member] for port in use.module.ports]
+                yield _Child(use.name, use.module, pins, set(pins))
 
     def _connect(self, children: Sequence[_Child]) -> None:
         """Declare the nets, and put the children on them."""
@@ -99,21 +102,25 @@ class ModuleBuilder:
         pins = [
             (child, *pin) for child in children for pin in zip(child.module.ports, child.nets, strict=True)
         ]
-        # A net between two children is named for the one that drives it.
+        nets = dict.fromkeys([*self._registers, *self._wires, *(net for _, _, net in pins)])
+        namesakes = Counter(net.name for net in nets)
+        # A component's port is named for the component, and first for one that drives it. Any other net keeps
+        # its name, with its driver's before it if that is needed to tell it apart.
         for child, port, net in sorted(pins, key=lambda pin: pin[1].is_input):
-            if net not in self._registers:
+            is_ambiguous = namesakes[net.name] > 1 and not port.is_input
+            if net not in self._registers and (net in child.members or is_ambiguous):
                 self._wishes.setdefault(net, f"{child.name}_{port.name.removeprefix(f'{child.name}_')}")
         copies = self._drop_copies({net: port.is_input for _, port, net in pins})
-        for net in [*self._registers, *self._wires, *(net for _, _, net in pins)]:
+        for net in nets:
             if net not in names and net not in copies:
                 self.module.signals.append(self._declare(net, self._wishes.get(net, net.name)))
         for copy, original in copies.items():
             while original in copies:
                 original = copies[original]
             names[copy] = names[original]
-        for name, module, nets in children:
+        for child in children:
             self.module.submodules.append(
-                Submodule(self._namer(f"u_{name}"), module, [names[n] for n in nets])
+                Submodule(self._namer(f"u_{child.name}"), child.module, [names[n] for n in child.nets])
             )
         self._read |= {names[net]: -1 for _, port, net in pins if port.is_input}
 

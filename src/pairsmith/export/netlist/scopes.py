@@ -61,7 +61,7 @@ class Scope:
     name: str
     parent: "Scope | None"
     kind: str
-    """What to call its module: the component's class, or else its own name without a number."""
+    """What to call its module: its described kind, its component's class, or its name without a number."""
     is_component: bool = False
     description: Description = field(default_factory=Description)
     port_names: dict[Net, str] = field(default_factory=dict)
@@ -163,7 +163,7 @@ class Elaboration:
         net_of = partial(self._word_in, domains)
         scope, values = Scope(name, parent, re.sub(r"(_\d+)+$", "", name)), Values(net_of)
         origins = fragment.origins or ()
-        self._describe(scope, origins)
+        self._describe(scope, origins, domains)
         synchronises = any(isinstance(origin, FFSynchronizer) for origin in origins)
         for statements in fragment.statements.values():
             note_values(statements, values)
@@ -186,7 +186,7 @@ class Elaboration:
                 scope.children.append(self._scope(child, child_name, scope, domains))
         return scope
 
-    def _describe(self, scope: Scope, origins: Sequence[object]) -> None:
+    def _describe(self, scope: Scope, origins: Sequence[object], domains: Mapping[str, Domain]) -> None:
         """`origins` run from what was added as a submodule to the `Module` that it elaborated to."""
         ports: list[tuple[str, Any]] = []
         for origin in origins:
@@ -196,11 +196,13 @@ class Elaboration:
                 scope.description = description_of(origin) | scope.description
                 ports += [(port, value) for port, _, value in flat_ports(origin)]
             elif isinstance(origin, FFSynchronizer):
-                scope.kind, scope.is_component, scope.description = "synchroniser", True, _SYNCHRONISING
+                scope.kind = f"{domains[origin._o_domain].clock.name}_synchroniser_of_{origin._stages}_stages"
+                scope.is_component, scope.description = True, _SYNCHRONISING
                 ports += [("d", origin.i), ("q", origin.o)]
         for origin in reversed(origins):
             if not isinstance(origin, wiring.Component):
                 scope.description |= description_of(origin)
+        scope.kind = scope.description.kind or scope.kind
         for port, value in ports:
             for net in self._nets(value) if isinstance(value, Signal) else ():
                 scope.port_names[net] = port

@@ -131,6 +131,9 @@ class Values:
                 raise NotImplementedError("signed division cannot be exported")
             x, y, zero = self.word(a, common + 1), self.word(b, common + 1), Constant(0, common + 1)
             return mux(equal(y, zero), zero, Operator(operator[0], common + 1, x, y))
+        if operator in ("==", "!=") and not signed and type(b) is ast.Const:
+            # A signal that is not widened keeps the names of its values.
+            common = max(self.width(a), b.value.bit_length())
         x, y = self.word(a, common), self.word(b, common)
         if operator in ("==", "!="):
             return equal(x, y, holds=operator == "==")

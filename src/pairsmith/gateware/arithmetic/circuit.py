@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from amaranth.hdl import Module
+from amaranth.hdl import Module, Value
 
 from pairsmith.compiler.machine import Unit, UnitOperation
 from pairsmith.devices import Area, Clock
@@ -45,7 +45,7 @@ class Circuit:
         control: Fields = (),
         word_fields: Fields = (),
     ) -> None:
-        self.purpose, self.word_bits = purpose, word.width
+        self.purpose, self.word_bits, self.control_fields = purpose, word.width, control
         unit = Section(purpose.name, None, purpose.gives, f"{purpose.method} {_NAMING}".strip())
         self.ports = [
             Cell(unit, "start", FLAG, 0, meaning="High on the first cycle of an operation."),
@@ -139,16 +139,23 @@ class PipelinedUnit(ArithmeticUnit):
         self._plan = plan
         # Twice, as a value may have gone round a loop.
         self.flush_cycles = 2 * max(cell.cycle for cell in plan.graph.cells)
-        super().__init__(plan.description.name, plan.circuit.word_bits, plan.description.operations)
+        super().__init__(
+            plan.description.name,
+            plan.circuit.word_bits,
+            plan.description.operations,
+            plan.circuit.control_fields,
+        )
         letters = ", ".join("abcd"[: len(self.operands)])
         ports = {"operands": f"In order: {letters}. They count only on the cycle of a start."}
-        if len(self.control):
+        if self.control_bits:
             ports["control"] = plan.circuit.purpose.control
         describe(self, job=plan.circuit.pipe.section.job, ports=ports)
 
     def elaborate(self, platform: object) -> Module:
         plan = self._plan
-        ports = dict(zip(plan.circuit.ports, (self.start, *self.operands, self.control), strict=False))
+        ports = dict(
+            zip(plan.circuit.ports, (self.start, *self.operands, Value.cast(self.control)), strict=False)
+        )
         modules = GraphModules(plan.circuit.pipe.section, plan.graph, ports)
         m = modules.top
         m.d.comb += [self.result.eq(modules.value(plan.result)), self.done.eq(modules.value(plan.done))]

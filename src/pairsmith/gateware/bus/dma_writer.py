@@ -4,7 +4,6 @@ from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from pairsmith.gateware.beat import STATUS_BITS
 from pairsmith.gateware.bus.dma_layout import REPLY, REPLY_MARK, DmaLayout, PacketFault
 from pairsmith.gateware.bus.dma_words import REPLY_WORDS, SENT_WORDS, TICKETS, swapped
 from pairsmith.gateware.bus.fields import packed
@@ -42,7 +41,7 @@ class ReplyWriter(wiring.Component):
         fsm = OneHot(m, "IDLE", "LOOK_UP", "AWAIT", "SCAN", "HEADER", "ELEMENTS", "FAULT")
         source, sink, word, layout = self.input, self.output, self.input.payload, self._layout
         ticket = Signal.like(self.tickets.payload, name="ticket", reset_less=True)
-        status = Signal(STATUS_BITS)
+        status = Signal(Status)
         has_elements, is_one, past_first = (Signal(name=n) for n in ("has_elements", "is_one", "past_first"))
         lengths = {code: count * layout.element_words for code, count in layout.reply_elements.items()}
         countdown = Signal(range(-2, max(lengths.values())))
@@ -76,11 +75,11 @@ class ReplyWriter(wiring.Component):
             with m.If(self.voiding | ~ticket.entered & ticket.malformed):
                 finish(ticket.ends)
             with m.Elif(~ticket.entered):
-                m.d.sync += status.eq(Status.UNKNOWN_OPERATION.value)
+                m.d.sync += status.eq(Status.UNKNOWN_OPERATION)
                 fsm.go("HEADER")
             with m.Elif(source.valid):
                 with m.If(ticket.overflows & (word.status != Status.LENGTH.value)):
-                    m.d.sync += status.eq(Status.NONCANONICAL.value)
+                    m.d.sync += status.eq(Status.NONCANONICAL)
                 with m.Else():
                     m.d.sync += status.eq(word.status)
                 with m.If(has_elements & ~ticket.overflows & ~word.status.any()):

@@ -104,7 +104,9 @@ class EngineBank(StreamPorts):
     def _frame_requests(self, m: Module) -> None:
         request = self.inner.input
         has_code = "s_axis_tuser" in self.signature.members
-        beat = self._request_register(m, request.ready, *[self.s_axis_tuser] if has_code else [])
+        beat = self._request_register(
+            m, request.ready, *[self.s_axis_tuser] if has_code else [], sideband_name="beat_code"
+        )
         m.d.comb += [
             request.valid.eq(beat.valid),
             request.payload.data.eq(beat.data),

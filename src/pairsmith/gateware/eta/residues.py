@@ -4,7 +4,7 @@ from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from pairsmith.gateware.beat import STATUS_BITS, beat_stream
+from pairsmith.gateware.beat import beat_stream
 from pairsmith.gateware.delay import cut
 from pairsmith.status import Status
 
@@ -38,7 +38,7 @@ class ResidueTest(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         input_beat = Signal(self._residues + 1, init=1)  # one-hot; it rests at the top after the residues
-        status = Signal(STATUS_BITS)
+        status = Signal(Status)
         beat = self.input.payload
         parts = range(0, len(beat.data), _PART_BITS)
         nonzero = Signal(len(parts), reset_less=True)
@@ -62,7 +62,7 @@ class ResidueTest(wiring.Component):
         with m.If(testing):
             m.d.sync += input_beat.eq(input_beat.rotate_left(1))
             with m.If(is_nonzero & ~status.any()):
-                m.d.sync += status.eq(Status.OFF_CURVE.value)
+                m.d.sync += status.eq(Status.OFF_CURVE)
         with m.If(self.output.valid & self.output.ready & beat.last):
-            m.d.sync += [input_beat.eq(1), status.eq(Status.OK.value)]
+            m.d.sync += [input_beat.eq(1), status.eq(Status.OK)]
         return m

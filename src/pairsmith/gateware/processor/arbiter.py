@@ -5,6 +5,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.gateware.delay import cut, wire
+from pairsmith.gateware.description import describe
 
 
 class ContextArbiter(wiring.Component):
@@ -27,10 +28,8 @@ class ContextArbiter(wiring.Component):
         That context's reply has been taken.
     """
 
-    latency = 1
-
     def __init__(self, contexts: int) -> None:
-        self._contexts = contexts
+        self._contexts, self.latency = contexts, int(contexts > 1)
         super().__init__(
             {
                 "context": Out(range(contexts)),
@@ -41,6 +40,8 @@ class ContextArbiter(wiring.Component):
                 "ends_reply": In(1),
             }
         )
+        if contexts == 1:
+            describe(self, job="The only context has every turn, so the outputs are constants.")
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

@@ -39,8 +39,10 @@ def follow_branches(
     def condition_is(condition: Condition) -> Value:
         return flags.get(condition, Const(0))
 
-    counter = now.counters[branch.counter if counters > 1 else 0] if counters else Const(0)
-    count_holds = cut(m, "count_remains", counter != branch.last_count) & condition_is(Condition.COUNT)
+    count_holds: Value = Const(0)
+    if counters:
+        counter = now.counters[branch.counter if counters > 1 else 0]
+        count_holds = cut(m, "count_remains", counter != branch.last_count) & condition_is(Condition.COUNT)
     has_group = ~state.now.is_last_group
     other_holds = cut(
         m,

@@ -1,6 +1,7 @@
 """The formats of instructions and of calls. Each field is as wide as its program needs."""
 
 from collections.abc import Iterable, Sequence
+from types import new_class
 
 from amaranth import Cat, Const, Module, Mux, Value
 from amaranth.lib import data, enum
@@ -142,7 +143,11 @@ class Encoding:
         if not branches:
             return struct()
         used = sorted({Condition.NEVER, *(branch.condition for branch in branches)})
-        conditions = enum.IntEnum("Condition", {condition.name: condition.value for condition in used})
+        members = {condition.name: condition.value for condition in used}
+        # In a layout, only an enumeration with a shape keeps its names, and only a class can be given one.
+        conditions = new_class(
+            "Condition", (enum.IntEnum,), {"shape": _bits(used)}, lambda body: body.update(members)
+        )
         values = {
             "negated": lambda branch: branch.negated,
             "last_count": lambda branch: branch.count - 1 if branch.condition is Condition.COUNT else 0,

@@ -107,7 +107,7 @@ class LaneDatapath(wiring.Component):
 
 def _decode(m: Module, name: str, opcode: Value, slots: Mapping[int, Slot], unit: ArithmeticUnit) -> None:
     start = Signal(name=f"decoded_{name}_start")
-    control = Signal(len(unit.control), name=f"decoded_{name}_control", reset_less=True, attrs={"keep": 1})
+    control = Signal(unit.control.shape(), name=f"decoded_{name}_control", reset_less=True, attrs={"keep": 1})
     m.d.sync += [start.eq(0), control.eq(0)]
     with m.Switch(opcode):
         for code, slot in slots.items():

@@ -155,9 +155,10 @@ class Processor(wiring.Component):
         wipe_row = delayed(m, sequencer.wipe_row, lag, "wipe_row")
         m.d.comb += [port.eq(lane.write) for port, lane in zip(registers.lane_writes, lanes, strict=False)]
         for number, lane in enumerate(lanes):
-            enable = lane.write.enable | wiping
-            row = lane.write.row | Mux(wiping, wipe_row, 0)
-            result = lane.result
+            enable, row, result = lane.write.enable, lane.write.row, lane.result
+            if self._wipes:
+                enable |= wiping
+                row |= Mux(wiping, wipe_row, 0)
             if number == 0:
                 enable |= loads_row
                 row |= Mux(loads_row, input_row, 0)

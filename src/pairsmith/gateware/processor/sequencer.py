@@ -59,7 +59,7 @@ class Sequencer(wiring.Component):
     status : Out(STATUS_BITS)
         The status that came with the request.
     wiping : Out(1)
-        A row is to be cleared in every bank.
+        A row is to be cleared in every bank. Only a core that wipes has it.
     wipe_row : Out(row_bits)
         The row to clear.
     """
@@ -87,8 +87,8 @@ class Sequencer(wiring.Component):
                 "beat": Out(beat_numbers(program)),
                 "last": Out(1),
                 "status": Out(STATUS_BITS),
-                "wiping": Out(1),
-                "wipe_row": Out(program.row_bits),
+                "wiping": Out(int(wipes)),
+                "wipe_row": Out(program.row_bits if wipes else 0),
             }
         )
 
@@ -111,7 +111,6 @@ class Sequencer(wiring.Component):
             self.replying.eq(mode.now.replying & self.may_reply),
             self.reading.eq(cut(m, "reads", self.replying & ~mode.now.waiting)),
             self.beat.eq(mode.now.beat),
-            self.wipe_row.eq(state.now.wipe_row),
         ]
         self._step(m, mode, state)
         self._fetch(m, mode, state, wire(m, "fetched_call", fetched_call))
@@ -251,6 +250,7 @@ class Sequencer(wiring.Component):
         rows_remain = cut(m, "rows_remain", row != self._program.rows - 1)
         m.d.comb += [
             self.wiping.eq(wiping & ~self.load),
+            self.wipe_row.eq(row),
             state.next.wipe_row.eq(Mux(wiping, row + 1, self._program.constant_rows)),
             mode.next.wiping.eq(~self.load & Mux(wiping, rows_remain, mode.now.restarts)),
         ]

@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from amaranth import Module
+from amaranth import Module, Value
 from amaranth.hdl import ClockDomain
 from amaranth.sim import Simulator
 
@@ -63,7 +63,10 @@ def check_unit(simulate, word_of, rng):
             for operand, word in zip(unit.operands, words, strict=True):
                 ctx.set(operand, word)
             ctx.set(unit.start, operation is not None)
-            ctx.set(unit.control, operation.control if operation else rng.getrandbits(len(unit.control)))
+            ctx.set(
+                Value.cast(unit.control),
+                operation.control if operation else rng.getrandbits(unit.control_bits),
+            )
             if operation:
                 due[operation.latency] = operation.compute(*words[: operation.operands])
             assert ctx.get(unit.done) == (0 in due)

@@ -43,7 +43,11 @@ class FrobeniusMap(LutCircuit):
         super().__init__(p, Pipeline(netlist, cuts), {"operand": m}, "result")
         exponent = p ** abs(power)
         action = f"Raises to the power {exponent}" if power > 0 else f"Takes the root of index {exponent}"
-        describe(self, job=f"{action} in F({p}^{m}), which takes only sums of coefficients.")
+        describe(
+            self,
+            job=f"{action} in F({p}^{m}), which takes only sums of coefficients.",
+            kind=f"frobenius_{'power' if power > 0 else 'root'}{abs(power)}",
+        )
 
 
 def frobenius(field: PolynomialField, power: int, a: Polynomial) -> Polynomial:

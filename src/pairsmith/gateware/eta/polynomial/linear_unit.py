@@ -48,7 +48,8 @@ class LinearUnit(ArithmeticUnit):
             }
         )
         name = "frobenius" if not sums else "adder" if not steps else "linear"
-        super().__init__(name, field.element_bits, self._operations())
+        fields = [(key, part.width) for key, part in self._layout]
+        super().__init__(name, field.element_bits, self._operations(), fields)
         adding = "Adds or subtracts two field elements."
         raising = f"Repeats Frobenius maps, for a power or a root of index {field.characteristic}^k."
         describe(
@@ -64,11 +65,11 @@ class LinearUnit(ArithmeticUnit):
         sources = 1 + len(self._maps) + (self._sums and not ternary_sums)
         a_bit = -(-(sources - 1) // (LUT_INPUTS - 1)) + 2 * ternary_sums
         maps = sum(frobenius.luts for frobenius in self._maps.values())
-        return maps + a_bit * len(self.result) + 2 * len(self.control)
+        return maps + a_bit * len(self.result) + 2 * self.control_bits
 
     @property
     def flip_flops(self) -> int:
-        return (1 + self._sums + len(self._maps)) * len(self.result) + len(self.control)
+        return (1 + self._sums + len(self._maps)) * len(self.result) + self.control_bits
 
     def _operations(self) -> list[UnitOperation]:
         def control(**fields: int) -> int:
@@ -92,7 +93,7 @@ class LinearUnit(ArithmeticUnit):
         m = Module()
         field, bits = self._field, len(self.result)
         command = Signal(self._layout)
-        m.d.comb += command.eq(self.control)
+        m.d.comb += command.eq(Value.cast(self.control))
 
         def zeroed_if(name: str, skipped: Value, word: Value) -> Signal:
             # The flip-flops' own reset zeroes every source but one, so an OR does a multiplexer's work.
