@@ -77,7 +77,7 @@ class IntegerForm:
     def partial_checks(self, m: Module, beat: Value) -> data.View:
         """For each part: whether it is above the modulus's, and whether it is not below."""
         # These map to carry chains. Written as trees of gates, synthesis would stretch them to save LUTs.
-        checks = {}
+        checks: dict[str, Value] = {}
         for index, part in enumerate(slices(beat, _COMPARED_BITS)):
             limit = Const((self.modulus >> index * _COMPARED_BITS) % (1 << _COMPARED_BITS), len(part))
             name = f"p_part_{index}" if len(beat) > _COMPARED_BITS else "p"

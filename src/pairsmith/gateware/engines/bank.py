@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth import Module, Signal
+from amaranth import Const, Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -104,9 +104,8 @@ class EngineBank(StreamPorts):
     def _frame_requests(self, m: Module) -> None:
         request = self.inner.input
         has_code = "s_axis_tuser" in self.signature.members
-        beat = self._request_register(
-            m, request.ready, *[self.s_axis_tuser] if has_code else [], sideband_name="beat_code"
-        )
+        code = self.s_axis_tuser if has_code else Const(0, 0)
+        beat = self._request_register(m, request.ready, code, sideband_name="beat_code")
         m.d.comb += [
             request.valid.eq(beat.valid),
             request.payload.data.eq(beat.data),
