@@ -17,6 +17,9 @@ def prove(folder: Folder, as_json: JsonOption = False) -> None:
         facts = [
             ("no path", f"from data to {layer.guarded_bits:,} bits of handshakes, addresses and enables")
         ]
-        facts += [("always", rule) for rule in layer.rules]
+        facts += [("except", "from a reply's status: a refusal is shorter")] * layer.reveals_status
+        facts += [("always", rule) for rule in layer.rules] or [
+            ("unproved", "its rules, as it has two clocks")
+        ]
         facts += [("reached", f"{cover}, on cycle {cycle:,}") for cover, cycle in layer.covers.items()]
         print_facts(f"The {layer.role}, {layer.module}", facts)

@@ -5,8 +5,12 @@ import sys
 
 from pairsmith.extras import install_hint
 
-YOWASP_TOOLS = {"yosys": "routing", "nextpnr-ecp5": "routing", "sby": "proofs", "yosys-witness": "proofs"}
+YOWASP_TOOLS = {
+    **dict.fromkeys(("yosys", "nextpnr-ecp5"), "routing"),
+    **dict.fromkeys(("sby", "yosys-smtbmc", "yosys-witness"), "proofs"),
+}
 """The extra that has each, as `yowasp-NAME`."""
+_EXTRAS = YOWASP_TOOLS | {"yices-smt2": "proofs"}
 
 _XCODE = "install it with: xcode-select --install"
 _ON_MACOS = {
@@ -21,8 +25,8 @@ _ON_MACOS = {
 
 def remedy(package: str) -> str:
     """The end of a message about a missing package, which is given by its name in Debian."""
-    if package in YOWASP_TOOLS:
-        return install_hint(YOWASP_TOOLS[package])
+    if package in _EXTRAS:
+        return install_hint(_EXTRAS[package])
     if sys.platform == "darwin":
         return _ON_MACOS.get(package, f"install it with: brew install {package}")
     if sys.platform == "win32":

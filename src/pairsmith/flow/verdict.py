@@ -16,7 +16,7 @@ class Verification(BaseModel):
     answers: dict[str, int]
     """For each scenario, how many replies or products were compared with the reference."""
     latency: int | None = None
-    """Measured, and equal to the manifest's. None behind a bus, where the driver sets the pace."""
+    """Measured, and equal to the manifest's. None behind a bus, where the driver decides the timing."""
     interval: int | None = None
     """The same, with requests back to back, unless that scenario was left out."""
     operations: dict[str, int] = {}

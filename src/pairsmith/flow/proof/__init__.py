@@ -26,6 +26,8 @@ class LayerProof(BaseModel):
     role: str
     guarded_bits: int
     """Those of its handshakes, interrupts, addresses and enables. No path leads from data to any."""
+    reveals_status: bool
+    """Whether a reply's status is the one exception."""
     rules: list[str]
     """Each holds on every cycle of every run."""
     covers: dict[str, int]
@@ -58,6 +60,7 @@ def prove_core(folder: Path, manifest: CoreManifest, progress: Progress) -> Proo
                 module=layer.name,
                 role=contract.role,
                 guarded_bits=len(separation.guarded),
+                reveals_status=contract.reveals_status,
                 rules=checker.rules if checker else [],
                 covers=_check(layer, checker) if checker else {},
             )
@@ -68,7 +71,7 @@ def prove_core(folder: Path, manifest: CoreManifest, progress: Progress) -> Proo
 def _checker(layer: Layer, contract: Contract, graph: Dependence, separation: Separation) -> Checker | None:
     if contract.rules is None:
         return None
-    model = Model(layer, graph, separation, contract.shared, contract.watched)
+    model = Model(layer, graph, separation, contract)
     inputs, outputs = (
         {name: len(bits) for name, bits in each.items()} for each in (model.inputs, model.outputs)
     )
@@ -79,7 +82,7 @@ def _checker(layer: Layer, contract: Contract, graph: Dependence, separation: Se
 def _check(layer: Layer, checker: Checker) -> dict[str, int]:
     """The cycle of each cover. A broken rule is reported before a missed cover, which it may have caused."""
     reached = {cover: cycle for cover in checker.covers if (cycle := checker.reach(cover)) is not None}
-    outcome = checker.search(4 * max(reached.values(), default=0) + 1000) or checker.prove()
+    outcome = checker.prove()
     if isinstance(outcome, Counterexample):
         trace = cached("trace", {"trace.vcd": outcome.vcd}, lambda work: None) / "trace.vcd"
         raise Fault(

@@ -45,15 +45,9 @@ class Checker:
     def reach(self, cover: str) -> int | None:
         """A cycle on which the cover holds in a run from power-up, if one is found."""
         engine, depth = ("sim3 -R 1 -W 4", _DEEP_CYCLES) if self._deep else ("bmc3", _SHALLOW_CYCLES)
-        _, log, _ = self._run(mode="bmc", engine=engine, depth=depth, cover=cover)
-        found = re.search(r"was asserted in frame (\d+)", log)
-        return int(found[1]) if found else None
-
-    def search(self, cycles: int) -> Counterexample | None:
-        """By random simulation, which proves nothing."""
-        if not self._deep:
-            return None
-        return _counterexample(*self._run(mode="bmc", engine="sim3 -R 1 -W 16", depth=cycles, cover=None))
+        # ABC refuses a model without a register, which is what is left of a cover that is plainly false.
+        _, log, _ = self._run(mode="bmc", engine=f"addflop; {engine}", depth=depth, cover=cover)
+        return _cycle_reached(log)
 
     def prove(self) -> Counterexample | bool:
         """True if every rule holds on every cycle of every run, and False if that stays undecided."""
@@ -79,7 +73,10 @@ class Checker:
 def sby_command() -> list[str]:
     """SymbiYosys, told where its own tools are."""
     sby = find_tool("sby")
-    tools = {"yosys": [find_tool("yosys")], "witness": [find_tool("yosys-witness")]}
+    find_tool("yices-smt2")
+    tools = {
+        name.removeprefix("yosys-"): [find_tool(name)] for name in ("yosys", "yosys-smtbmc", "yosys-witness")
+    }
     tools["abc"] = [sys.executable, "-P", str(Path(built_in_abc.__file__)), *tools["yosys"]]
     if is_installed("yosys-abc"):
         tools["abc"] = [find_tool("yosys-abc")]
@@ -89,10 +86,15 @@ def sby_command() -> list[str]:
 def _counterexample(status: str, log: str, vcd: str) -> Counterexample | None:
     if status != "FAIL":
         return None
-    failure = re.search(r"failed assertion rules\.(\w+) .* step (\d+)", log)
-    if not failure:
+    failure, cycle = re.search(r"failed assertion rules\.(\w+)", log), _cycle_reached(log)
+    if not failure or cycle is None:
         raise BrokenTool("SymbiYosys found a fault, and then could not replay it")
-    return Counterexample(failure[1], int(failure[2]), vcd)
+    return Counterexample(failure[1], cycle, vcd)
+
+
+def _cycle_reached(log: str) -> int | None:
+    found = re.search(r"was asserted in frame (\d+)", log)
+    return int(found[1]) if found else None
 
 
 def _blame_the_tools(log: str) -> None:

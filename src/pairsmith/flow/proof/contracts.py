@@ -35,6 +35,8 @@ class Contract:
     watched: Mapping[str, Sequence[Bit]] = field(default_factory=dict)
     shared: Sequence[Bit] = ()
     """The word that carries commands on some cycles and data on others."""
+    readout: Sequence[Bit] = ()
+    """The register that shows a reply at some addresses, and the handshakes at others."""
     reveals_status: bool = False
     values: Mapping[str, object] = field(default_factory=dict)
     """For the template."""
@@ -47,12 +49,14 @@ def contract_of(layer: Layer, manifest: CoreManifest) -> Contract:
         "padding_bits": -manifest.data_bits % WORD_BITS,
     }
     if is_top and manifest.bus == "axi-lite":
-        operand = register_map(manifest.data_bits, 0)["OPERAND"]
-        values = element | {"operand_word": operand.offset * 8 // WORD_BITS}
-        return Contract("AXI4-Lite slave", "axi_lite", shared=layer.net("s_axi_wdata"), values=values)
+        values = element | {"registers": register_map(manifest.data_bits, 0)}
+        shared, readout = layer.net("s_axi_wdata"), layer.net("s_axi_rdata")
+        return Contract("AXI4-Lite slave", "axi_lite", shared=shared, readout=readout, values=values)
     if is_top and manifest.bus == "dma":
         watched = _queue(layer, "u_tickets", ends=("ends", "malformed")) | _words(layer)
-        return Contract("DMA wrapper", "dma", watched, watched["word_data"], True, element)
+        return Contract(
+            "DMA wrapper", "dma", watched, watched["word_data"], reveals_status=True, values=element
+        )
     if "core_clk" in layer.ports("input"):
         return Contract("clock crossing", None)
     if layer.inner_layers():

@@ -17,7 +17,7 @@ Bit = int | str
 Cell = dict[str, Any]
 
 _SCRIPT = """
-read_verilog {sources}
+read_verilog -nomem2reg {sources}
 hierarchy -check -top {top}
 proc -norom
 # No proof needs what a memory holds.
@@ -28,7 +28,7 @@ opt_clean t:$memrd* %m
 memory_dff
 setattr -mod -unset keep_hierarchy
 setattr -unset keep_hierarchy
-setattr -mod -set keep_hierarchy 1 i:s_axis_tdata %m
+setattr -mod -set keep_hierarchy 1 i:s_axis_tdata %m o:m_axis_tuser %m %i
 flatten -noscopeinfo
 hierarchy -top {top}
 opt_clean
@@ -94,13 +94,13 @@ class Layer:
 
 
 def is_layer(cell: Cell) -> bool:
-    return "s_axis_tdata" in cell["connections"]
+    return all(port in cell["connections"] for port in ("s_axis_tdata", "m_axis_tuser"))
 
 
 def pins(cell: Cell, direction: str) -> Iterator[tuple[str, list[Bit]]]:
-    """`direction` is "input" or "output". A pin that is both counts as each."""
+    """`direction` is "input" or "output"."""
     for name, bits in cell["connections"].items():
-        if cell["port_directions"][name] in (direction, "inout"):
+        if cell["port_directions"][name] == direction:
             yield name, bits
 
 
@@ -116,6 +116,9 @@ def read_layers(sources: Mapping[str, str], top: str) -> list[Layer]:
     for name, module in [*modules.items(), *((layer.name, layer.module) for layer in layers)]:
         if name in modules or "blackbox" in module["attributes"]:
             raise Fault(f"Yosys cannot see into the module {name}")
+    for layer in layers:
+        for port in layer.ports("inout"):
+            raise Fault(f"{layer.name} has the inout port {port}, through which data cannot be traced")
     return layers
 
 

@@ -8,13 +8,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, count
 from typing import Any
 
+from pairsmith.errors import Fault
+from pairsmith.flow.proof.contracts import Contract
 from pairsmith.flow.proof.dependence import Dependence, Node, holds_state
 from pairsmith.flow.proof.layers import Bit, Cell, Layer, pins
 from pairsmith.flow.proof.paths import Separation
 
 _TIMERS = ("wipe_countdown", "remaining")
-"""Registers that only pass time: after a reset, and in a Miller loop. They are cut too, or the model checker
-would count through them a cycle at a time."""
+"""Registers that only count time off, after a reset or in a loop. They are cut too, or the model checker
+would go through their values one by one."""
 
 
 class Model:
@@ -22,21 +24,16 @@ class Model:
     it keeps only those that drive its outputs.
 
     If there are `shared` bits, the output `taken` is all that control takes from them on this cycle, and
-    `other_taken` is what it would take if they were the input `other_word`.
+    `other_taken` is what it would take if they were the input `other_word`. If there is a `readout`, then
+    `next_readout` is its next value, and `other_readout` is what that would be if all data were different.
     """
 
-    def __init__(
-        self,
-        layer: Layer,
-        graph: Dependence,
-        separation: Separation,
-        shared: Sequence[Bit],
-        watched: Mapping[str, Sequence[Bit]],
-    ) -> None:
+    def __init__(self, layer: Layer, graph: Dependence, separation: Separation, contract: Contract) -> None:
+        shared = contract.shared
         self._layer, self._graph, self._separation = layer, graph, separation
         self._fresh_bits = count(1 + max(_wires(net["bits"] for net in layer.module["netnames"].values())))
         self.inputs = layer.ports("input")
-        self.outputs: dict[str, Sequence[Bit]] = {**layer.ports("output"), **watched}
+        self.outputs: dict[str, Sequence[Bit]] = {**layer.ports("output"), **contract.watched}
         shared_logic, taken = self._fan_out(shared)
         self._cells = {
             name: _rewired(layer.cells[name], {"x": next(self._fresh_bits), "z": next(self._fresh_bits)})
@@ -46,6 +43,8 @@ class Model:
             twins = self._duplicate(shared, shared_logic)
             self.inputs["other_word"] = [twins[bit] for bit in shared]
             self.outputs |= {"taken": ["0", *taken], "other_taken": ["0", *(twins[bit] for bit in taken)]}
+        if contract.readout:
+            self._compare_readout(contract.readout, shared)
         undriven = _wires([*self._pins("input"), *self.outputs.values()]) - self._driven()
         # With one bit to spare, since no port may be empty.
         self.inputs["cut"] = [*sorted(undriven), next(self._fresh_bits)]
@@ -79,19 +78,37 @@ class Model:
 
         Such a bit is itself guarded, or else an input of one of control's registers.
         """
-        reached = self._graph.effects(shared, stops=lambda node: node not in shared and self._is_state(node))
-        state = {node for node in reached if node not in shared and self._is_state(node)}
-        logic = [node for node in reached if isinstance(node, int) and node not in state]
+        logic, state = self._within_the_cycle(shared)
         control = {node for node in state if node in self._separation.control}
         feeding = self._graph.causes(control, stops=lambda node: node not in control)
         return logic, [bit for bit in logic if bit in feeding or bit in self._separation.guarded]
 
+    def _compare_readout(self, readout: Sequence[Bit], shared: Sequence[Bit]) -> None:
+        following = [self._next_value(bit) for bit in readout]
+        causes = self._graph.causes(following, stops=self._is_state)
+        data = [n for n in causes if isinstance(n, int) and self._is_state(n) and n in self._separation.data]
+        twins = self._duplicate([*data, *shared], self._within_the_cycle([*data, *shared])[0])
+        self.outputs |= {"next_readout": following, "other_readout": [twins.get(b, b) for b in following]}
+
+    def _next_value(self, bit: Bit) -> Bit:
+        cell = self._layer.cells.get(self._graph.drivers.get(bit, ""))
+        if cell is None or cell["type"] != "$dff":
+            raise Fault(f"in {self._layer.name}, {self._layer.name_of(bit)} comes from no plain register")
+        following: Bit = cell["connections"]["D"][cell["connections"]["Q"].index(bit)]
+        return following
+
+    def _within_the_cycle(self, bits: Sequence[Bit]) -> tuple[list[int], set[Node]]:
+        """These bits and all that they drive through gates alone; and the state that takes any of those."""
+        reached = self._graph.effects(bits, stops=lambda node: node not in bits and self._is_state(node))
+        state = {node for node in reached if node not in bits and self._is_state(node)}
+        return [node for node in reached if isinstance(node, int) and node not in state], state
+
     def _duplicate(self, given: Sequence[Bit], bits: Iterable[Bit]) -> dict[Bit, Bit]:
         """Give each bit a twin, and each gate that reads one a copy. The twins of `given` have no driver."""
         twins: dict[Bit, Bit] = {bit: next(self._fresh_bits) for bit in bits}
-        for name, cell in list(self._cells.items()):
+        for name, cell in [(name, cell) for name, cell in self._cells.items() if name in self._layer.cells]:
             if any(bit in twins for _, pin in pins(cell, "input") for bit in pin) and not holds_state(cell):
-                copy = self._cells[f"{name}$other"] = _rewired(cell, twins)
+                copy = self._cells[f"{name}$copy{len(self._cells)}"] = _rewired(cell, twins)
                 copy["connections"]["Y"] = [
                     twins[bit] if bit in twins and bit not in given else next(self._fresh_bits)
                     for bit in cell["connections"]["Y"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from amaranth import Cat, Const, Module, Mux, ResetSignal, Signal, Value
+from amaranth import Cat, Module, Mux, ResetSignal, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -14,6 +14,8 @@ from pairsmith.gateware.delay import wire
 from pairsmith.gateware.shared import shared
 
 OKAY, SLVERR = 0, 2
+_BYTE_BITS = 2
+"""Those of an address that choose a byte in its word."""
 
 AXI_LITE = wiring.Signature(
     {
@@ -122,13 +124,22 @@ class AxiLiteCore(wiring.Component):
 
     def _serve_reads(self, m: Module, readable: Mapping[str, Value], valid: Value) -> None:
         bus, word = self.s_axi, Signal(WORD_BITS, name="read_word")
-        refused = Signal(name="read_refused", init=1)
-        for register in self._registers.values():
-            selected, index = _decode(register, bus.araddr)
-            selected = wire(m, f"araddr_is_{register.name.lower()}", selected)
-            value = readable.get(register.name, Const(register.value or 0, WORD_BITS))
-            with m.If(selected & (valid if register.name == "RESULT" else 1)):
-                m.d.comb += [refused.eq(0), word.eq(value.word_select(index, WORD_BITS))]
+        refused = Signal(name="read_refused")
+        operand, result = self._registers["OPERAND"], self._registers["RESULT"]
+        is_operand = wire(m, "araddr_is_operand", _decode(operand, bus.araddr)[0])
+        is_result, index = _decode(result, bus.araddr)
+        reads_result = wire(m, "reads_result", is_result & valid)
+        result_word = wire(m, "result_word", readable["RESULT"].word_select(index, WORD_BITS))
+        with m.Switch(bus.araddr[_BYTE_BITS:]):
+            for register in self._registers.values():
+                if register not in (operand, result):
+                    with m.Case(register.offset >> _BYTE_BITS):
+                        m.d.comb += word.eq(readable.get(register.name, register.value or 0))
+            with m.Default():
+                m.d.comb += [
+                    word.eq(Mux(reads_result, result_word, 0)),
+                    refused.eq(~reads_result & ~is_operand),
+                ]
         m.d.comb += bus.arready.eq(~bus.rvalid & ~ResetSignal())
         with m.If(bus.arvalid & ~bus.rvalid):
             m.d.sync += [bus.rvalid.eq(1), bus.rdata.eq(word), bus.rresp.eq(Mux(refused, SLVERR, OKAY))]
@@ -205,6 +216,6 @@ class AxiLiteCore(wiring.Component):
 
 def _decode(register: Register, address: Value) -> tuple[Value, Value]:
     """Whether a byte address is in a register, and in which of its words."""
-    top = 2 + (register.words - 1).bit_length()
-    index = address[2:top]
+    top = _BYTE_BITS + (register.words - 1).bit_length()
+    index = address[_BYTE_BITS:top]
     return (address[top:] == register.offset >> top) & (index <= register.words - 1), index
