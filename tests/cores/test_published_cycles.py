@@ -40,7 +40,8 @@ def test_cycles_without_checks(row):
         assert round(further / 7) == published["further_pair"]
     if "routines" in published:
         listed = {(r["stage"], r["name"], r["calls"], r["cycles"]) for r in published["routines"]}
-        assert {(*label, times, cycles) for label, times, cycles in core.activity().calls} < listed
+        calls = core.activity().calls
+        assert {(label.stage, label.routine, times, cycles) for label, times, cycles in calls} < listed
 
 
 def test_the_frobenius_counts():

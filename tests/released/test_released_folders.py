@@ -119,10 +119,11 @@ def test_an_edit_to_a_released_folder_is_kept(command, released, monkeypatch):
     folder = released("hybrid-multiplier")
     monkeypatch.chdir(folder)
     manifest = pairsmith.read_manifest(folder)
-    (folder / manifest.files[0]).write_text("mine")
+    top = f"{manifest.top}.v"
+    (folder / top).write_text("mine")
     (notice,) = run_recorded(command, manifest.command, folder)
-    assert notice.endswith(f" {manifest.files[0]} as {manifest.files[0]}.edited-1")
-    assert (folder / f"{manifest.files[0]}.edited-1").read_text() == "mine"
+    assert f" {top} as {top}.edited-1" in notice
+    assert (folder / f"{top}.edited-1").read_text() == "mine"
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from pairsmith.cli.output import print_facts, print_json, progress_bar, reportin
 
 
 def prove(folder: Folder, as_json: JsonOption = False) -> None:
-    """Prove that a core takes constant time and keeps its bus's rules."""
+    """Prove constant time and the rules of the bus."""
     with reporting_faults(as_json), progress_bar() as progress:
         proof = pairsmith.prove(folder, progress=progress)
     if as_json:

@@ -82,7 +82,7 @@ def _checker(layer: Layer, contract: Contract, graph: Dependence, separation: Se
 def _check(layer: Layer, checker: Checker) -> dict[str, int]:
     """The cycle of each cover. A broken rule is reported before a missed cover, which it may have caused."""
     reached = {cover: cycle for cover in checker.covers if (cycle := checker.reach(cover)) is not None}
-    outcome = checker.prove()
+    outcome = checker.search(4 * max(reached.values(), default=0) + 1000) or checker.prove()
     if isinstance(outcome, Counterexample):
         trace = cached("trace", {"trace.vcd": outcome.vcd}, lambda work: None) / "trace.vcd"
         raise Fault(

@@ -32,7 +32,7 @@ class Counterexample:
 class Checker:
     """The labels of the `assert` and `cover` statements in `rules` are their names.
 
-    A `deep` layer may count for thousands of cycles before anything happens. The solvers would take hours to
+    A `deep` layer may take hundreds of cycles to reply. The solvers would need hours to
     get there, so random simulation looks for its covers, and for faults before the proof begins.
     """
 
@@ -48,6 +48,12 @@ class Checker:
         # ABC refuses a model without a register, which is what is left of a cover that is plainly false.
         _, log, _ = self._run(mode="bmc", engine=f"addflop; {engine}", depth=depth, cover=cover)
         return _cycle_reached(log)
+
+    def search(self, cycles: int) -> Counterexample | None:
+        """By random simulation, which proves nothing."""
+        if not self._deep:
+            return None
+        return _counterexample(*self._run(mode="bmc", engine="sim3 -R 1 -W 16", depth=cycles, cover=None))
 
     def prove(self) -> Counterexample | bool:
         """True if every rule holds on every cycle of every run, and False if that stays undecided."""

@@ -4,7 +4,7 @@ Each signal that is cut becomes an input, which may be anything on any cycle. So
 the layer can, and what is proved of it holds of the layer.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, count
 from typing import Any
 
@@ -53,8 +53,12 @@ class Model:
         """As Yosys reads a design. Its nets give registers their initial values, and a trace its names."""
         ports = {name: {"direction": "input", "bits": bits} for name, bits in self.inputs.items()}
         ports |= {name: {"direction": "output", "bits": bits} for name, bits in self.outputs.items()}
-        driven, nets = self._driven(), self._layer.module["netnames"]
-        nets = {name: net for name, net in nets.items() if not driven.isdisjoint(net["bits"])}
+        driven, kept = self._driven(), _wires(self._pins("output"))
+        nets = {
+            name: _without_initial_values(net, kept)
+            for name, net in self._layer.module["netnames"].items()
+            if not driven.isdisjoint(net["bits"])
+        }
         return {"modules": {"model": {"ports": ports, "cells": self._cells, "netnames": nets}}}
 
     def _needed_cells(self, outputs: Sequence[Bit]) -> list[str]:
@@ -138,6 +142,13 @@ class Model:
 def _rewired(cell: Cell, changes: Mapping[Bit, Bit]) -> Cell:
     connections = {name: [changes.get(b, b) for b in bits] for name, bits in cell["connections"].items()}
     return cell | {"connections": connections}
+
+
+def _without_initial_values(net: Mapping[str, Any], but_for: Collection[Bit]) -> dict[str, Any]:
+    """A register that has been cut is an input, and as free on the first cycle as on any."""
+    digits = zip(net["attributes"].get("init", ""), reversed(net["bits"]), strict=False)
+    initial = "".join(digit if bit in but_for else "x" for digit, bit in digits)
+    return {**net, "attributes": {"init": initial} if initial else {}}
 
 
 def _wires(words: Iterable[Sequence[Bit]]) -> set[int]:
