@@ -32,8 +32,8 @@ class Counterexample:
 class Checker:
     """The labels of the `assert` and `cover` statements in `rules` are their names.
 
-    A `deep` layer may take hundreds of cycles to reply. The solvers would need hours to
-    get there, so random simulation looks for its covers, and for faults before the proof begins.
+    A `deep` layer may take hundreds of cycles to reply. The solvers are slow to get there, so random
+    simulation looks for its covers, and for faults before the proof begins.
     """
 
     def __init__(self, model: Mapping[str, Any], rules: str, deep: bool) -> None:
@@ -57,7 +57,7 @@ class Checker:
 
     def prove(self) -> Counterexample | bool:
         """True if every rule holds on every cycle of every run, and False if that stays undecided."""
-        # Induction settles the rules on counters, over which PDR would take hours.
+        # Induction settles the rules on counters, which PDR alone does not.
         status, log, vcd = self._run(mode="prove", engine="scorr -C 100000; pdr -t", depth=None, cover=None)
         if status == "UNKNOWN":  # as PDR says when induction has left it nothing to prove
             status, log, vcd = self._run(mode="prove", engine="pdr -t", depth=None, cover=None)
