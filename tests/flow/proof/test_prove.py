@@ -34,6 +34,7 @@ CORES = {
     "dma, operations, engines": ("bls12-toy", {"arch": "small", "bus": "dma", "ops": "g1-sum", "cores": 2}),
     "dma, two clocks": ("eta2-7a", {"arch": "serial", "bus": "dma", "dma_bits": 512, "bus_mhz": 50}),
     "engines": ("eta2-7a", {"arch": "serial", "cores": 5}),
+    "the most engines": ("eta2-7a", {"arch": "serial", "cores": 64}),
 }
 
 
@@ -106,7 +107,7 @@ def test_each_kind_of_core_is_proved(built, core):
 def test_each_kind_of_core_fails_if_its_handshake_reads_data(faulty, core):
     axi_lite = CORES[core][1].get("bus") == "axi-lite"
     port, data = ("s_axi_arready", "s_axi_rdata") if axi_lite else ("s_axis_tready", "m_axis_tdata")
-    message = faulty(core, "toy", output(port, f"was & !{data}[0]"))
+    message = faulty(core, "toy", output(port, f"was & !{data}"))
     assert re.search(rf"a path leads from data to control: .*_tdata\[\d+\] -> .*{port}$", message)
 
 
@@ -160,6 +161,7 @@ def test_a_planted_path_is_shown(faulty, core, module, plant, end):
 ENDS = "m_axis_tvalid & m_axis_tready & m_axis_tlast"
 ONE_MORE = output("m_axis_tvalid", "was | again", flag("again", f"again ? !m_axis_tready : {ENDS}"))
 WRITES = "s_axi_wvalid & s_axi_wready"
+ODD_ELEMENT = flag("odd", "in_elements ? input_payload_data[31] : odd")
 RARELY = "reg [4:0] count = 0; always @(posedge clk) count <= s_axis_tlast && !rst ? count + 1 : 0;"
 
 
@@ -190,6 +192,12 @@ RARELY = "reg [4:0] count = 0; always @(posedge clk) count <= s_axis_tlast && !r
         ("axi-lite", "toy", output("s_axi_bvalid", "was & !s_axi_bresp[1]"), "each_write_gets_a_response"),
         ("axi-lite", "toy", edit(r"valid, ready\};", "valid, ready & operand[0]};"), "status_shows_no_data"),
         ("axi-lite", "toy", edit(r"valid, ready\};", "valid & !code, ready};"), "status_shows_no_data"),
+        (
+            "dma",
+            "toy_dma_parser",
+            output("tickets_payload_verdict", "odd", ODD_ELEMENT),
+            "data_steers_nothing",
+        ),
         ("dma", "toy_dma_parser", edit(r"count - 32'd1", "count - 32'd2"), "parser_counts_elements"),
         ("axi-lite", "toy", output("s_axi_arready", "!rst"), "each_read_gets_a_response"),
         ("axi-lite", "toy", output("s_axi_bresp", "was ^ s_axi_bready"), "stalled_write_response_holds"),
@@ -204,7 +212,7 @@ RARELY = "reg [4:0] count = 0; always @(posedge clk) count <= s_axis_tlast && !r
             "dma",
             "toy_dma_parser",
             output("input_ready", "was & !(in_elements & input_payload_data[31])"),
-            "data_steers_nothing",
+            "data_steers_nothing|parser_counts_elements",
         ),
     ],
 )

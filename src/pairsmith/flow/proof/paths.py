@@ -33,25 +33,31 @@ def separate(layer: Layer, graph: Dependence, shared: Collection[Bit], reveals_s
     `reveals_status`, that of an inner layer's reply counts as control.
     """
     guarded = dict(_guarded(layer))
-    sources = {
-        bit: None for name, bits in layer.ports("input").items() if name in REQUEST_DATA for bit in bits
-    }
-    for cell in layer.inner_layers().values():
-        for name, bits in pins(cell, "output"):
-            if name in REPLY_DATA and not (reveals_status and name == "m_axis_tuser"):
-                sources |= dict.fromkeys(bits)
+    sources = dict(_sources(layer, reveals_status))
     control = graph.causes(guarded, stops=shared.__contains__)
     for node in control:
         if node in sources and node not in shared:
             way: list[Node] = [node]
             while (following := control[way[-1]]) is not None:
                 way.append(following)
-            path = " -> ".join(name for name, _ in groupby([*_names(layer, way), guarded[way[-1]]]))
+            names = [sources[node], *_names(layer, way), guarded[way[-1]]]
+            path = " -> ".join(name for name, _ in groupby(names))
             raise Fault(f"in {layer.name}, a path leads from data to control: {path}")
     data = graph.effects([*sources, *shared], stops=lambda node: node in control and node not in shared)
     return Separation(
         control.keys(), data.keys() - control.keys(), {b for b in guarded if isinstance(b, int)}
     )
+
+
+def _sources(layer: Layer, reveals_status: bool) -> Iterator[tuple[Node, str]]:
+    """Each bit by which data enters the layer, from outside or from a layer within, and its name."""
+    words = {name: bits for name, bits in layer.ports("input").items() if name in REQUEST_DATA}
+    for label, cell in layer.inner_layers().items():
+        for name, bits in pins(cell, "output"):
+            if name in REPLY_DATA and not (reveals_status and name == "m_axis_tuser"):
+                words[f"{label}.{name}"] = bits
+    for name, bits in words.items():
+        yield from ((bit, f"{name}[{place}]") for place, bit in enumerate(bits))
 
 
 def _guarded(layer: Layer) -> Iterator[tuple[Node, str]]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import or_
 
-from amaranth import Cat, Module, Signal, Value
+from amaranth import Cat, Const, Module, Signal, Value
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -39,7 +39,10 @@ class Collector(wiring.Component):
         is_serving = Signal()
         level = [self._end_link(m, number, is_serving) for number in range(len(self.inputs))]
         for height in range(self.latency - 1):
-            joins = [self._join(m, f"join_{height}_{at}", each) for at, each in enumerate(siblings(level))]
+            # The root takes a beat only while one is due, so whatever the links hold, none comes unasked.
+            is_open = is_serving if height == self.latency - 2 else Const(1)
+            nodes = enumerate(siblings(level))
+            joins = [self._join(m, f"join_{height}_{at}", each, is_open) for at, each in nodes]
             level = [join.output for join in joins]
         (root,) = joins
         wiring.connect(m, root.output, wiring.flipped(self.output))
@@ -62,11 +65,13 @@ class Collector(wiring.Component):
             m.d.sync += has_turn.eq(0)
         return end.output
 
-    def _join(self, m: Module, name: str, children: Sequence[stream.Interface]) -> LinkRegister:
+    def _join(
+        self, m: Module, name: str, children: Sequence[stream.Interface], is_open: Value
+    ) -> LinkRegister:
         m.submodules[name] = join = LinkRegister(self._replies)
         m.d.comb += [
             join.input.payload.eq(reduce(or_, (Value.cast(child.payload) for child in children))),
-            join.input.valid.eq(Cat(child.valid for child in children).any()),
+            join.input.valid.eq(Cat(child.valid for child in children).any() & is_open),
             *(child.ready.eq(join.input.ready) for child in children),
         ]
         return join
