@@ -68,6 +68,8 @@ def test_the_hdl_has_one_engine_however_many_instances(curve_file, tmp_path):
 
     two, four = modules(2), modules(4)
     assert "| [Engines](#engines) | 4 of" in (tmp_path / "4/datasheet.md").read_text("utf-8")
-    assert two.keys() == four.keys()
+    # One register holds an engine's number, and is named for its width.
+    assert len(two) == len(four)
+    assert two.keys() - four.keys() == {"top_clearing_link_register_of_1_bit.v"}
     assert len(re.findall(r"^  top_bay \w+ \(", four["top_switch.v"], re.MULTILINE)) == 4
     assert len(re.findall(r"^  top_engine \w+ \(", four["top_bay.v"], re.MULTILINE)) == 1

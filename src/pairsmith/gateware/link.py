@@ -11,6 +11,7 @@ from pairsmith.devices import Area
 from pairsmith.gateware.delay import wire
 from pairsmith.gateware.description import describe
 from pairsmith.gateware.sliced import SLICE_BITS, empty_copy, slices, take
+from pairsmith.text import counted
 
 
 class Idle(Enum):
@@ -53,7 +54,7 @@ class LinkRegister(wiring.Component):
         self._idle = idle
         super().__init__({"input": In(beats), "output": Out(beats)})
         bits = len(Value.cast(self.input.payload))
-        describe(self, kind=f"{_KINDS[idle]}_of_{bits}_bits")
+        describe(self, kind=f"{_KINDS[idle]}_of_{counted(bits, 'bit').replace(' ', '_')}")
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
