@@ -15,11 +15,10 @@ def prove(folder: Folder, as_json: JsonOption = False) -> None:
     print_facts(f"Proved {proof.top} with {proof.tool} and SymbiYosys", ())
     for layer in proof.layers:
         facts = [
-            ("no path", f"from data to {layer.guarded_bits:,} bits of handshakes, addresses and enables")
+            ("no path", f"from data to {layer.guarded_bits:,} bits of handshakes, addresses and enables"),
+            ("except", layer.reveals_status and "from a reply's status: a refusal is shorter"),
+            ("unproved", not layer.rules and "its rules, as it has two clocks"),
+            *(("always", rule) for rule in layer.rules),
+            *(("reached", f"{cover}, on cycle {cycle:,}") for cover, cycle in layer.covers.items()),
         ]
-        facts += [("except", "from a reply's status: a refusal is shorter")] * layer.reveals_status
-        facts += [("always", rule) for rule in layer.rules] or [
-            ("unproved", "its rules, as it has two clocks")
-        ]
-        facts += [("reached", f"{cover}, on cycle {cycle:,}") for cover, cycle in layer.covers.items()]
         print_facts(f"The {layer.role}, {layer.module}", facts)

@@ -43,18 +43,14 @@ class Dependence:
                     self._before[effect].append(cause)
                     self._after[cause].append(effect)
 
-    def causes(
-        self, nodes: Iterable[Node], stops: Callable[[Node], bool] = lambda node: False
-    ) -> dict[Node, Node | None]:
+    def causes(self, nodes: Iterable[Node], stops: Callable[[Node], bool]) -> dict[Node, Node | None]:
         """All that `nodes` depend on, nearest first, each with the next on its way to them.
 
         A node at which it `stops` is included, and what lies behind it is not.
         """
         return _search(self._before, nodes, stops)
 
-    def effects(
-        self, nodes: Iterable[Node], stops: Callable[[Node], bool] = lambda node: False
-    ) -> dict[Node, Node | None]:
+    def effects(self, nodes: Iterable[Node], stops: Callable[[Node], bool]) -> dict[Node, Node | None]:
         """The same for all that depends on `nodes`."""
         return _search(self._after, nodes, stops)
 

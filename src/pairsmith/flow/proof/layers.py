@@ -113,12 +113,13 @@ def read_layers(sources: Mapping[str, str], top: str) -> list[Layer]:
     for layer in layers:
         kinds = dict.fromkeys(cell["type"] for cell in layer.inner_layers().values())
         layers += [Layer(kind, modules.pop(kind)) for kind in kinds if kind in modules]
-    for name, module in [*modules.items(), *((layer.name, layer.module) for layer in layers)]:
-        if name in modules or "blackbox" in module["attributes"]:
-            raise Fault(f"Yosys cannot see into the module {name}")
+    if modules:  # Yosys has flattened all others into the layers
+        raise Fault(f"Yosys cannot see into the module {next(iter(modules))}")
     for layer in layers:
-        for port in layer.ports("inout"):
-            raise Fault(f"{layer.name} has the inout port {port}, through which data cannot be traced")
+        if "blackbox" in layer.module["attributes"]:
+            raise Fault(f"Yosys cannot see into the module {layer.name}")
+        if inouts := list(layer.ports("inout")):
+            raise Fault(f"{layer.name} has the inout port {inouts[0]}, through which data cannot be traced")
     return layers
 
 

@@ -34,13 +34,13 @@ class Model:
         self._fresh_bits = count(1 + max(_wires(net["bits"] for net in layer.module["netnames"].values())))
         self.inputs = layer.ports("input")
         self.outputs: dict[str, Sequence[Bit]] = {**layer.ports("output"), **contract.watched}
-        shared_logic, taken = self._fan_out(shared)
+        taken = self._taken_by_control(shared)
         self._cells = {
             name: _rewired(layer.cells[name], {"x": next(self._fresh_bits), "z": next(self._fresh_bits)})
             for name in self._needed_cells([*chain(*self.outputs.values()), *taken])
         }
         if shared:
-            twins = self._duplicate(shared, shared_logic)
+            twins = self._duplicate(shared)
             self.inputs["other_word"] = [twins[bit] for bit in shared]
             self.outputs |= {"taken": ["0", *taken], "other_taken": ["0", *(twins[bit] for bit in taken)]}
         if contract.readout:
@@ -75,23 +75,24 @@ class Model:
             return is_inner_data or node in timers or not self._is_clocked_register(node)
 
         reached = graph.causes(outputs, stops=is_cut)
-        return [graph.drivers[node] for node in reached if node in graph.drivers and not is_cut(node)]
+        drivers = (graph.drivers[node] for node in reached if node in graph.drivers and not is_cut(node))
+        return list(dict.fromkeys(drivers))
 
-    def _fan_out(self, shared: Sequence[Bit]) -> tuple[list[int], list[int]]:
-        """The bits that follow from `shared` within a cycle, and those of them that control takes.
+    def _taken_by_control(self, shared: Sequence[Bit]) -> list[int]:
+        """Of the bits that follow from `shared` within a cycle, those that control takes.
 
         Such a bit is itself guarded, or else an input of one of control's registers.
         """
         logic, state = self._within_the_cycle(shared)
         control = {node for node in state if node in self._separation.control}
         feeding = self._graph.causes(control, stops=lambda node: node not in control)
-        return logic, [bit for bit in logic if bit in feeding or bit in self._separation.guarded]
+        return [bit for bit in logic if bit in feeding or bit in self._separation.guarded]
 
     def _compare_readout(self, readout: Sequence[Bit], shared: Sequence[Bit]) -> None:
         following = [self._next_value(bit) for bit in readout]
         causes = self._graph.causes(following, stops=self._is_state)
         data = [n for n in causes if isinstance(n, int) and self._is_state(n) and n in self._separation.data]
-        twins = self._duplicate([*data, *shared], self._within_the_cycle([*data, *shared])[0])
+        twins = self._duplicate([*data, *shared])
         self.outputs |= {"next_readout": following, "other_readout": [twins.get(b, b) for b in following]}
 
     def _next_value(self, bit: Bit) -> Bit:
@@ -107,9 +108,10 @@ class Model:
         state = {node for node in reached if node not in bits and self._is_state(node)}
         return [node for node in reached if isinstance(node, int) and node not in state], state
 
-    def _duplicate(self, given: Sequence[Bit], bits: Iterable[Bit]) -> dict[Bit, Bit]:
-        """Give each bit a twin, and each gate that reads one a copy. The twins of `given` have no driver."""
-        twins: dict[Bit, Bit] = {bit: next(self._fresh_bits) for bit in bits}
+    def _duplicate(self, given: Sequence[Bit]) -> dict[Bit, Bit]:
+        """Copy the gates that follow from `given`, and return each bit's twin. Those of `given` are free."""
+        logic, _ = self._within_the_cycle(given)
+        twins: dict[Bit, Bit] = {bit: next(self._fresh_bits) for bit in logic}
         for name, cell in [(name, cell) for name, cell in self._cells.items() if name in self._layer.cells]:
             if any(bit in twins for _, pin in pins(cell, "input") for bit in pin) and not holds_state(cell):
                 copy = self._cells[f"{name}$copy{len(self._cells)}"] = _rewired(cell, twins)
