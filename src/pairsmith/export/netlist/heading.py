@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pairsmith.export.netlist.module import HdlModule, Port
 from pairsmith.gateware.description import Latency
+from pairsmith.text import counted
 
 _TEXT_WIDTH = 104
 _MOST_LISTED = 4
@@ -37,7 +38,7 @@ def heading(modules: Sequence[HdlModule], comment: str) -> str:
 
 def _latency(latency: Latency | None) -> str:
     if isinstance(latency, int):
-        return f"{latency} cycle{'s' * (latency != 1)}."
+        return f"{counted(latency, 'cycle')}."
     return latency.rstrip(".") + "." if latency else ""
 
 

@@ -19,6 +19,7 @@ from pairsmith.gateware.arithmetic.hierarchy import Hierarchy
 from pairsmith.gateware.arithmetic.net import Cell, Net, WithWires
 from pairsmith.gateware.arithmetic.section import Section
 from pairsmith.gateware.description import describe
+from pairsmith.text import counted
 
 
 class _Field(NamedTuple):
@@ -148,7 +149,7 @@ def _latency(reads: Sequence[tuple[Cell, int]], outputs: Sequence[Cell]) -> str:
     """Control comes when it is needed, so it counts only in a module that has no other input."""
     data = [max(cell.cycle, cycle) for cell, cycle in reads if _undelayed(cell).reset_to is None]
     first, last = min(data or [cycle for _, cycle in reads]), max(cell.cycle for cell in outputs)
-    cycles = f"{last - first} cycle{'s' * (last - first != 1)}"
+    cycles = counted(last - first, "cycle")
     return f"{cycles}, from its first input on cycle {first} to its last output on cycle {last}."
 
 

@@ -7,7 +7,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
-from pairsmith.gateware.bus.crossing import CORE_CLOCKING
+from pairsmith.gateware.bus.crossing import CORE_CLOCKING, CoreClocked
 from pairsmith.gateware.bus.fields import packed
 from pairsmith.gateware.bus.registers import ADDRESS_BITS, WORD_BITS, Register
 from pairsmith.gateware.delay import wire
@@ -34,7 +34,7 @@ def axi_lite_area(data_bits: int) -> Area:
     return Area(luts=data_bits // 3 + strobes + 100, ffs=data_bits + strobes + 2 * WORD_BITS + 15)
 
 
-class AxiLiteCore(wiring.Component):
+class AxiLiteCore(CoreClocked):
     """An AXI4-Lite slave, through whose registers a host passes elements to a stream core one at a time. No
     access waits for the core: one that cannot be served now changes nothing and is answered with SLVERR.
 
@@ -47,10 +47,6 @@ class AxiLiteCore(wiring.Component):
 
     Members
     -------
-    core_clk : In(1)
-        The core's own clock, which needs no relation to the bus's.
-    core_rst : In(1)
-        Resets the core and empties the crossing. It is synchronous to the core's clock, and may be tied low.
     s_axi : Out(AXI_LITE)
         The slave port. A write's address and data are taken together. AWPROT and ARPROT are ignored.
     irq : Out(1)

@@ -37,12 +37,8 @@ def crossing_paths() -> Iterator[Path]:
         yield from (Path(f"u_{name}/{path.start}", f"u_{name}/{path.end}") for path in paths)
 
 
-class Crossing(wiring.Component):
-    """Runs a stream core on a clock of its own, and carries its requests, replies and resets between that
-    clock and the bus's.
-
-    The stream ports are in the domain `sync`. One cycle of either reset, at any moment, resets the core and
-    empties both directions; `s_axis_tready` is then low until both clocks have run for some cycles.
+class CoreClocked(wiring.Component):
+    """Has the ports of `CORE_CLOCKING`, if the core within it has a clock of its own.
 
     Members
     -------
@@ -50,6 +46,14 @@ class Crossing(wiring.Component):
         The core's own clock, which needs no relation to the bus's.
     core_rst : In(1)
         Resets the core and empties the crossing. It is synchronous to the core's clock, and may be tied low.
+    """
+
+
+class CrossingPorts(CoreClocked):
+    """Has the stream ports of a core that runs on a clock of its own, on the bus's clock.
+
+    Members
+    -------
     s_axis_tdata, s_axis_tlast, s_axis_tuser : In
         A request's beat: an element, whether it is the last, and the operation's code if the core has
         operations.
@@ -59,6 +63,18 @@ class Crossing(wiring.Component):
         A reply's beat: an element, whether it is the last, and the status. Zero without a beat.
     m_axis_tvalid, m_axis_tready : Out(1), In(1)
         A reply's beat passes on a cycle when both are high.
+    """
+
+
+class Crossing(CrossingPorts):
+    """Runs a stream core on a clock of its own, and carries its requests, replies and resets between that
+    clock and the bus's.
+
+    The stream ports are in the domain `sync`. One cycle of either reset, at any moment, resets the core and
+    empties both directions; `s_axis_tready` is then low until both clocks have run for some cycles.
+
+    Members
+    -------
     abandoned : Out(1)
         High for some cycles after the core's reset, but not after the bus's alone. Meanwhile no beat passes.
         Requests that were begun before it get no more of a reply.

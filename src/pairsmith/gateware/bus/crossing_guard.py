@@ -1,12 +1,11 @@
 """What a driver of AXI4-Lite registers sees when the core's side is reset beneath it."""
 
 from amaranth import Module, Mux, Signal
-from amaranth.lib import wiring
 
 from pairsmith.devices import Area
 from pairsmith.gateware.axis import beat_of
 from pairsmith.gateware.beat import STATUS_BITS
-from pairsmith.gateware.bus.crossing import CORE_CLOCKING, Crossing
+from pairsmith.gateware.bus.crossing import CORE_CLOCKING, Crossing, CrossingPorts
 from pairsmith.gateware.delay import wire
 
 LOST_CODE = (1 << STATUS_BITS) - 1
@@ -20,7 +19,7 @@ def guard_area(data_bits: int) -> Area:
     return Area(luts=_OWED_BITS + 20, ffs=data_bits + _OWED_BITS + 7)
 
 
-class CrossingGuard(wiring.Component):
+class CrossingGuard(CrossingPorts):
     """Stands between a clock crossing and a host that cannot be told at once of the core's reset. If that
     costs a request or a part of its reply, then until the bus's reset every request beat is dropped, and
     every reply beat is a last one with a status of all ones.
@@ -28,22 +27,6 @@ class CrossingGuard(wiring.Component):
     That status is `LOST_CODE`. So the rest of a request cannot become another, and no later reply can pass
     for the lost one. A beat that was on offer stays until it is taken, as the host may have read half of it.
     If nothing was under way, `core_rst` only delays the next request.
-
-    Members
-    -------
-    core_clk : In(1)
-        The core's own clock, which needs no relation to the bus's.
-    core_rst : In(1)
-        Resets the core and empties the crossing. It is synchronous to the core's clock, and may be tied low.
-    s_axis_tdata, s_axis_tlast, s_axis_tuser : In
-        A request's beat: an element, whether it is the last, and the operation's code if the core has
-        operations.
-    s_axis_tvalid, s_axis_tready : In(1), Out(1)
-        A request's beat passes on a cycle when both are high.
-    m_axis_tdata, m_axis_tlast, m_axis_tuser : Out
-        A reply's beat: an element, whether it is the last, and the status. Zero without a beat.
-    m_axis_tvalid, m_axis_tready : Out(1), In(1)
-        A reply's beat passes on a cycle when both are high.
     """
 
     latency = "That of the crossing, and one cycle of the bus for a reply."

@@ -9,7 +9,7 @@ from amaranth.lib.wiring import In, Out
 from pairsmith.devices import Area
 from pairsmith.gateware.axis import axis_to_stream, stream_to_axis
 from pairsmith.gateware.buffer import BUFFER_DEPTH, Buffer, buffer_area
-from pairsmith.gateware.bus.crossing import CORE_CLOCKING
+from pairsmith.gateware.bus.crossing import CORE_CLOCKING, CoreClocked
 from pairsmith.gateware.bus.dma_beats import Packer, Unpacker
 from pairsmith.gateware.bus.dma_elements import Joiner, Splitter
 from pairsmith.gateware.bus.dma_layout import MOST_IN_FLIGHT, DmaLayout
@@ -28,7 +28,7 @@ def dma_area(data_bits: int, bits: int) -> Area:
     return Area(luts=data_bits // 2 + 4 * bits // 5 + 420, ffs=data_bits + 13 * bits // 4 + 380) + tickets
 
 
-class DmaCore(wiring.Component):
+class DmaCore(CoreClocked):
     """Puts a stream core behind the two AXI4-Stream ports of a DMA engine. Each packet of requests gives one
     packet of their replies, in order.
 
@@ -42,10 +42,6 @@ class DmaCore(wiring.Component):
 
     Members
     -------
-    core_clk : In(1)
-        The core's own clock, which needs no relation to the bus's.
-    core_rst : In(1)
-        Resets the core and empties the crossing. It is synchronous to the core's clock, and may be tied low.
     s_axis_tdata, s_axis_tkeep, s_axis_tlast : In
         A beat of a packet of requests: its bytes, lowest first, which of them count, and whether it is the
         last.
