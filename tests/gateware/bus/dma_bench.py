@@ -253,14 +253,15 @@ async def nothing_is_left(dut):
         await Timer(1, "ps")
         left.append(signal_values(dut, without="u_core"))
 
-    for _ in range(2):
+    for resets_a_packet in False, True:
         for packet in (good_packet(3)[0], good_packet(1)[0][:-4], good_packet(1)[0][4:]):
             bus.source.send_nowait(packet)
             await bus.receive()
             await bus.source.wait()
             await record()
-        bus.source.send_nowait(good_packet(4)[0])
-        await bus.some_time()
+        if resets_a_packet:
+            bus.source.send_nowait(good_packet(4)[0])
+            await bus.some_time()
         await bus.reset()
         await record()
     for one, other in zip(left[:4], left[4:], strict=True):

@@ -96,6 +96,8 @@ class RequestParser(wiring.Component):
             m.d.sync += [self.in_packet.eq(1), saw_last.eq(word.last)]
             with m.If(breaks_off):
                 m.d.sync += ticket.malformed.eq(1)
+        with m.If(clearing):  # apart from the rest, as the next request's first word may come on this cycle
+            m.d.sync += wrong.fingerprint.eq(0)
         with fsm.state("FINGERPRINT"):
             read_header_word(wrong.fingerprint, word.data != self._layout.fingerprint, "FIELDS")
         with fsm.state("FIELDS"):
