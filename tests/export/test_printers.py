@@ -10,7 +10,7 @@ from amaranth.hdl import ClockDomain, DomainRenamer, DriverConflict, EnableInser
 from amaranth.lib import data, memory, wiring
 from amaranth.lib.cdc import FFSynchronizer
 from amaranth.lib.wiring import In, Out
-from printed_gateware import Probe, agree, in_amaranth, in_ghdl
+from printed_gateware import Probe, agree, in_amaranth, in_ghdl, run, write
 
 from pairsmith.export import verilog, vhdl
 from pairsmith.gateware.shared import shared
@@ -140,6 +140,24 @@ def test_memories(tmp_path):
 
     # Amaranth's simulator resets a read port's register, which block RAM does not.
     agree(describe, tmp_path, cycles=200, resets=False)
+
+
+def test_verilator_sets_the_contents_of_a_large_memorys_copies_in_one_place(tmp_path):
+    def bank(m, stimulus):
+        m.submodules.rows = rows = memory.Memory(shape=32, depth=2048, init=[0x1234ABCD])
+        writer, reader = rows.write_port(), rows.read_port()
+        m.d.comb += Cat(writer.en, writer.addr, writer.data, reader.addr).eq(stimulus)
+        return reader.data
+
+    def describe(m, stimulus):
+        banks = [Probe(bank) for _ in range(3)]
+        for index, each in enumerate(banks):
+            m.submodules[f"bank_{index}"] = each
+            m.d.comb += each.stimulus.eq(stimulus.rotate_left(index))
+        return [each.response for each in banks]
+
+    run(["verilator", "--cc", "-Wall", *write(verilog.emit(Probe(describe), "dut"), tmp_path)], tmp_path)
+    assert sum(path.read_text().count("0x1234abcd") for path in tmp_path.glob("obj_dir/*.cpp")) == 1
 
 
 def test_a_second_domain(tmp_path):

@@ -32,6 +32,10 @@ _WORDS_IN_A_BLOCK = 64
 # Verilator unrolls a loop up to 64 turns, and a large register file's copies then compile for minutes.
 _WORDS_IN_A_SPARSE_BLOCK = 256
 _LARGE_MEMORY_BITS = 1 << 15
+_KEPT_APART = [
+    "  // Inlined, the contents of all copies would be one C++ function, which takes gigabytes to compile.",
+    "  /* verilator no_inline_module */",
+]
 # Yosys makes a ROM of a `case` of this many constants, and would put a large one in block RAM.
 _SMALLEST_ROM = 8
 
@@ -66,6 +70,7 @@ class _Printer:
             ],
             _under("Registers", (f"{self._declaration(each)};" for each in module.signals if each.initial)),
             _under("Memories", (_memory(memory, name) for memory, name in module.memories.items())),
+            _KEPT_APART if any(map(_is_large, module.memories)) else [],
             _under("Wires", (f"{self._declaration(each)};" for each in module.signals if not each.initial)),
             *logic,
             *([text] for text in self._submodules()),
@@ -235,11 +240,13 @@ def _memory(memory: Memory, name: str) -> str:
     )
 
 
+def _is_large(memory: Memory) -> bool:
+    return len(memory.contents) * memory.width > _LARGE_MEMORY_BITS
+
+
 def _contents(memory: Memory, name: str, index: str) -> Iterator[str]:
     depth = len(memory.contents)
-    is_large_and_sparse = (
-        depth * memory.width > _LARGE_MEMORY_BITS and sum(map(bool, memory.contents)) <= _WORDS_IN_A_BLOCK
-    )
+    is_large_and_sparse = _is_large(memory) and sum(map(bool, memory.contents)) <= _WORDS_IN_A_BLOCK
     size = _WORDS_IN_A_SPARSE_BLOCK if is_large_and_sparse else _WORDS_IN_A_BLOCK
     for first in range(0, depth, size):
         contents = memory.contents[first : first + size]
