@@ -8,6 +8,7 @@ from amaranth.lib.wiring import In, Out
 
 from pairsmith.devices import Area
 from pairsmith.gateware.beat import beat_stream
+from pairsmith.gateware.delay import cut
 from pairsmith.gateware.description import describe
 from pairsmith.gateware.eta.miller.queue import ShiftQueue
 
@@ -59,8 +60,9 @@ class RequestBypass(wiring.Component):
         output_beat = Signal(self._beats + 1, init=1, attrs={"keep": 1})
         gives_results = Signal(attrs={"keep": 1})
         has_copied, beat, result = output_beat[-1], self.output.payload, inner.output.payload
+        has_beat = cut(m, "has_beat", Mux(has_copied, inner.output.valid, requests.output.valid))
         m.d.comb += [
-            self.output.valid.eq(Mux(has_copied, inner.output.valid, requests.output.valid)),
+            self.output.valid.eq(has_beat),
             beat.data.eq(Mux(gives_results, result.data, requests.output.payload)),
             beat.last.eq(has_copied & result.last),
             beat.status.eq(result.status),
