@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from benchmarks.markdown import table
+from benchmarks.markdown import clock_cell, table
 from benchmarks.rows import CURVE_CHECKS, FAN_ATE, FAN_R_ATE, MIPMM
 from benchmarks.steps import exceeded
 from pairsmith.flow import peers
@@ -70,8 +70,10 @@ def _curve_check(results: Results) -> str:
             pairs["LUTs"] = ours["area"]["luts"], without["area"]["luts"]
             pairs["Flip-flops"] = ours["area"]["ffs"], without["area"]["ffs"]
         cells = {key: f"{value:,} ({value / base - 1:+.1%})" for key, (value, base) in pairs.items()}
+        clocks = f"{clock_cell(ours)}, from {clock_cell(without)}"
         missing = {"LUTs": exceeded(ours) or exceeded(without), "Flip-flops": ""}
-        rows.append({"Command": row.command, "Latency": "", "Interval": ""} | missing | cells)
+        first = {"Command": row.command, "Latency": "", "Interval": "", "Est. MHz": clocks}
+        rows.append(first | missing | cells)
     return table(rows, rows[0])
 
 
