@@ -69,12 +69,15 @@ def _curve_check(results: Results) -> str:
         if "area" in ours and "area" in without:
             pairs["LUTs"] = ours["area"]["luts"], without["area"]["luts"]
             pairs["Flip-flops"] = ours["area"]["ffs"], without["area"]["ffs"]
-        cells = {key: f"{value:,} ({value / base - 1:+.1%})" for key, (value, base) in pairs.items()}
-        clocks = f"{clock_cell(ours)}, from {clock_cell(without)}"
-        missing = {"LUTs": exceeded(ours) or exceeded(without), "Flip-flops": ""}
-        first = {"Command": row.command, "Latency": "", "Interval": "", "Est. MHz": clocks}
-        rows.append(first | missing | cells)
-    return table(rows, rows[0])
+        cells = {
+            "Command": row.command,
+            "Est. MHz": f"{clock_cell(ours)}, from {clock_cell(without)}",
+            "LUTs": exceeded(ours) or exceeded(without),
+            "Flip-flops": "",
+        }
+        cells |= {key: f"{value:,} ({value / base - 1:+.1%})" for key, (value, base) in pairs.items()}
+        rows.append(cells)
+    return table(rows, ("Command", "Latency", "Interval", "Est. MHz", "LUTs", "Flip-flops"))
 
 
 def _fan(results: Results) -> str:

@@ -32,10 +32,6 @@ _WORDS_IN_A_BLOCK = 64
 # Verilator unrolls a loop up to 64 turns, and a large register file's copies then compile for minutes.
 _WORDS_IN_A_SPARSE_BLOCK = 256
 _LARGE_MEMORY_BITS = 1 << 15
-_KEPT_APART = [
-    "  // Inlined, the contents of all copies would be one C++ function, which takes gigabytes to compile.",
-    "  /* verilator no_inline_module */",
-]
 # Yosys makes a ROM of a `case` of this many constants, and would put a large one in block RAM.
 _SMALLEST_ROM = 8
 
@@ -70,7 +66,11 @@ class _Printer:
             ],
             _under("Registers", (f"{self._declaration(each)};" for each in module.signals if each.initial)),
             _under("Memories", (_memory(memory, name) for memory, name in module.memories.items())),
-            _KEPT_APART if any(map(_is_large, module.memories)) else [],
+            _under(
+                "Inlined, the contents of all copies would be one C++ function,"
+                " which takes gigabytes to compile.",
+                ["  /* verilator no_inline_module */"] if any(map(_is_large, module.memories)) else [],
+            ),
             _under("Wires", (f"{self._declaration(each)};" for each in module.signals if not each.initial)),
             *logic,
             *([text] for text in self._submodules()),
