@@ -102,4 +102,5 @@ ROWS = (
     Row("bls12-381", "medium", peer=peers.ZCASH, headline=True),
     Row("bls12-381", "large", peer=peers.SAKAMOTO, headline=True),
     Row("bls12-381", "large", settings=("contexts=1",)),
+    Row("bls12-381", "large", settings=("contexts=8",)),
 )

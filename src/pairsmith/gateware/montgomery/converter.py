@@ -78,8 +78,12 @@ def _round(pipe: Pipeliner, operand: Net, p: int, cycles: int) -> Net:
     """The remainder after a round. It comes on cycle `cycles`, unless a round cannot be so short."""
     bits = p.bit_length() + 3
     span, remainder = Span.of_bits(bits), pipe.state("remainder", Span.of_bits(bits), 0)
-    again = pipe.timeline.during((cycles, 2 * cycles), bits).on(0)
+    later_rounds, sign = (cycles, 2 * cycles), bits - 1
+    again = pipe.timeline.during(later_rounds, bits).on(0)
     augend = pipe.mux("augend", again, remainder.net, operand.below(bits))
+    # The sign has further to go in this cycle, so it does not wait for a flag that steers the whole word.
+    sign_again = pipe.timeline.during(later_rounds).on(0)
+    is_negative = pipe.mux("is_negative", sign_again, remainder.net.bit(sign), operand.bit(sign))
 
     def multiple(negative: Value, second: Value, third: Value) -> Value:
         def signed(size: int) -> Value:
@@ -87,7 +91,7 @@ def _round(pipe: Pipeliner, operand: Net, p: int, cycles: int) -> Net:
 
         return Mux(third, Mux(negative, p, 0), Mux(second, signed(p), signed(2 * p)))
 
-    flags = augend.bit(bits - 1), *(pipe.timeline.at(index * cycles).on(0) for index in (1, 2))
+    flags = is_negative, *(pipe.timeline.at(index * cycles).on(0) for index in (1, 2))
     # Few bits of the multiple differ, and those would have a great fan-out if they shared a register.
     addend = pipe.copy("addend", pipe.logic("multiple", multiple, flags, span, luts=16), loads=2)
     total = add(pipe, "sum", augend, addend, span=span).at(cycles - 1)
