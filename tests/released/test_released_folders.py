@@ -1,6 +1,6 @@
 """Folders that a release wrote, kept byte for byte beside this file. Never write them again.
 
-0.1.0 is commit 15f12a1. Of `preset-driver`, a bn254 core, only the manifest and the driver are kept.
+0.1.0 is commit 15f12a1. Of its `preset-driver`, a bn254 core, only the manifest and the driver are kept.
 """
 
 import csv
@@ -10,19 +10,27 @@ import shutil
 from pathlib import Path
 
 import pytest
+from operation_cores import known_operations
 
 import pairsmith
 from pairsmith import reference
 from pairsmith.gateware.bus.registers import core_fingerprint
 
-RELEASE = Path(__file__).parent / "0.1.0"
-CORES = {"stream": "eta2-7a", "vhdl": "eta3-5m", "axi-lite": "bn-toy"}
-DESIGNS = [*CORES, "hybrid-multiplier", "ternary-multiplier"]
+RELEASES = Path(__file__).parent
+CORES = {
+    "0.1.0/stream": "eta2-7a",
+    "0.1.0/vhdl": "eta3-5m",
+    "0.1.0/axi-lite": "bn-toy",
+    "0.2.0/vhdl": "eta3-5m",
+    "0.2.0/dma-engines": "eta2-7a",
+    "0.2.0/operations": "bls12-toy",
+}
+DESIGNS = [*CORES, "0.1.0/hybrid-multiplier", "0.1.0/ternary-multiplier", "0.2.0/montgomery-multiplier"]
 
 
 @pytest.fixture
 def released(tmp_path):
-    return lambda name: shutil.copytree(RELEASE / name, tmp_path / name)
+    return lambda name: shutil.copytree(RELEASES / name, tmp_path / name)
 
 
 def simulator(folder):
@@ -37,24 +45,26 @@ def run_recorded(command, recorded, folder):
     return [line for line in err.splitlines() if "is broken" not in line]
 
 
-@pytest.mark.parametrize("name", DESIGNS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=pytest.mark.slow if "operations" in name else ()) for name in DESIGNS]
+)
 def test_the_manifest_opens_whole_and_the_files_verify(command, name):
-    folder = RELEASE / name
+    folder = RELEASES / name
     keys = json.loads((folder / "manifest.json").read_text())
     later = {"as_published": False, "cores": 1} if "pairing" in keys else {}
-    assert pairsmith.read_manifest(folder).model_dump(mode="json", exclude_none=True) == keys | later
+    assert pairsmith.read_manifest(folder).model_dump(mode="json", exclude_none=True) == later | keys
     status, _, err = command("verify", folder, "--seed", 1, "--count", 1, *simulator(folder))
     assert (status, "edited" in err) == (0, False), err
 
 
 def test_verify_tells_of_the_ports_that_a_rebuild_mends(command):
-    err = command("verify", RELEASE / "stream", "--quick", "--sim", "icarus").err
+    err = command("verify", RELEASES / "0.1.0/stream", "--quick", "--sim", "icarus").err
     assert all(part in err for part in ("ready during reset", "tdata is not zero", "build it again"))
 
 
 @pytest.mark.parametrize(("name", "curve"), CORES.items())
 def test_pair_gives_the_known_answer(command, known_answers, name, curve):
-    folder, case = RELEASE / name, known_answers(curve)["cases"][0]
+    folder, case = RELEASES / name, known_answers(curve)["cases"][0]
     manifest = pairsmith.read_manifest(folder)
     request = [int(element, 16) for element in case["input"]]
     status, out, err = command("pair", folder, *simulator(folder), stdin=" ".join(case["input"]).encode())
@@ -69,20 +79,33 @@ def test_pair_gives_the_known_answer(command, known_answers, name, curve):
 
 
 def test_check_reads_the_curve_of_the_core(command):
-    assert "not for bn-toy" in command("check", "ethereum", RELEASE / "axi-lite", "-", stdin=b"0x").refusal()
+    refusal = command("check", "ethereum", RELEASES / "0.1.0/axi-lite", "-", stdin=b"0x").refusal()
+    assert "not for bn-toy" in refusal
+
+
+@pytest.mark.parametrize("name", ["kzg-verify", "groth16-verify"])
+def test_run_uses_the_keys_of_the_folder(command, name):
+    _, request, _, reply = known_operations("bls12-toy")[2][name][0]
+    beats = " ".join(map(hex, request)).encode()
+    status, out, err = command("run", RELEASES / "0.2.0/operations", name, stdin=beats)
+    assert (status, err, reply) == (0, "", (1,))
+    assert int(out, 16) == 1
 
 
 @pytest.mark.parametrize("name", CORES)
-def test_schedule_shows_todays_and_says_so(command, name, tmp_path):
-    status, out, err = command("schedule", RELEASE / name, "--json", "-o", tmp_path / "picture.svg")
-    assert (status, "today's" in err, err.count("\n")) == (0, True, 1)
+def test_schedule_shows_the_folders_own_or_says_that_it_is_todays(command, name, tmp_path):
+    status, out, err = command("schedule", RELEASES / name, "--json", "-o", tmp_path / "picture.svg")
+    lacks_its_own = name.startswith("0.1.0")
+    assert (status, "today's" in err, err.count("\n")) == (0, lacks_its_own, lacks_its_own)
     assert all(unit["busy"] for unit in json.loads(out).values())
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["stream", "axi-lite", "hybrid-multiplier"])
+@pytest.mark.parametrize(
+    "name", ["0.1.0/stream", "0.1.0/axi-lite", "0.1.0/hybrid-multiplier", "0.2.0/dma-engines"]
+)
 def test_report(command, name):
-    status, out, err = command("report", RELEASE / name, "--json")
+    status, out, err = command("report", RELEASES / name, "--json")
     assert (status, err, json.loads(out)["luts"] > 100) == (0, "", True)
 
 
@@ -101,9 +124,10 @@ def test_the_recorded_command_builds_over_the_folder_and_leaves_nothing_of_it(
     assert (found, len(notices)) == ({*after.written, "manifest.json", *kept}, len(kept))
 
 
+@pytest.mark.filterwarnings("ignore:.*such engines")  # the settings name a budget, which a toy leaves unused
 @pytest.mark.parametrize("name", DESIGNS)
 def test_the_recorded_settings_build(name, tmp_path):
-    before = pairsmith.read_manifest(RELEASE / name)
+    before = pairsmith.read_manifest(RELEASES / name)
     options = {"arch": before.arch, "settings": before.settings}
     if name in CORES:
         options |= {"pairing": before.pairing, "checks": before.checks, "exact": before.exact}
@@ -116,7 +140,7 @@ def test_the_recorded_settings_build(name, tmp_path):
 
 
 def test_an_edit_to_a_released_folder_is_kept(command, released, monkeypatch):
-    folder = released("hybrid-multiplier")
+    folder = released("0.1.0/hybrid-multiplier")
     monkeypatch.chdir(folder)
     manifest = pairsmith.read_manifest(folder)
     top = f"{manifest.top}.v"
@@ -130,7 +154,7 @@ def test_an_edit_to_a_released_folder_is_kept(command, released, monkeypatch):
     ("old", "new"), [('"top"', '"note": "mine",\n  "top"'), ('"latency": ', '"latency": 1')]
 )
 def test_an_edit_to_a_released_manifest_is_kept(command, released, monkeypatch, old, new):
-    folder = released("ternary-multiplier")
+    folder = released("0.1.0/ternary-multiplier")
     monkeypatch.chdir(folder)
     mine = (folder / "manifest.json").read_text().replace(old, new)
     (folder / "manifest.json").write_text(mine)
@@ -138,13 +162,19 @@ def test_an_edit_to_a_released_manifest_is_kept(command, released, monkeypatch, 
     assert (folder / "manifest.json.edited-1").read_text() == mine
 
 
-@pytest.mark.parametrize("name", ["axi-lite", "preset-driver"])
-def test_the_released_driver_runs_a_new_core_of_the_same_command(command, name, tmp_path, monkeypatch):
-    monkeypatch.chdir(RELEASE / name)
+@pytest.mark.parametrize(
+    ("name", "requests"),
+    [("0.1.0/axi-lite", 1), ("0.1.0/preset-driver", 1), ("0.2.0/dma-engines", 1), ("0.2.0/operations", 11)],
+)
+def test_the_released_driver_runs_a_new_core(command, name, requests, tmp_path, monkeypatch):
+    monkeypatch.chdir(RELEASES / name)
     run_recorded(command, pairsmith.read_manifest(".").command, tmp_path)
-    shutil.copytree("driver", tmp_path / "driver", dirs_exist_ok=True)
-    with pytest.warns(pairsmith.Notice, match=r"edited since the build: driver/\w+\.c, driver/\w+\.h$"):
-        assert pairsmith.verify(tmp_path, seed=1, count=1, quick=True).answers == {"through the C driver": 1}
+    for source in Path("driver").iterdir():
+        # The added line makes `verify` name the file, even while today's is the same.
+        (tmp_path / source).write_bytes(source.read_bytes() + b"/* released */\n")
+    with pytest.warns(pairsmith.Notice, match=r"edited since the build: driver/\w+\.[ch], driver/"):
+        answers = pairsmith.verify(tmp_path, seed=1, count=1, quick=True).answers
+    assert answers == {"through the C driver": requests}
 
 
 CONFIG = {
@@ -179,13 +209,16 @@ def test_config_is_what_released_drivers_expect_even_when_a_curve_gains_a_key(pr
     assert core_fingerprint(curve, *options, exact=False) == config
 
 
-def test_a_released_sweep_runs_again_and_its_commands_build(command, released, curve_file, tmp_path):
-    folder = released("sweep")
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_a_released_sweep_runs_again_and_its_commands_build(command, released, curve_file, release, tmp_path):
+    folder = released(f"{release}/sweep")
     table = (folder / "points.csv").read_text()
     arguments = ["--estimate", "--arch", "serial", "-j", 1, "-o", folder]
     for other in ("eta2-239", curve_file("eta2-7b")):
         assert "holds a sweep of eta2-7a" in command("explore", other, *arguments).refusal()
     assert command("explore", curve_file("eta2-7a"), *arguments).status == 0
-    assert (folder / "points.csv.edited-1").read_text() == table  # no digest proves that it was not edited
+    # In 0.1.0, no digest proves that the table was not edited.
+    kept = [path.read_text() for path in folder.glob("points.csv.edited-*")]
+    assert kept == [table] * (release == "0.1.0")
     recorded = next(csv.DictReader(table.splitlines()))["command"]
     run_recorded(command, recorded.replace("/tmp/sweep", shlex.quote(str(folder))), tmp_path / "core")

@@ -268,6 +268,16 @@ def test_a_folder_of_the_first_release_is_proved_but_for_its_count_of_replies(na
 
 
 @slow
+@pytest.mark.parametrize(
+    ("name", "outermost"), [("dma-engines", "DMA wrapper"), ("operations", "AXI4-Lite slave")]
+)
+def test_a_folder_of_the_second_release_is_proved_whole(name, outermost):
+    layers = pairsmith.prove(RELEASED / "0.2.0" / name).layers
+    assert layers[0].role == outermost
+    assert "no_reply_without_run" in layers[-1].rules
+
+
+@slow
 def test_the_packages_from_pypi_are_enough(built, faulty, monkeypatch):
     monkeypatch.setenv("PATH", "/usr/bin:/bin")
     monkeypatch.setattr(checker, "is_installed", lambda name: False)
