@@ -162,17 +162,25 @@ def test_an_edit_to_a_released_manifest_is_kept(command, released, monkeypatch, 
     assert (folder / "manifest.json.edited-1").read_text() == mine
 
 
+DRIVER_ALONE = r"driver/\w+\.c, driver/\w+\.h$"
+
+
 @pytest.mark.parametrize(
-    ("name", "requests"),
-    [("0.1.0/axi-lite", 1), ("0.1.0/preset-driver", 1), ("0.2.0/dma-engines", 1), ("0.2.0/operations", 11)],
+    ("name", "edited", "requests"),
+    [
+        ("0.1.0/axi-lite", DRIVER_ALONE, 1),
+        ("0.1.0/preset-driver", DRIVER_ALONE, 1),
+        ("0.2.0/dma-engines", DRIVER_ALONE, 1),
+        ("0.2.0/operations", r"driver/\w+\.[ch], driver/", 11),
+    ],
 )
-def test_the_released_driver_runs_a_new_core(command, name, requests, tmp_path, monkeypatch):
+def test_the_released_driver_runs_a_new_core(command, name, edited, requests, tmp_path, monkeypatch):
     monkeypatch.chdir(RELEASES / name)
     run_recorded(command, pairsmith.read_manifest(".").command, tmp_path)
     for source in Path("driver").iterdir():
         # The added line makes `verify` name the file, even while today's is the same.
         (tmp_path / source).write_bytes(source.read_bytes() + b"/* released */\n")
-    with pytest.warns(pairsmith.Notice, match=r"edited since the build: driver/\w+\.[ch], driver/"):
+    with pytest.warns(pairsmith.Notice, match=f"edited since the build: {edited}"):
         answers = pairsmith.verify(tmp_path, seed=1, count=1, quick=True).answers
     assert answers == {"through the C driver": requests}
 
