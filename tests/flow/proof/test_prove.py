@@ -106,7 +106,7 @@ def test_each_kind_of_core_is_proved(built, core):
 @pytest.mark.parametrize("core", CORES)
 def test_each_kind_of_core_fails_if_its_handshake_reads_data(faulty, core):
     axi_lite = CORES[core][1].get("bus") == "axi-lite"
-    port, data = ("s_axi_arready", "s_axi_rdata") if axi_lite else ("s_axis_tready", "m_axis_tdata")
+    port, data = ("s_axi_arready", "s_axi_rdata[0]") if axi_lite else ("s_axis_tready", "m_axis_tdata")
     message = faulty(core, "toy", output(port, f"was & !{data}"))
     assert re.search(rf"a path leads from data to control: .*_tdata\[\d+\] -> .*{port}$", message)
 
@@ -128,6 +128,7 @@ def test_each_kind_of_core_fails_if_it_withdraws_a_stalled_beat(faulty, core):
     [
         ("small", "toy", output("m_axis_tlast", "was | m_axis_tuser[2]"), "m_axis_tlast"),
         ("axi-lite", "toy", output("irq", "was & !s_axi_rdata[9]"), "irq"),
+        ("axi-lite", "toy", output("irq", "was & !code"), "irq"),
         (
             "serial",
             "toy_register_bank_0",
@@ -197,6 +198,16 @@ RARELY = "reg [4:0] count = 0; always @(posedge clk) count <= s_axis_tlast && !r
             "toy_dma_parser",
             output("tickets_payload_verdict", "odd", ODD_ELEMENT),
             "data_steers_nothing",
+        ),
+        ("axi-lite", "toy", edit(r"valid = core_m_axis_tvalid & ", "valid = "), "no_result_without_reply"),
+        ("axi-lite", "toy", edit(r"(valid = .*) & ~popping", r"\1"), "no_result_without_reply"),
+        ("axi-lite", "toy", edit(r"(reads_result = .*) & valid", r"\1"), "no_result_without_reply"),
+        ("axi-lite", "toy", edit(r"\.s_axis_tvalid\(", ".s_axis_tvalid(popping | "), "no_beat_without_push"),
+        (
+            "axi-lite",
+            "toy",
+            edit(r"\.m_axis_tready\(", ".m_axis_tready(pushing & !s_axi_arvalid | "),
+            "reply_waits_for_pop",
         ),
         ("dma", "toy_dma_parser", edit(r"count - 32'd1", "count - 32'd2"), "parser_counts_elements"),
         ("axi-lite", "toy", output("s_axi_arready", "!rst"), "each_read_gets_a_response"),

@@ -28,6 +28,12 @@ def miller_lines(datapath: MillerDatapath) -> Iterator[str]:
         "follows `first:` holds in a request's first iteration. The values that `output` takes in the last "
         "iteration are the request of the final exponentiation."
     )
+    yield "#"
+    yield from comment(
+        "A result that is needed later waits in a register such as `adder0_age3`, where it arrives three "
+        "cycles after it appeared in `adder0`. One such as `adder0_op5_age3` serves a single result of the "
+        "iteration, numbered 5, and keeps it for a whole period. The last table has every such move."
+    )
     starts = sorted((cycle, place) for place, unit in enumerate(plan.units) for cycle in unit.times)
     rows = []
     for cycle, place in starts:

@@ -76,12 +76,13 @@ def _checker(layer: Layer, contract: Contract, graph: Dependence, separation: Se
         {name: len(bits) for name, bits in each.items()} for each in (model.inputs, model.outputs)
     )
     rules = render(f"rules/{contract.rules}.v", inputs=inputs, outputs=outputs, **contract.values)
-    return Checker(model.as_json(), rules, deep=not contract.shared)
+    return Checker(model.as_json(), rules, deep=contract.is_deep)
 
 
 def _check(layer: Layer, checker: Checker) -> dict[str, int]:
     """The cycle of each cover. A broken rule is reported before a missed cover, which it may have caused."""
     reached = {cover: cycle for cover in checker.covers if (cycle := checker.reach(cover)) is not None}
+    # The farthest cover is about one request away, so this search lasts for several.
     outcome = checker.search(4 * max(reached.values(), default=0) + 1000) or checker.prove()
     if isinstance(outcome, Counterexample):
         trace = cached("trace", {"trace.vcd": outcome.vcd}, lambda work: None) / "trace.vcd"

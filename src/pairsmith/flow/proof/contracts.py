@@ -7,10 +7,11 @@ must keep finding them.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from pairsmith.errors import Fault
 from pairsmith.export.headers import FIRST_RELEASE
 from pairsmith.export.manifest import CoreManifest
 from pairsmith.flow.proof.layers import Bit, Layer
-from pairsmith.gateware.bus.registers import WORD_BITS, register_map
+from pairsmith.gateware.bus.registers import WORD_BITS, register_map, words_in
 
 _QUEUE_SIGNALS = (
     "input_valid",
@@ -21,6 +22,7 @@ _QUEUE_SIGNALS = (
     "write_next",
     "read_at",
 )
+_HANDSHAKES = ("s_axis_tvalid", "s_axis_tready", "m_axis_tvalid", "m_axis_tready")
 _SEQUENCER_SIGNALS = ("load", "load_last", "replying", "reply_taken")
 _WIPING_SIGNALS = ("sweeping", "has_run_empty")
 
@@ -38,6 +40,8 @@ class Contract:
     readout: Sequence[Bit] = ()
     """The register that shows a reply at some addresses, and the handshakes at others."""
     reveals_status: bool = False
+    is_deep: bool = False
+    """Whether a reply may be hundreds of cycles away, which is too far for a solver to search."""
     values: Mapping[str, object] = field(default_factory=dict)
     """For the template."""
 
@@ -45,13 +49,13 @@ class Contract:
 def contract_of(layer: Layer, manifest: CoreManifest) -> Contract:
     is_top = layer.name == manifest.top
     element = {
-        "element_words": -(-manifest.data_bits // WORD_BITS),
+        "element_words": words_in(manifest.data_bits),
         "padding_bits": -manifest.data_bits % WORD_BITS,
     }
     if is_top and manifest.bus == "axi-lite":
         values = element | {"registers": register_map(manifest.data_bits, 0)}
         shared, readout = layer.net("s_axi_wdata"), layer.net("s_axi_rdata")
-        return Contract("AXI4-Lite slave", "axi_lite", shared=shared, readout=readout, values=values)
+        return Contract("AXI4-Lite slave", "axi_lite", _handshakes(layer), shared, readout, values=values)
     if is_top and manifest.bus == "dma":
         watched = _queue(layer, "u_tickets", ends=("ends", "malformed")) | _words(layer)
         return Contract(
@@ -60,11 +64,20 @@ def contract_of(layer: Layer, manifest: CoreManifest) -> Contract:
     if "core_clk" in layer.ports("input"):
         return Contract("clock crossing", None)
     if layer.inner_layers():
-        return Contract("bank of engines", "bank", _queue(layer, "u_switch.u_order"))
+        return Contract("bank of engines", "bank", _queue(layer, "u_switch.u_order"), is_deep=True)
     if manifest.generator == FIRST_RELEASE:
         # Its sequencer leaves it to the program to reply only once, and the model has no program.
-        return Contract("engine", "stream")
-    return Contract("engine", "engine", {name: _sequencers(layer, name) for name in _SEQUENCER_SIGNALS})
+        return Contract("engine", "stream", is_deep=True)
+    watched = {name: _sequencers(layer, name) for name in _SEQUENCER_SIGNALS}
+    return Contract("engine", "engine", watched, is_deep=True)
+
+
+def _handshakes(layer: Layer) -> dict[str, Sequence[Bit]]:
+    """Those of the one layer within."""
+    inner = list(layer.inner_layers().values())
+    if len(inner) != 1:
+        raise Fault(f"{layer.name} holds {len(inner)} modules with stream ports, and should hold one")
+    return {f"core_{name}": inner[0]["connections"][name] for name in _HANDSHAKES}
 
 
 def _sequencers(layer: Layer, signal: str) -> Sequence[Bit]:

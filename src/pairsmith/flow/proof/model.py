@@ -42,6 +42,7 @@ class Model:
         if shared:
             twins = self._duplicate(shared)
             self.inputs["other_word"] = [twins[bit] for bit in shared]
+            # Control may take nothing, and no port may be empty.
             self.outputs |= {"taken": ["0", *taken], "other_taken": ["0", *(twins[bit] for bit in taken)]}
         if contract.readout:
             self._compare_readout(contract.readout, shared)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple, Self
 
-from pairsmith.gateware.bus.registers import WORD_BITS, Field
+from pairsmith.gateware.bus.registers import WORD_BITS, Field, words_in
 from pairsmith.packets import CODE_BITS, Packets, Wire, beats_of
 from pairsmith.status import Status
 
@@ -101,7 +101,7 @@ class DmaLayout:
 
     @property
     def element_words(self) -> int:
-        return -(-self.data_bits // WORD_BITS)
+        return words_in(self.data_bits)
 
     @property
     def element_bytes(self) -> int:

@@ -60,6 +60,11 @@ class Register:
         return next(field for field in self.fields if field.name == name)
 
 
+def words_in(bits: int) -> int:
+    """The bus words that hold so many bits."""
+    return -(-bits // WORD_BITS)
+
+
 def core_fingerprint(curve: Curve, pairing: str, checks: str, exact: bool) -> int:
     """The CRC-32 of all that decides a core's replies: its options, and its curve under any name."""
     keys = {key: value for key, value in curve.keys().items() if key in _FINGERPRINTED_KEYS}
@@ -86,7 +91,7 @@ def operations_fingerprint(
 
 def register_map(data_bits: int, fingerprint: int, has_operations: bool = False) -> dict[str, Register]:
     """The registers of a core whose elements have `data_bits` bits, by name."""
-    words = -(-data_bits // WORD_BITS)
+    words = words_in(data_bits)
     commands = (
         Field("PUSH", 0, "send OPERAND to the core; needs READY"),
         Field("LAST", 1, "the element that is pushed ends the request"),
