@@ -9,7 +9,12 @@ from pathlib import Path
 import pytest
 
 import pairsmith
+from pairsmith.flow.cache import read_sources
 from pairsmith.flow.proof import checker
+from pairsmith.flow.proof.contracts import contract_of
+from pairsmith.flow.proof.dependence import Dependence
+from pairsmith.flow.proof.layers import read_layers
+from pairsmith.flow.proof.paths import separate
 
 slow = pytest.mark.slow
 RELEASED = Path(__file__).parents[2] / "released"
@@ -31,6 +36,7 @@ CORES = {
     "axi-lite, operations": ("bls12-toy", {"arch": "small", "bus": "axi-lite", "ops": "g1-sum"}),
     "axi-lite, two clocks": ("eta2-7a", {"arch": "serial", "bus": "axi-lite", "bus_mhz": 50}),
     "dma": ("eta3-5p", {"arch": "serial", "bus": "dma", "dma_bits": 32}),
+    "dma, engines": ("eta2-7a", {"arch": "serial", "bus": "dma", "cores": 2}),
     "dma, operations, engines": ("bls12-toy", {"arch": "small", "bus": "dma", "ops": "g1-sum", "cores": 2}),
     "dma, two clocks": ("eta2-7a", {"arch": "serial", "bus": "dma", "dma_bits": 512, "bus_mhz": 50}),
     "engines": ("eta2-7a", {"arch": "serial", "cores": 5}),
@@ -86,6 +92,20 @@ def edit(pattern, replacement):
 
 def flag(name, value):
     return f"reg {name} = 0; always @(posedge clk) {name} <= !rst && ({value});"
+
+
+def test_data_is_traced_through_each_layer_and_the_rules_find_their_signals(built):
+    """All of `prove` but the model checker, which is slow. A signal that is renamed fails here."""
+    roles = []
+    for folder in map(built, ["axi-lite", "dma, engines"]):
+        manifest = pairsmith.read_manifest(folder)
+        for layer in read_layers(read_sources(folder, manifest.files), manifest.top):
+            contract = contract_of(layer, manifest)
+            separation = separate(layer, Dependence(layer), set(contract.shared), contract.reveals_status)
+            assert contract.watched
+            assert separation.data
+            roles.append(contract.role)
+    assert list(dict.fromkeys(roles)) == ["AXI4-Lite slave", "engine", "DMA wrapper", "bank of engines"]
 
 
 @slow
