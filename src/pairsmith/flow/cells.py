@@ -12,8 +12,8 @@ from typing import Any
 
 from pairsmith.errors import Fault
 
-Net = int | str
-"""A wire's number, or a constant such as "0"."""
+Bit = int | str
+"""In Yosys's JSON: a wire's number, or a constant such as "0"."""
 
 
 @dataclass(frozen=True)
@@ -69,13 +69,13 @@ class Cell:
         self._primitive = primitive(self.kind, family)
         self.parameters: Mapping[str, str] = entry.get("parameters", {})
         self.cost = Counter(self._primitive.cost)
-        ports: dict[str, list[Net]] = entry["connections"]
+        ports: dict[str, list[Bit]] = entry["connections"]
         self.outputs = {port: ports[port] for port in ports if entry["port_directions"][port] == "output"}
         self.inputs = {port: ports[port] for port in ports if port not in self.outputs}
         self.is_registered = self._primitive.levels is None or _has_product_register(entry)
         self.holds_state = self.is_registered or self._primitive.is_memory
 
-    def arcs(self) -> Iterator[tuple[Net, list[tuple[Net, float]]]]:
+    def arcs(self) -> Iterator[tuple[Bit, list[tuple[Bit, float]]]]:
         """Each output that is not a register's, with the inputs that reach it and their delays."""
         if self.is_registered:
             return

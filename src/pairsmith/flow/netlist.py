@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from pairsmith.devices.parts import RESOURCES
 from pairsmith.errors import Fault
-from pairsmith.flow.cells import Cell, Net
+from pairsmith.flow.cells import Bit, Cell
 
 LARGEST_UNIT = 0.3
 """A unit with more than this share of the LUTs and flip-flops is shown as its parts."""
@@ -43,10 +43,10 @@ class Netlist:
     def __init__(self, module: Mapping[str, Any], family: str) -> None:
         self.cells = [Cell(name, entry, family) for name, entry in module["cells"].items()]
         self.drivers = {net: cell for cell in self.cells for nets in cell.outputs.values() for net in nets}
-        self.ports: dict[Net, str] = {
+        self.ports: dict[Bit, str] = {
             net: name for name, port in module["ports"].items() for net in port["bits"]
         }
-        self.aliases: dict[Net, list[tuple[str, str]]] = defaultdict(list)
+        self.aliases: dict[Bit, list[tuple[str, str]]] = defaultdict(list)
         for name, wire in module["netnames"].items():
             for net in () if wire.get("hide_name") else wire["bits"]:
                 if (cell := self.drivers.get(net)) and cell.holds_state:
@@ -80,7 +80,7 @@ class Netlist:
         """Its length, and the registers or ports at its two ends."""
         arcs = {net: sources for cell in self.cells for net, sources in cell.arcs()}
         graph = {net: [source for source, _ in sources] for net, sources in arcs.items()}
-        arrivals: dict[Net, tuple[float, Net]] = {}
+        arrivals: dict[Bit, tuple[float, Bit]] = {}
         try:
             for net in graphlib.TopologicalSorter(graph).static_order():
                 paths = [
@@ -92,7 +92,7 @@ class Netlist:
                 )
         except graphlib.CycleError:
             raise Fault("the design has a combinational loop") from None
-        ends: list[tuple[Net, Cell | None]] = [(net, None) for net in self.ports]
+        ends: list[tuple[Bit, Cell | None]] = [(net, None) for net in self.ports]
         for cell in self.cells:
             if cell.holds_state:
                 ends += [(net, cell) for nets in cell.inputs.values() for net in nets]
@@ -100,7 +100,7 @@ class Netlist:
         depth, first = arrivals.get(last, (0, last))
         return round(depth, 2), self.label(first, self.drivers.get(first)), self.label(last, sink)
 
-    def label(self, net: Net, cell: Cell | None) -> str:
+    def label(self, net: Bit, cell: Cell | None) -> str:
         return self.name(cell) or f"a {cell.kind}" if cell else self.ports.get(net, "a constant")
 
 

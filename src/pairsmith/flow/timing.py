@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from pairsmith.devices import XC7
-from pairsmith.flow.cells import Cell, Net
+from pairsmith.flow.cells import Bit, Cell
 from pairsmith.flow.netlist import Netlist
 
 LISTED_PATHS = 5
@@ -79,13 +79,13 @@ class _Analysis:
         self._dsps = {cell: _follow_dsp(cell) for cell in netlist.cells if cell.kind == "DSP48E1"}
         self.least_periods = {cell: dsp.period for cell, dsp in self._dsps.items()}
         self.least_periods |= {c: _DELAYS.ram_period for c in netlist.cells if c.kind.startswith("RAMB")}
-        arcs: dict[Net, list[tuple[Net, float]]] = {}
+        arcs: dict[Bit, list[tuple[Bit, float]]] = {}
         for cell in netlist.cells:
             for output, port, source, delay in self._arcs(cell):
                 if isinstance(source, int):
                     arcs.setdefault(output, []).append((source, self._wire(source, cell, port) + delay))
-        self._arrival: dict[Net, float] = {}
-        self._previous: dict[Net, Net] = {}
+        self._arrival: dict[Bit, float] = {}
+        self._previous: dict[Bit, Bit] = {}
         order = graphlib.TopologicalSorter(
             {net: [source for source, _ in each] for net, each in arcs.items()}
         )
@@ -95,10 +95,10 @@ class _Analysis:
                 if self._arrival[source] + delay > self._arrival[net]:
                     self._arrival[net], self._previous[net] = self._arrival[source] + delay, source
 
-    def ends(self) -> Iterator[tuple[float, Net, Cell | None]]:
+    def ends(self) -> Iterator[tuple[float, Bit, Cell | None]]:
         """The period that each pin of a register needs, and each output port."""
 
-        def arrival(net: Net) -> float:
+        def arrival(net: Bit) -> float:
             return self._arrival.get(net) or self._launch(net)
 
         for cell in self._netlist.cells:
@@ -109,7 +109,7 @@ class _Analysis:
         for output in self._netlist.ports.keys() & self._netlist.drivers.keys():
             yield arrival(output) + _DELAYS.wire(self._fanout[output] + 1), output, None
 
-    def path(self, time: float, last: Net, end: str) -> SlowPath:
+    def path(self, time: float, last: Bit, end: str) -> SlowPath:
         nets, drivers = [last], self._netlist.drivers
         while nets[-1] in self._previous:
             nets.append(self._previous[nets[-1]])
@@ -127,7 +127,7 @@ class _Analysis:
             through=through,
         )
 
-    def _launch(self, net: Net) -> float:
+    def _launch(self, net: Bit) -> float:
         """From the clock, if a register drives the net."""
         cell = self._netlist.drivers.get(net)
         if cell is None or cell.kind.startswith("FD"):
@@ -149,7 +149,7 @@ class _Analysis:
             return {"D": _DELAYS.setup, "CE": _DELAYS.enable_setup}.get(port, _DELAYS.reset_setup)
         return _DELAYS.ram_setup if cell.kind.startswith("RAMB") else _DELAYS.lut_ram_setup
 
-    def _arcs(self, cell: Cell) -> Iterator[tuple[Net, str, Net, float]]:
+    def _arcs(self, cell: Cell) -> Iterator[tuple[Bit, str, Bit, float]]:
         """Each output, with a port and a net that reach it within the cycle, and the delay."""
         for output, nets in cell.outputs.items():
             for place, net in enumerate(nets):
@@ -169,7 +169,7 @@ class _Analysis:
             return _DELAYS.wide_mux if cell.kind.startswith("MUXF") else _DELAYS.lut
         return _DELAYS.lut if cell.reads(port, output) else None
 
-    def _wire(self, net: Net, sink: Cell, port: str) -> float:
+    def _wire(self, net: Bit, sink: Cell, port: str) -> float:
         """Nothing within a slice or along a cascade."""
         source = driver.kind if (driver := self._netlist.drivers.get(net)) else "port"
         from_lut, routed = source.startswith(("LUT", "INV", "MUXF")), _DELAYS.wire(self._fanout[net])

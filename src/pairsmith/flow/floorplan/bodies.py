@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from pairsmith.flow.cells import Cell, Net
+from pairsmith.flow.cells import Bit, Cell
 from pairsmith.flow.floorplan.grids import LUTS_IN_A_TILE
 from pairsmith.flow.netlist import Netlist
 
@@ -19,7 +19,7 @@ class Bodies:
 
     def __init__(self, netlist: Netlist) -> None:
         cells = netlist.cells
-        touching: dict[Net, list[int]] = defaultdict(list)
+        touching: dict[Bit, list[int]] = defaultdict(list)
         for index, cell in enumerate(cells):
             for net in dict.fromkeys(net for nets in (cell.inputs | cell.outputs).values() for net in nets):
                 if isinstance(net, int):

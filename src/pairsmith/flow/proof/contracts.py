@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from pairsmith.errors import Fault
 from pairsmith.export.headers import FIRST_RELEASE
 from pairsmith.export.manifest import CoreManifest
-from pairsmith.flow.proof.layers import Bit, Layer
+from pairsmith.flow.cells import Bit
+from pairsmith.flow.proof.layers import Layer
 from pairsmith.gateware.bus.registers import WORD_BITS, register_map, words_in
 
 _QUEUE_SIGNALS = (

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
-from pairsmith.flow.proof.layers import Bit, Cell, Layer, is_layer, pins
+from pairsmith.flow.cells import Bit
+from pairsmith.flow.proof.layers import Cell, Layer, is_layer, pins
 
 Node = Hashable
 """A bit; a column of a memory; or a cell's name, for the pins that reach all of its outputs."""

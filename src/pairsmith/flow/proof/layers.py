@@ -8,12 +8,11 @@ from typing import Any
 
 from pairsmith.errors import Fault
 from pairsmith.flow.blame import no_probe, probing
+from pairsmith.flow.cells import Bit
 from pairsmith.flow.scratch import scratch_folder
 from pairsmith.flow.synthesis import run_yosys
 from pairsmith.flow.templates import render
 
-Bit = int | str
-"""As Yosys numbers them. A string is a constant."""
 Cell = dict[str, Any]
 
 _SCRIPT = """

@@ -9,9 +9,10 @@ from itertools import chain, count
 from typing import Any
 
 from pairsmith.errors import Fault
+from pairsmith.flow.cells import Bit
 from pairsmith.flow.proof.contracts import Contract
 from pairsmith.flow.proof.dependence import Dependence, Node, holds_state
-from pairsmith.flow.proof.layers import Bit, Cell, Layer, pins
+from pairsmith.flow.proof.layers import Cell, Layer, pins
 from pairsmith.flow.proof.paths import Separation
 
 _TIMERS = ("wipe_countdown", "remaining")

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from pairsmith.errors import Fault
+from pairsmith.flow.cells import Bit
 from pairsmith.flow.proof.dependence import Dependence, Node, is_memory_port
-from pairsmith.flow.proof.layers import Bit, Layer, pins
+from pairsmith.flow.proof.layers import Layer, pins
 
 REQUEST_DATA = ("s_axis_tdata", "s_axi_wdata")
 REPLY_DATA = ("m_axis_tdata", "m_axis_tuser", "s_axi_rdata")
