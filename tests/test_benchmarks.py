@@ -28,10 +28,11 @@ def test_each_row_stands_once_with_what_follows_from_it():
     recorded = json.loads((ROOT / "benchmarks" / "results.json").read_text())
     results = recorded | {row.name: recorded[row.name] | figures for row in ROWS}
     results[BIT_SERIAL[1].name] |= {"latency": 3000, "area": {"luts": 50, "tool": "Yosys"}}
+    results["bn254:small"] |= {"simulated": False}
     texts = tables.blocks(ROWS, results)
     docs = "".join(text for (page, _), text in texts.items() if page != "README.md")
     assert docs.count("| 999 |") == len(ROWS) - len(CURVE_CHECKS)
-    assert "| 1,000† | 999 | 250 | 4 | 4 |" in docs
+    assert docs.count("| 1,000† | 999 | 250 | 4 | 4 |") == 1
     assert "| 1.2% | 45.6% |" in texts["docs/papers.md", "fan"]
     assert "3.0 times the cycles of characteristic 3, on 0.50 times the LUTs: 1.5 times" in docs
 
