@@ -9,12 +9,8 @@ from pathlib import Path
 import pytest
 
 import pairsmith
-from pairsmith.flow.cache import read_sources
-from pairsmith.flow.proof import checker
-from pairsmith.flow.proof.contracts import contract_of
-from pairsmith.flow.proof.dependence import Dependence
-from pairsmith.flow.proof.layers import read_layers
-from pairsmith.flow.proof.paths import separate
+from pairsmith.flow.progress import silent
+from pairsmith.flow.proof import checker, trace_layers
 
 slow = pytest.mark.slow
 RELEASED = Path(__file__).parents[2] / "released"
@@ -98,10 +94,7 @@ def test_data_is_traced_through_each_layer_and_the_rules_find_their_signals(buil
     """All of `prove` but the model checker, which is slow. A signal that is renamed fails here."""
     roles = []
     for folder in map(built, ["axi-lite", "dma, engines"]):
-        manifest = pairsmith.read_manifest(folder)
-        for layer in read_layers(read_sources(folder, manifest.files), manifest.top):
-            contract = contract_of(layer, manifest)
-            separation = separate(layer, Dependence(layer), set(contract.shared), contract.reveals_status)
+        for _, contract, separation, _ in trace_layers(folder, pairsmith.read_manifest(folder), silent):
             assert contract.watched
             assert separation.data
             roles.append(contract.role)

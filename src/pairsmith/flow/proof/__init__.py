@@ -42,8 +42,10 @@ class Proof(BaseModel):
     layers: list[LayerProof]
 
 
-def prove_core(folder: Path, manifest: CoreManifest, progress: Progress) -> Proof:
-    sby_command()  # a missing tool is named before the long work
+def trace_layers(
+    folder: Path, manifest: CoreManifest, progress: Progress
+) -> list[tuple[Layer, Contract, Separation, Checker | None]]:
+    """Trace data through each layer, and prepare its model checker. This is the quick half of a proof."""
     progress("Reading the Verilog", None)
     traced = []
     for layer in read_layers(read_sources(folder, manifest.files), manifest.top):
@@ -52,8 +54,13 @@ def prove_core(folder: Path, manifest: CoreManifest, progress: Progress) -> Proo
         graph = Dependence(layer)
         separation = separate(layer, graph, set(contract.shared), contract.reveals_status)
         traced.append((layer, contract, separation, _checker(layer, contract, graph, separation)))
+    return traced
+
+
+def prove_core(folder: Path, manifest: CoreManifest, progress: Progress) -> Proof:
+    sby_command()  # a missing tool is named before the long work
     proofs = []
-    for layer, contract, separation, checker in traced:
+    for layer, contract, separation, checker in trace_layers(folder, manifest, progress):
         progress(f"Proving the rules of the {contract.role}", None)
         proofs.append(
             LayerProof(
